@@ -1,0 +1,1 @@
+"""Design bus cruise routes that a real bus can legally drive."""

@@ -1,0 +1,21 @@
+"""Array types and the ragged-array steps that NumPy lacks."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.intp]
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Geometries = NDArray[np.object_]
+
+
+def group_starts(sorted_groups: Ints, count: int) -> Ints:
+    """Where each of `count` groups begins in a sorted array, with its length as a last entry."""
+    return np.searchsorted(sorted_groups, np.arange(count + 1))
+
+
+def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Every position in the ranges, as (which range, position)."""
+    sizes = stops - starts
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return owner, np.arange(len(owner)) + (starts - (np.cumsum(sizes) - sizes))[owner]

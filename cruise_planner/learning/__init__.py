@@ -1,0 +1,1 @@
+"""A finite decision process, and the ways to solve one."""

@@ -1,0 +1,9 @@
+"""Sizes past which input is refused. docs/inputs.md lists them."""
+
+MAX_ROADS = 3_000_000
+MAX_PLACES = 2_000_000
+MAX_BUDGET_KM = 200.0
+MAX_DOWNLOAD_KM2 = 900.0
+MAX_UNPACKED_BYTES = 4 * 2**30
+# One flat projection keeps lengths within 0.1% only this far across.
+MAX_EXTENT_KM = 500.0

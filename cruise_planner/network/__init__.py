@@ -1,0 +1,1 @@
+"""Roads as directed segments and the legal turns between them."""

@@ -1,0 +1,44 @@
+"""Progress and cancelling, with no knowledge of who is watching."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from cruise_planner.errors import CancelledError
+
+
+class Watcher(Protocol):
+    """Implemented by the terminal, Processing and the panel. Called on the working thread."""
+
+    def show(self, fraction: float, stage: str) -> None: ...
+
+    def is_cancelled(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One stage's share of the whole bar. Long loops call `advance` every 0.1 s or so."""
+
+    watcher: Watcher | None = None
+    start: float = 0.0
+    end: float = 1.0
+    stage: str = ""
+
+    def part(self, start: float, end: float, stage: str | None = None) -> "Progress":
+        part = replace(self, start=self._overall(start), end=self._overall(end), stage=stage or self.stage)
+        part.advance(0.0)
+        return part
+
+    def advance(self, fraction: float) -> None:
+        self.check()
+        if self.watcher is not None:
+            self.watcher.show(self._overall(fraction), self.stage)
+
+    def check(self) -> None:
+        if self.watcher is not None and self.watcher.is_cancelled():
+            raise CancelledError
+
+    def _overall(self, fraction: float) -> float:
+        return self.start + (self.end - self.start) * min(fraction, 1.0)
+
+
+UNWATCHED = Progress()

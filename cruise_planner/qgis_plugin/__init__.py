@@ -1,0 +1,1 @@
+"""The QGIS plugin: the only package that imports QGIS or Qt."""

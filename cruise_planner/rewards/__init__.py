@@ -1,0 +1,1 @@
+"""Reward schemes and the score of a route."""

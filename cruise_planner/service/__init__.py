@@ -1,0 +1,1 @@
+"""What turns a route into a service."""

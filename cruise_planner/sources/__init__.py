@@ -1,0 +1,1 @@
+"""Files, layers and downloads, read into roads and places in metres."""

@@ -1,0 +1,71 @@
+"""The flat plane, in metres, on which all the work is done."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from pyproj import CRS, Transformer
+
+from cruise_planner.arrays import Floats, Geometries
+
+LONLAT = CRS.from_epsg(4326)
+
+# Longitude and latitude on WGS 84; x and y where the roads are on a local grid.
+Location = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Converts between the roads' own CRS and a projection centred on them."""
+
+    source_crs: CRS
+    crs: CRS
+
+    @classmethod
+    def centred_on(cls, lon: float, lat: float, source_crs: CRS = LONLAT) -> "Frame":
+        # A rounded centre gives the same plane whichever CRS the roads came in.
+        plane = CRS(f"+proj=tmerc +lon_0={lon:.1f} +lat_0={lat:.1f} +datum=WGS84 +units=m")
+        return cls(source_crs, plane)
+
+    @property
+    def is_local_grid(self) -> bool:
+        """True for a site grid with no tie to the earth."""
+        return self.source_crs.is_engineering
+
+    @property
+    def location_crs(self) -> CRS:
+        return self.source_crs if self.is_local_grid else LONLAT
+
+    def project_xy(self, xy: Floats, crs: CRS) -> Floats:
+        """Rounded to centimetres, so that ties break alike whichever CRS the data came in."""
+        if self.is_local_grid:
+            return np.round(xy * self._metres_per_unit, 2)
+        return np.round(_convert(xy, crs, self.crs), 2)
+
+    def project(self, geometries: Geometries, crs: CRS) -> Geometries:
+        projected: Geometries = shapely.transform(geometries, lambda xy: self.project_xy(xy, crs))
+        return projected
+
+    def restore_xy(self, xy: Floats, crs: CRS) -> Floats:
+        return xy / self._metres_per_unit if self.is_local_grid else _convert(xy, self.crs, crs)
+
+    def restore(self, geometries: Geometries) -> Geometries:
+        """Back in the roads' own CRS."""
+        restored: Geometries = shapely.transform(geometries, lambda xy: self.restore_xy(xy, self.source_crs))
+        return restored
+
+    def point(self, location: Location) -> shapely.Point:
+        return shapely.Point(self.project_xy(np.array([location], dtype=float), self.location_crs)[0])
+
+    def location(self, point: shapely.Point) -> Location:
+        x, y = self.restore_xy(shapely.get_coordinates(point), self.location_crs)[0]
+        return float(x), float(y)
+
+    @property
+    def _metres_per_unit(self) -> float:
+        return self.source_crs.axis_info[0].unit_conversion_factor
+
+
+def _convert(xy: Floats, source: CRS, target: CRS) -> Floats:
+    x, y = Transformer.from_crs(source, target, always_xy=True).transform(xy[:, 0], xy[:, 1])
+    return np.column_stack([x, y])

@@ -1,0 +1,129 @@
+"""What every source is read into. Geometries are in the frame's metres."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from cruise_planner.arrays import Geometries
+from cruise_planner.sources.frame import Frame
+
+
+class RoadClass(IntEnum):
+    EXPRESSWAY = 0
+    ARTERIAL = 1
+    SECONDARY = 2
+    LOCAL = 3
+
+
+class Access(IntEnum):
+    OPEN = 0
+    YARD = 1  # a service road or a gate: open only as part of a depot with room to turn
+    CLOSED = 2
+
+
+SIZE_LIMITS = ("max_length_m", "max_width_m", "max_height_m", "max_weight_t")
+
+# A road runs from one node to the next and meets other roads only there. Closed roads are kept, so that
+# the user can open them. Forward is the direction of the geometry.
+ROAD_DEFAULTS: dict[str, Any] = {
+    "source_id": -1,  # the OSM way or the layer's row
+    "name": "",
+    "road_class": int(RoadClass.LOCAL),
+    "access": int(Access.OPEN),
+    "forward": True,
+    "backward": True,
+    "roundabout": False,
+    "boardable": True,  # false on motorways and in tunnels
+    "on_bus_line": False,  # a mapped bus line uses it today
+    "speed_limit_kmh": np.nan,
+    "lanes_forward": 1.0,
+    "lanes_backward": 1.0,
+    "bus_lane_forward": False,
+    "bus_lane_backward": False,
+    **dict.fromkeys(SIZE_LIMITS, np.inf),
+}
+
+NODE_DEFAULTS: dict[str, Any] = {
+    "access": int(Access.OPEN),
+    "turning_place": False,
+    **dict.fromkeys(SIZE_LIMITS, np.inf),
+}
+
+# `weight` is NaN where the category is to decide.
+PLACE_DEFAULTS: dict[str, Any] = {"name": "", "category": "", "weight": np.nan}
+
+
+def road_table(lines: Geometries, from_node: Any, to_node: Any, **columns: Any) -> gpd.GeoDataFrame:
+    """Nodes are any integers; lines that share one end on exactly the same coordinates."""
+    return _table(lines, {"from_node": from_node, "to_node": to_node} | ROAD_DEFAULTS | columns)
+
+
+def node_table(nodes: Any = (), **columns: Any) -> pd.DataFrame:
+    """Only the nodes with a barrier, a size limit or room to turn."""
+    return pd.DataFrame(NODE_DEFAULTS | columns, index=np.asarray(nodes, dtype=np.int64))
+
+
+def place_table(geometries: Any = (), **columns: Any) -> gpd.GeoDataFrame:
+    """One row per place, be it a point, several points or an area."""
+    return _table(geometries, PLACE_DEFAULTS | columns)
+
+
+def _table(geometries: Any, columns: dict[str, Any]) -> gpd.GeoDataFrame:
+    table = pd.DataFrame(columns, index=pd.RangeIndex(len(geometries)))
+    return gpd.GeoDataFrame(table, geometry=gpd.GeoSeries(geometries))
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """After driving `approach`, a bus must not take any of `exits`, or with `only` must take one of them.
+
+    Both hold directed roads: twice the road's row, plus 1 when it is driven backward. `approach` is the
+    last road before the junction, followed by the via roads, if any.
+    """
+
+    approach: tuple[int, ...]
+    exits: frozenset[int]
+    only: bool = False
+
+
+class ProblemKind(StrEnum):
+    NEAR_MISS = "near_miss"
+    CROSSING = "crossing"
+    ONE_WAY_TRAP = "one_way_trap"
+    ISLAND = "island"
+    UNKNOWN_CODE = "unknown_code"
+    BROKEN_RESTRICTION = "broken_restriction"
+    CLOSED_BUS_ROAD = "closed_bus_road"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A spot in the data that a planner should look at."""
+
+    kind: ProblemKind
+    point: shapely.Point
+    detail: str
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    table: gpd.GeoDataFrame = field(default_factory=place_table)
+    notes: tuple[str, ...] = ()  # what was skipped, joined or assumed, as sentences for the user
+
+
+@dataclass(frozen=True, eq=False)
+class RoadMap:
+    frame: Frame
+    roads: gpd.GeoDataFrame
+    nodes: pd.DataFrame = field(default_factory=node_table)
+    restrictions: tuple[Restriction, ...] = ()
+    places: Places = field(default_factory=Places)  # the destinations that the same file holds
+    stops: gpd.GeoDataFrame = field(default_factory=place_table)  # existing bus stops
+    notes: tuple[str, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    credit: str = ""

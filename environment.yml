@@ -1,0 +1,31 @@
+# The development environment. `make env` builds it; conda and micromamba read this file too.
+name: cruise-planner
+channels:
+  - conda-forge
+dependencies:
+  - qgis=3.44
+  - python>=3.11,<3.13
+  - numpy
+  - scipy
+  - shapely>=2
+  - geopandas>=1
+  - pyogrio
+  - networkx
+  - matplotlib-base
+  - requests
+  - charset-normalizer
+  - osmnx
+  - openpyxl
+  - postgis
+  - pip
+  - pip:
+      - osmium>=4
+      - pytest
+      - pytest-qgis
+      - ruff
+      - mypy
+      - types-requests
+      - import-linter
+      - flake8
+      - flake8-qgis
+      - bandit
