@@ -1,0 +1,72 @@
+"""A request as plain JSON values, as stored in a plan's `run` table and in a QGIS project."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields, is_dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.request.plan_request import NetworkRequest, PlanRequest
+from cruise_planner.rewards.scheme_file import scheme_from_table, scheme_to_table
+from cruise_planner.sources.options import SAMPLE_TOWN, Source
+
+FORMAT_VERSION = 1
+
+RequestT = TypeVar("RequestT", bound=NetworkRequest)
+
+
+def to_record(request: NetworkRequest) -> dict[str, Any]:
+    """Schemes and learning settings are written out whole, so that a later default changes nothing."""
+    record = {"format_version": FORMAT_VERSION} | _plain(request)
+    if isinstance(request, PlanRequest):
+        record["schemes"] = [scheme_to_table(scheme) for scheme in request.loaded_schemes()]
+        record["learning"] = asdict(request.learning_settings())
+    return dict(record)
+
+
+def from_record(record: Mapping[str, Any], kind: type[RequestT]) -> RequestT:
+    """A source that was not a file comes back with `data` None, and its `origin` says where it was."""
+    values = dict(record)
+    version = values.pop("format_version", None)
+    if version != FORMAT_VERSION:
+        message = tr("These settings have format version {version!r}. Update Cruise Planner to read them.")
+        raise InputError(message.format(version=version))
+    schemes = [scheme_from_table(table) for table in values.pop("schemes", ())]
+    request: RequestT = kind(**_typed_fields(values, kind), **({"schemes": schemes} if schemes else {}))
+    return request
+
+
+def _plain(value: Any) -> Any:
+    if is_dataclass(value):
+        values = {field.name: getattr(value, field.name) for field in fields(value)}
+        if isinstance(value, Source):
+            is_sample = isinstance(value.data, str) and value.data == SAMPLE_TOWN
+            values["data"] = value.path.resolve() if value.path else SAMPLE_TOWN if is_sample else None
+        return _plain(values)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(entry) for entry in value]
+    if isinstance(value, Path):
+        return str(value)
+    return value.item() if hasattr(value, "item") else value  # NumPy's numbers
+
+
+def _typed_fields(values: Mapping[str, Any], kind: type) -> dict[str, Any]:
+    hints = get_type_hints(kind)
+    return {name: _typed(value, hints[name]) for name, value in values.items()}
+
+
+def _typed(value: Any, hint: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(_typed(entry, hint) for entry in value)
+    if isinstance(value, dict) and (kind := _dataclass_in(hint)):
+        return kind(**_typed_fields(value, kind))
+    return value
+
+
+def _dataclass_in(hint: Any) -> type | None:
+    if get_origin(hint) is None:
+        return hint if isinstance(hint, type) and is_dataclass(hint) else None
+    return next(filter(None, map(_dataclass_in, get_args(hint))), None)
