@@ -1,0 +1,246 @@
+"""The one place that opens a GIS file or accepts a GeoDataFrame."""
+
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Literal
+
+import charset_normalizer
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pyogrio
+import shapely
+from pyogrio.errors import DataLayerError, DataSourceError
+from pyproj import CRS
+
+from cruise_planner import limits
+from cruise_planner.arrays import Geometries
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.sources.coordinates import checked_crs, stated_crs
+from cruise_planner.sources.frame import Frame
+from cruise_planner.sources.options import Source
+
+Kind = Literal["lines", "any"]
+
+_SHAPEFILE = "ESRI Shapefile"
+_BATCH_ROWS = 8_000  # GDAL holds the GIL for a whole read
+_ROAD_LAYER = re.compile(r"road|street|cent(er|re)line|^edges$|路", re.IGNORECASE)
+_UNSTATED_CODE_PAGES = (b"\x00", b"\x57")  # the second means "whatever the writer's Windows used"
+
+
+def read_layer(
+    source: Source, *, kind: Kind, limit: int, progress: Progress = UNWATCHED, default_crs: CRS | None = None
+) -> gpd.GeoDataFrame:
+    """A new table in file order, with flat geometries in the column "geometry" and a CRS that fits them.
+
+    Null and empty geometries are kept, for the caller to count. `attrs["notes"]` says what was assumed.
+    """
+    notes: list[str] = []
+    if source.path is not None:
+        table = _read_file(source, source.path, kind, limit, progress, notes)
+    else:
+        table = source.data
+    if not isinstance(table, gpd.GeoDataFrame) or table.active_geometry_name is None:
+        raise InputError(tr("{file} holds no geometry. Choose a map layer.").format(file=source.label))
+    _check_count(source, len(table), limit)
+    geometries = np.array(table.geometry.array, dtype=object)
+    if source.path is None:
+        geometries = shapely.force_2d(geometries)
+    crs = checked_crs(stated_crs(source, table.crs, default_crs), geometries, source.label, notes)
+    fields = pd.DataFrame(table.drop(columns=table.active_geometry_name)).reset_index(drop=True)
+    layer = gpd.GeoDataFrame(fields.rename(columns=str), geometry=gpd.GeoSeries(geometries, crs=crs))
+    layer.attrs = {"notes": tuple(notes)}
+    return layer
+
+
+def read_geometries(source: Source, frame: Frame) -> Geometries:
+    """A side layer's geometries in the frame's metres, without the null and empty ones."""
+    default_crs = frame.source_crs if frame.is_local_grid else None
+    layer = read_layer(source, kind="any", limit=limits.MAX_PLACES, default_crs=default_crs)
+    if layer.crs.is_engineering != frame.is_local_grid:
+        message = tr(
+            "{file} and the roads do not overlap: only one of them is on a local grid. "
+            "Save both in the same coordinate system."
+        )
+        raise InputError(message.format(file=source.label))
+    geometries = layer.geometry.to_numpy()
+    is_blank = shapely.is_missing(geometries) | shapely.is_empty(geometries)
+    return frame.project(geometries[~is_blank], layer.crs)
+
+
+def find_field(columns: Iterable[Any], wanted: str, label: str, *, setting: str | None = None) -> str:
+    """The column that `wanted` names, in any letter case. `label` is what messages call the layer."""
+    names = [str(column) for column in columns if column != "geometry"]
+    found = _match(names, wanted)
+    if found is None:
+        message = tr('{file} has no field "{field}". Choose one of: {fields}.')
+        raise InputError(message.format(file=label, field=wanted, fields=", ".join(names)), setting=setting)
+    return found
+
+
+def _match(names: list[str], wanted: str) -> str | None:
+    if wanted in names:
+        return wanted
+    return next((name for name in names if name.strip().casefold() == wanted.strip().casefold()), None)
+
+
+def _read_file(
+    source: Source, path: Path, kind: Kind, limit: int, progress: Progress, notes: list[str]
+) -> Any:
+    if not path.exists():
+        raise InputError(tr("{file} does not exist. Check the path.").format(file=source.label))
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="pyogrio")  # on dropped M values and the like
+            return _read_checked(source, path, kind, limit, progress, notes)
+    except (UnicodeError, LookupError) as error:
+        message = tr("The text in {file} cannot be decoded. Set the encoding, such as UTF-8 or GBK.")
+        raise InputError(message.format(file=source.label), setting="encoding") from error
+    except (
+        DataSourceError,
+        DataLayerError,
+        zipfile.BadZipFile,
+        shapely.errors.GEOSException,
+        OSError,
+    ) as error:
+        raise _damaged(source, str(error).split(";")[0].rstrip(".")) from error
+
+
+def _read_checked(
+    source: Source, path: Path, kind: Kind, limit: int, progress: Progress, notes: list[str]
+) -> Any:
+    files = _files_beside(source, path)
+    address = _address(path, files)
+    name = _choose_layer(source, address, kind)
+    parts = {Path(file.name).suffix.lower(): file for file in files if Path(file.name).stem == name}
+    is_shapefile = ".shp" in parts and (path.is_dir() or path.suffix.lower() in (".shp", ".dbf", ".zip"))
+    encoding = source.encoding
+    if is_shapefile:
+        _check_shapefile(source, parts)
+        encoding = encoding or _shapefile_encoding(parts, notes)
+    if encoding:
+        "".encode(encoding)  # GDAL would pass over a misspelt name
+    info = pyogrio.read_info(address, layer=name, encoding=encoding, force_feature_count=True)
+    count = info["features"]
+    _check_count(source, count, limit)
+    step = max(_BATCH_ROWS, count // 100) if info["driver"] in (_SHAPEFILE, "GPKG") else None
+    options = {"layer": name, "encoding": encoding, "force_2d": True, "fid_as_index": True}
+    batches = []
+    for start in range(0, max(count, 1), step) if step else [0]:
+        progress.advance(start / max(count, 1))
+        batches.append(
+            pyogrio.read_dataframe(
+                address, skip_features=start, max_features=step, on_invalid="ignore", **options
+            )
+        )
+    table = pd.concat(batches)
+    if is_shapefile:  # rows marked as deleted are counted but not read, so batches can overlap
+        return table[~table.index.duplicated()]
+    if len(table) < count or (info["driver"] == "GeoJSONSeq" and not _ends_with_record(path)):
+        raise _damaged(source, tr("it ends too early"))
+    return table
+
+
+def _files_beside(source: Source, path: Path) -> list[Any]:
+    """What may hold the parts of a shapefile: paths on disk or inside a zip."""
+    if path.is_dir():
+        return sorted(path.iterdir())
+    if path.suffix.lower() not in (".zip", ".kmz"):
+        return [file for file in path.parent.iterdir() if file.stem == path.stem]
+    with zipfile.ZipFile(path) as archive:
+        members = archive.infolist()
+    if sum(member.file_size for member in members) > limits.MAX_UNPACKED_BYTES:
+        message = tr(
+            "{file} unpacks to more than the limit of {limit:g} GB. Clip it to the area of the plan."
+        )
+        raise InputError(message.format(file=source.label, limit=limits.MAX_UNPACKED_BYTES / 2**30))
+    return [zipfile.Path(path, m.filename) for m in members if not m.filename.startswith("__MACOSX")]
+
+
+def _address(path: Path, files: list[Any]) -> str:
+    """GDAL looks only at the top of a zip, and people zip the whole folder."""
+    if path.suffix.lower() == ".zip":
+        folders = {file.at.rpartition("/")[0] for file in files if file.name.lower().endswith(".shp")}
+        if len(folders) == 1:
+            return f"/vsizip/{path.resolve().as_posix()}/{folders.pop()}".rstrip("/")
+    return str(path.resolve())
+
+
+def _choose_layer(source: Source, address: str, kind: Kind) -> str:
+    layers = {str(name): shape for name, shape in pyogrio.list_layers(address)}
+    if source.layer:
+        found = _match(list(layers), source.layer)
+        if found is None:
+            message = tr('{file} has no layer "{layer}". Choose one of: {layers}.')
+            text = message.format(file=source.label, layer=source.layer, layers=", ".join(layers))
+            raise InputError(text, setting="layer")
+        return found
+    candidates = [name for name, shape in layers.items() if shape] or list(layers)
+    if kind == "lines":
+        lines = [name for name in candidates if re.search("Line|Curve|Unknown", str(layers[name]))]
+        candidates = [name for name in lines if _ROAD_LAYER.search(name)] or lines or candidates
+    if not candidates:
+        raise _damaged(source, tr("it has no layer"))
+    if len(candidates) > 1:
+        message = tr("{file} has several layers. Name one of: {layers}.")
+        raise InputError(message.format(file=source.label, layers=", ".join(layers)), setting="layer")
+    return candidates[0]
+
+
+def _check_shapefile(source: Source, parts: dict[str, Any]) -> None:
+    """GDAL reads the lost end of a .shp as null geometries, and a lost .dbf as a layer without fields."""
+    for suffix in (".shx", ".dbf"):
+        if suffix not in parts:
+            raise _damaged(source, tr("its {suffix} file is missing").format(suffix=suffix))
+    with parts[".shp"].open("rb") as shapes, parts[".dbf"].open("rb") as rows:
+        shapes_bytes = 2 * int.from_bytes(shapes.read(28)[24:], "big")
+        header = rows.read(12)
+        count, start, width = (int.from_bytes(header[a:b], "little") for a, b in ((4, 8), (8, 10), (10, 12)))
+        if shapes.seek(0, 2) < shapes_bytes or rows.seek(0, 2) < max(32, start + count * width):
+            raise _damaged(source, tr("it ends too early"))
+
+
+def _shapefile_encoding(parts: dict[str, Any], notes: list[str]) -> str | None:
+    with parts[".dbf"].open("rb") as rows:
+        head = rows.read(2**21)
+    if ".cpg" in parts or head[29:30] not in _UNSTATED_CODE_PAGES:
+        return None
+    start = int.from_bytes(head[8:10], "little")
+    names = [head[at : at + 11].split(b"\0")[0] for at in range(32, start - 1, 32)]
+    words = [word for word in dict.fromkeys(names + head[start:].split()[:-1]) if not word.isascii()]
+    if not words and len(head) < 2**21:
+        words = [word for word in head[start:].split()[-1:] if not word.isascii()]
+    text = b" ".join(words[:2000]).replace(b"\x1a", b"")
+    guess = charset_normalizer.from_bytes(text, cp_isolation=["utf_8", "gb18030", "cp1252"]).best()
+    if not words or guess is None:
+        return None
+    encoding = {"utf_8": "UTF-8", "gb18030": "GB18030"}.get(guess.encoding, "CP1252")
+    notes.append(
+        tr("The file states no encoding; its text was read as {encoding}.").format(encoding=encoding)
+    )
+    return encoding
+
+
+def _ends_with_record(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 2**20))
+        last = file.read().rstrip().rpartition(b"\n")[2]
+    return last.endswith(b"}") and last.count(b"{") <= last.count(b"}")
+
+
+def _check_count(source: Source, count: int, limit: int) -> None:
+    if count > limit:
+        message = tr(
+            "{file} has {count:,} features; the limit is {limit:,}. Clip it to the area of the plan."
+        )
+        raise InputError(message.format(file=source.label, count=count, limit=limit))
+
+
+def _damaged(source: Source, cause: str) -> InputError:
+    message = tr("{file} is damaged, cut off or not a map layer ({cause}). Copy or export it again.")
+    return InputError(message.format(file=source.label, cause=cause))
