@@ -1,0 +1,76 @@
+"""Wires the plugin into QGIS, and undoes all of it on unloading."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from qgis.core import Qgis, QgsApplication, QgsMessageLog
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtGui import QIcon
+from qgis.PyQt.QtWidgets import QAction
+
+from cruise_planner.language import tr
+from cruise_planner.qgis_plugin.stock_packages import missing_stock_message
+from cruise_planner.qgis_plugin.translator import BUNDLE, translated
+
+TITLE = "Cruise Planner"
+
+
+class Plugin:
+    """Whatever needs a stock package is imported late, so that a missing one cannot fail the load."""
+
+    def __init__(self, iface: Any) -> None:
+        self.iface = iface
+        self.panel: Any = None
+        self._has_processing = False
+        self._undo = ExitStack()
+        self._undo.enter_context(translated())
+
+    def initProcessing(self) -> None:
+        if self._has_processing:
+            return
+        self._has_processing = True
+        if message := missing_stock_message():
+            QgsMessageLog.logMessage(message, TITLE, Qgis.MessageLevel.Warning, notifyUser=False)
+            return
+        from cruise_planner.qgis_plugin.processing.provider import Provider
+
+        provider = Provider()
+        QgsApplication.processingRegistry().addProvider(provider)
+        self._undo.callback(QgsApplication.processingRegistry().removeProvider, provider.id())
+
+    def initGui(self) -> None:
+        self.initProcessing()
+        self.action = QAction(QIcon(str(BUNDLE / "resources" / "icon.svg")), TITLE, self.iface.mainWindow())
+        self.action.setObjectName("cruisePlannerAction")
+        self.action.setToolTip(tr("Cruise Planner: design bus routes"))
+        self.action.setCheckable(True)
+        self.action.triggered.connect(self.show_panel)
+        self._undo.callback(self.action.deleteLater)
+        self.iface.addToolBarIcon(self.action)
+        self._undo.callback(self.iface.removeToolBarIcon, self.action)
+        self.iface.addPluginToMenu(TITLE, self.action)
+        self._undo.callback(self.iface.removePluginMenu, TITLE, self.action)
+
+    def show_panel(self, is_shown: bool = True) -> None:
+        if message := missing_stock_message():
+            self.action.setChecked(False)
+            self.iface.messageBar().pushMessage(TITLE, message, Qgis.MessageLevel.Warning, 0)
+            return
+        if self.panel is None:
+            from cruise_planner.qgis_plugin.panel.dock import Panel
+
+            self.panel = Panel(self.iface)
+            self.iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.panel)
+            self.panel.openedStateChanged.connect(self.action.setChecked)
+            self._undo.callback(self._remove_panel)
+        self.panel.setUserVisible(is_shown)
+
+    def unload(self) -> None:
+        self._undo.close()
+        self._has_processing = False
+
+    def _remove_panel(self) -> None:
+        self.panel.shut_down()
+        self.iface.removeDockWidget(self.panel)
+        self.panel.deleteLater()
+        self.panel = None
