@@ -1,0 +1,133 @@
+"""QGIS's style format, written without QGIS. Sizes are in millimetres and colours are #rrggbb."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+Symbol = tuple[str, Sequence[str]]  # "line" or "marker", and its symbol layers from the bottom up
+
+
+def element(tag: str, *children: str, **attributes: object) -> str:
+    quoted = "".join(f' {key}="{escape(str(value))}"' for key, value in attributes.items())
+    return f"<{tag}{quoted.replace(chr(10), '&#10;')}>{''.join(children)}</{tag}>"
+
+
+def literal(text: str) -> str:
+    """Text inside a QGIS expression."""
+    return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'"
+
+
+def stroke(colour: str, width: float, *, offset: float = 0.0, dashed: bool = False) -> str:
+    return _layer(
+        "SimpleLine",
+        line_color=_rgba(colour),
+        line_width=width,
+        offset=offset,
+        joinstyle="round",
+        capstyle="flat" if dashed else "round",
+        use_custom_dash=int(dashed),
+        customdash="2;1",
+    )
+
+
+def marker(
+    shape: str, colour: str, size: float, *, outline: str = "#ffffff", outline_width: float = 0.3
+) -> str:
+    return _layer(
+        "SimpleMarker",
+        name=shape,
+        color=_rgba(colour),
+        size=size,
+        outline_color=_rgba(outline),
+        outline_width=outline_width,
+        joinstyle="round",
+    )
+
+
+def markers_along(mark: str, *, interval: float, start: float, offset: float) -> str:
+    return _layer(
+        "MarkerLine",
+        _symbol("@along", ("marker", [mark])),
+        placements="Interval",
+        interval=interval,
+        offset_along_line=start,
+        offset=offset,
+        rotate=1,
+        average_angle_length=3,
+    )
+
+
+def single(symbol: Symbol) -> str:
+    return _renderer("singleSymbol", [symbol])
+
+
+def categorized(expression: str, classes: Sequence[tuple[object, str, Symbol]]) -> str:
+    """Each class is a value, its label and its symbol. The value "" takes all that is left."""
+    entries = (
+        element("category", value=value, label=label, symbol=at, render="true", type="string")
+        for at, (value, label, _) in enumerate(classes)
+    )
+    symbols = [symbol for *_, symbol in classes]
+    return _renderer("categorizedSymbol", symbols, element("categories", *entries), attr=expression)
+
+
+def graduated(expression: str, classes: Sequence[tuple[float, float, Symbol]]) -> str:
+    entries = (
+        element(
+            "range", lower=low, upper=high, label=f"{_short(low)} … {_short(high)}", symbol=at, render="true"
+        )
+        for at, (low, high, _) in enumerate(classes)
+    )
+    symbols = [symbol for *_, symbol in classes]
+    return _renderer("graduatedSymbol", symbols, element("ranges", *entries), attr=expression)
+
+
+def labels(field: str, *, size_pt: float, distance: float, largest_scale: int = 0) -> str:
+    halo = element("text-buffer", bufferDraw=1, bufferSize=0.8, bufferColor=_rgba("#ffffff"))
+    settings = element(
+        "settings",
+        element(
+            "text-style", halo, fieldName=field, fontSize=size_pt, allowHtml=0, textColor=_rgba("#222222")
+        ),
+        element("placement", placement=6, dist=distance, distUnits="MM"),
+        element("rendering", drawLabels=1, scaleVisibility=int(largest_scale > 0), scaleMax=largest_scale),
+    )
+    return element("labeling", settings, type="simple")
+
+
+def document(renderer: str, labeling: str = "", *, largest_scale: int = 0) -> str:
+    """With `largest_scale`, the layer hides when zoomed out beyond 1 to that number."""
+    root = element(
+        "qgis",
+        renderer,
+        labeling,
+        version="3.40.0",
+        styleCategories="Symbology|Labeling|Rendering",
+        labelsEnabled=int(bool(labeling)),
+        hasScaleBasedVisibilityFlag=int(largest_scale > 0),
+        minScale=largest_scale,
+        maxScale=0,
+    )
+    return f"<!DOCTYPE qgis>{root}"
+
+
+def _renderer(kind: str, symbols: Iterable[Symbol], *children: str, **attributes: object) -> str:
+    listed = element("symbols", *(_symbol(str(at), symbol) for at, symbol in enumerate(symbols)))
+    return element("renderer-v2", *children, listed, type=kind, **attributes)
+
+
+def _symbol(name: str, symbol: Symbol) -> str:
+    # Clipping first would move the arrows and dashes whenever the map is panned.
+    return element("symbol", *symbol[1], name=name, type=symbol[0], alpha=1, clip_to_extent=0)
+
+
+def _layer(kind: str, *children: str, **options: object) -> str:
+    entries = (element("Option", name=key, value=value, type="QString") for key, value in options.items())
+    return element("layer", element("Option", *entries, type="Map"), *children, enabled=1, **{"class": kind})
+
+
+def _rgba(colour: str) -> str:
+    return ",".join(map(str, [*bytes.fromhex(colour[1:]), 255]))
+
+
+def _short(value: float) -> str:
+    return f"{float(f'{value:.3g}'):g}"

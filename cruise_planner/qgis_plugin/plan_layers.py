@@ -1,0 +1,142 @@
+"""Shows a plan's GeoPackage as a group of styled layers. Main thread only."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsLayerTreeGroup, QgsProject, QgsProviderRegistry, QgsVectorLayer
+from qgis.PyQt.QtXml import QDomDocument
+
+from cruise_planner.language import tr
+from cruise_planner.outputs import styles
+from cruise_planner.outputs.geopackage import opened_plan
+from cruise_planner.outputs.package_tables import STYLES, rows_of, table_names
+from cruise_planner.outputs.whole_file import output_error
+
+# Custom properties, saved with the project, by which to find a plan's parts again.
+PLAN_FILE = "cruise_planner/plan"  # on the group
+ROLE = "cruise_planner/role"  # on layers and subgroups: a layer's name, "streets", "reward" or "q_value"
+SCHEME = "cruise_planner/scheme"  # on layers that show one scheme
+
+
+def add_plan_to_project(path: str | Path, project: QgsProject) -> QgsLayerTreeGroup:
+    """The group goes on top of the layer tree."""
+    shelf = _Shelf(Path(path).resolve(), project)
+    group = project.layerTreeRoot().insertGroup(0, shelf.path.stem)
+    group.setCustomProperty(PLAN_FILE, str(shelf.path))
+    shelf.add(group, "problems", tr("Problems"), expanded=True)
+    shelf.add(group, "depot", tr("Depot"))
+    shelf.add(group, "stops", tr("Stops"))
+    shelf.add_routes(group, "routes")
+    if "learned_routes" in shelf.run.layers:
+        shelf.add_routes(_hidden_group(group, "learned_routes", tr("Learned routes")), "learned_routes")
+    shelf.add(group, "places", tr("Places"), visible=False)
+    for name in shelf.run.layers:
+        if name not in styles.EMPTY_SHAPES and (name, name) in shelf.styles:
+            shelf.add(group, name, name)
+    if "segments" in shelf.run.layers and shelf.schemes:
+        shelf.add_value_maps(_hidden_group(group, "reward", tr("Reward maps")), "reward")
+        shelf.add_value_maps(_hidden_group(group, "q_value", tr("Q-value maps")), "q_value")
+        shelf.add(group, "segments", tr("Streets in reach"), role="streets", scheme=shelf.schemes[0])
+    return group
+
+
+def apply_style(layer: QgsVectorLayer, qml: str) -> None:
+    document = QDomDocument()
+    document.setContent(qml)
+    layer.importNamedStyle(document)
+
+
+def check_not_loaded(path: str | Path, project: QgsProject) -> None:
+    """Replacing a loaded file fails on Windows, and elsewhere leaves its layers showing the old one."""
+    if not Path(path).exists():
+        return
+    for layer in project.mapLayers().values():
+        source = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path")
+        if source and os.path.isfile(source) and Path(path).samefile(source):  # noqa: PTH113 never raises
+            message = tr("{file} is loaded as the layer {layer}. Remove its layers or choose another name.")
+            raise output_error(message, Path(path), layer=layer.name())
+
+
+class _Shelf:
+    """What one file has to show."""
+
+    def __init__(self, path: Path, project: QgsProject) -> None:
+        self.path, self.project = path, project
+        with opened_plan(path) as (database, self.run):
+            present = table_names(database)
+            self.rows = {
+                name: rows_of(database, name) if name in present else []
+                for name in ("routes", "learned_routes", STYLES)
+            }
+        self.present = present & set(self.run.layers)
+        self.styles = {(row["f_table_name"], row["styleName"]): row["styleQML"] for row in self.rows[STYLES]}
+        self.schemes: list[str] = list(dict.fromkeys(row["scheme"] or "" for row in self.rows["routes"]))
+
+    def add_routes(self, group: QgsLayerTreeGroup, table: str) -> None:
+        methods = {"best": tr("best"), "learned": tr("learned"), "paper": tr("paper")}
+        for scheme, row in {row["scheme"] or "": row for row in self.rows[table]}.items():
+            title = f"{scheme} ({methods.get(row['method'], row['method'])})"
+            if row["method"] == "paper" and not row["closed"]:
+                title = tr("{route}, does not return").format(route=title)
+            qml = styles.route_style(
+                [*self.schemes, scheme],
+                only=scheme,
+                learned=table == "learned_routes",
+                drive_on=self.run.settings.get("drive_on"),
+            )
+            self.add(group, table, title, scheme=scheme, qml=qml)
+
+    def add_value_maps(self, group: QgsLayerTreeGroup, field: str) -> None:
+        for scheme in self.schemes:
+            if qml := self.styles.get(("segments", styles.value_style_name(field, scheme))):
+                title = tr("{scheme}: reward") if field == "reward" else tr("{scheme}: Q-value")
+                self.add(
+                    group,
+                    "segments",
+                    title.format(scheme=scheme),
+                    role=field,
+                    scheme=scheme,
+                    qml=qml,
+                    expanded=True,
+                )
+        group.setIsMutuallyExclusive(True, 0)  # they cover the same streets
+        group.setItemVisibilityChecked(False)
+
+    def add(
+        self,
+        group: QgsLayerTreeGroup,
+        table: str,
+        title: str,
+        *,
+        role: str = "",
+        scheme: str = "",
+        qml: str = "",
+        visible: bool = True,
+        expanded: bool = False,
+    ) -> None:
+        if table not in self.present:
+            return
+        uri = f"{self.path}|layername={table}"
+        if scheme:
+            uri += '|subset="scheme" = \'' + scheme.replace("'", "''") + "'"
+        options = QgsVectorLayer.LayerOptions(self.project.transformContext(), False)
+        layer = QgsVectorLayer(uri, title, "ogr", options)
+        apply_style(layer, qml or self.styles.get((table, table), ""))
+        layer.setCustomProperty(ROLE, role or table)
+        layer.setCustomProperty(SCHEME, scheme)
+        metadata = layer.metadata()
+        metadata.setRights(list(self.run.credits))
+        layer.setMetadata(metadata)
+        self.project.addMapLayer(layer, False)
+        node = group.addLayer(layer)
+        node.setItemVisibilityChecked(visible)
+        node.setExpanded(expanded)
+
+
+def _hidden_group(parent: QgsLayerTreeGroup, role: str, title: str) -> Any:
+    group = parent.addGroup(title)
+    group.setCustomProperty(ROLE, role)
+    group.setItemVisibilityChecked(False)
+    group.setExpanded(False)
+    return group
