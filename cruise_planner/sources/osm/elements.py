@@ -1,0 +1,189 @@
+"""The nodes, ways and relations that every format is read into. Tags are interpreted on arrival."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cruise_planner import limits
+from cruise_planner.arrays import Floats, Ints, expand_ranges
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.sources.osm.access import SIZE_KEYS, NodeRules, read_node
+from cruise_planner.sources.osm.place_tags import PLACE_KEYS, Label, read_place, read_stop
+from cruise_planner.sources.osm.road_tags import RoadRules, read_road
+from cruise_planner.sources.osm.values import Tags
+
+BUS_ROUTES = ("bus", "trolleybus")
+WAY_KEYS = PLACE_KEYS | {"highway"}
+NODE_KEYS = WAY_KEYS | {
+    "barrier",
+    "maxweightrating",
+    *(key + suffix for key in SIZE_KEYS for suffix in ("", ":physical", ":conditional", ":bus", ":psv")),
+}
+
+Key = tuple[str, int]  # "n", "w" or "r", and the id
+
+
+class Member(NamedTuple):
+    kind: str  # "n", "w" or "r"
+    ref: int
+    role: str
+
+
+class Relation(NamedTuple):
+    tags: Tags
+    members: Sequence[Member]
+
+    def refs(self, kind: str, *roles: str) -> list[int]:
+        """Each member of that kind and role, once."""
+        return list(dict.fromkeys(m.ref for m in self.members if m.kind == kind and m.role in roles))
+
+
+class DamagedError(Exception):
+    """The bytes are cut off, corrupt or not OpenStreetMap data."""
+
+
+class UnfinishedError(DamagedError):
+    """The Overpass server that wrote the file gave up part-way, and said so in a remark."""
+
+
+def check_remark(remark: str) -> None:
+    if "error" in remark.lower():
+        raise UnfinishedError(remark.strip())
+
+
+def is_restriction(tags: Tags) -> bool:
+    return tags.get("type", "").startswith("restriction") or any(k.startswith("restriction") for k in tags)
+
+
+class Elements:
+    """Takes elements in any order, and any of them more than once."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.node_ids = array("q")
+        self.node_lonlat = array("d")
+        self.way_ids = array("q")
+        self._way_starts = array("q", [0])
+        self._way_nodes = array("q")
+        self.roads: dict[int, tuple[RoadRules, str]] = {}
+        self.node_rules: dict[int, NodeRules] = {}
+        self.places: dict[Key, Label] = {}
+        self.stops: dict[Key, Label] = {}
+        self.outlines: dict[int, list[int]] = {}  # the ways around each place that is a relation
+        self.restrictions: dict[int, Relation] = {}
+        self.bus_line_ways: set[int] = set()
+
+    def locate_node(self, node: int, lon: float, lat: float) -> None:
+        self.node_ids.append(node)
+        self.node_lonlat.extend((lon, lat))
+
+    def tag_node(self, node: int, tags: Tags) -> None:
+        if NODE_KEYS.isdisjoint(tags):
+            return
+        if rules := read_node(tags):
+            self.node_rules[node] = rules
+        self._label(("n", node), tags)
+
+    def add_way(self, way: int, nodes: Iterable[int], tags: Tags) -> None:
+        """Untagged ways are kept too, since a relation further on may be made of them."""
+        self.way_ids.append(way)
+        self._way_nodes.extend(nodes)
+        self._way_starts.append(len(self._way_nodes))
+        if "highway" in tags and (rules := read_road(tags)):
+            self.roads[way] = rules, tags.get("name") or tags.get("ref", "")
+            self.check_road_count(len(self.roads))
+        if not PLACE_KEYS.isdisjoint(tags):
+            self._label(("w", way), tags)
+
+    def add_relation(self, relation: int, tags: Tags, members: Sequence[Member]) -> None:
+        record = Relation(tags, members)
+        if tags.get("route") in BUS_ROUTES:
+            self.bus_line_ways.update(record.refs("w", "", "forward", "backward", "route"))
+        elif tags.get("type") == "multipolygon":
+            if label := read_place(tags):
+                self.places["r", relation] = label
+                self.outlines[relation] = record.refs("w", "outer", "inner", "")
+        elif is_restriction(tags):
+            self.restrictions[relation] = record
+
+    def _label(self, key: Key, tags: Tags) -> None:
+        if place := read_place(tags):
+            self.places[key] = place
+            if len(self.places) > limits.MAX_PLACES:
+                raise InputError(
+                    tr("{file} holds more than {limit:,} places. Use an extract of a smaller area.").format(
+                        file=self.source, limit=limits.MAX_PLACES
+                    )
+                )
+        if stop := read_stop(tags):
+            self.stops[key] = stop
+
+    def check_road_count(self, count: int) -> None:
+        if count > limits.MAX_ROADS:
+            raise InputError(
+                tr("{file} holds more than {limit:,} roads. Use an extract of a smaller area.").format(
+                    file=self.source, limit=limits.MAX_ROADS
+                )
+            )
+
+    def check_unpacked_size(self, size: int) -> None:
+        if size > limits.MAX_UNPACKED_BYTES:
+            raise InputError(
+                tr("{file} holds more than {limit:g} GB of data. Use an extract of a smaller area.").format(
+                    file=self.source, limit=limits.MAX_UNPACKED_BYTES / 2**30
+                )
+            )
+
+    @property
+    def way_nodes(self) -> Ints:
+        return np.asarray(self._way_nodes)
+
+    @property
+    def way_starts(self) -> Ints:
+        return np.asarray(self._way_starts)
+
+
+class Shapes:
+    """Looks up the nodes of ways and the positions of nodes, once all elements are in."""
+
+    def __init__(self, elements: Elements) -> None:
+        lonlat = np.asarray(elements.node_lonlat).reshape(-1, 2)
+        if not (np.abs(lonlat) <= (180, 90)).all():
+            raise DamagedError(tr("a node lies outside the range of longitude and latitude"))
+        self._lonlat = lonlat
+        self._nodes = _Index(np.asarray(elements.node_ids))
+        self._ways = _Index(np.asarray(elements.way_ids))
+        self._way_starts = elements.way_starts
+        self._way_nodes = elements.way_nodes
+
+    def lonlat(self, nodes: Sequence[int] | Ints) -> Floats:
+        """NaN for a node that the file lacks."""
+        rows = self._nodes.rows(nodes)
+        lonlat = np.full((len(rows), 2), np.nan)
+        # OSM's own precision, so that every format gives the same numbers.
+        lonlat[rows >= 0] = np.round(self._lonlat[rows[rows >= 0]], 7)
+        return lonlat
+
+    def nodes(self, ways: Sequence[int] | Ints) -> tuple[Ints, Ints]:
+        """Every node of the ways in order, as (position in `ways`, node). A missing way has none."""
+        rows = self._ways.rows(ways)
+        starts = self._way_starts[rows]
+        owner, positions = expand_ranges(starts, np.where(rows >= 0, self._way_starts[rows + 1], starts))
+        return owner, self._way_nodes[positions]
+
+
+class _Index:
+    def __init__(self, ids: Ints) -> None:
+        self._order = np.argsort(ids, kind="stable")
+        self._sorted = ids[self._order]
+
+    def rows(self, ids: Sequence[int] | Ints) -> Ints:
+        """The last row with each id, or -1."""
+        wanted = np.asarray(ids, dtype=np.int64)
+        if not len(self._sorted):
+            return np.full(len(wanted), -1)
+        at = np.searchsorted(self._sorted, wanted, side="right") - 1
+        return np.where(self._sorted[at] == wanted, self._order[at], -1)

@@ -1,0 +1,175 @@
+"""The .osm.pbf format, through osmium."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cruise_planner.language import tr
+from cruise_planner.packages import require
+from cruise_planner.progress import Progress
+from cruise_planner.sources.osm.elements import (
+    BUS_ROUTES,
+    NODE_KEYS,
+    WAY_KEYS,
+    DamagedError,
+    Elements,
+    Member,
+    is_restriction,
+)
+from cruise_planner.sources.osm.place_tags import read_place
+
+# osmium holds the GIL while it skips elements, so it gets the file a little at a time.
+_BATCH_BYTES = 2**21
+_ELEMENTS_PER_CHECK = 512
+
+
+def is_pbf(head: bytes) -> bool:
+    return b"OSMHeader" in head[:20]
+
+
+def read_pbf(path: Path, elements: Elements, progress: Progress) -> None:
+    """Relations come first, since they say which untagged ways matter; the ways then say which nodes do."""
+    osmium = require("osmium", tr("reading .osm.pbf files (.osm files need no package)"))
+    file = _File(osmium, path, elements)
+    try:
+        _read_relations(file, elements, progress.part(0.0, 0.1))
+        _read_ways(file, elements, progress.part(0.1, 0.75))
+        _read_nodes(file, elements, progress.part(0.75, 1.0))
+    except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
+        raise DamagedError(str(error)) from error
+
+
+class _File:
+    """Python reads the bytes, because osmium cannot open every path on Windows."""
+
+    def __init__(self, osmium: Any, path: Path, elements: Elements) -> None:
+        self.osmium = osmium
+        self._path = path
+        ends = list(_block_ends(path, elements))
+        self._header_end = ends[0][0]
+        self._batch_ends: list[int] = []
+        batched = 0
+        for end, unpacked in ends:
+            if unpacked - batched >= _BATCH_BYTES or end == ends[-1][0]:
+                self._batch_ends.append(end)
+                batched = unpacked
+
+    def scan(self, kind: Any, progress: Progress, *filters: Any) -> Iterator[Any]:
+        with self._path.open("rb") as file:
+            header = file.read(self._header_end)
+            for end in self._batch_ends:
+                progress.advance(file.tell() / self._batch_ends[-1])
+                batch = header + file.read(end - file.tell())
+                with self.osmium.io.Reader(self.osmium.io.FileBuffer(batch, "pbf"), kind) as reader:
+                    if reader.header().has_multiple_object_versions:
+                        raise DamagedError(tr("it holds the history of the map, not one state of it"))
+                    for count, item in enumerate(self.osmium.OsmFileIterator(reader, *filters)):
+                        if count % _ELEMENTS_PER_CHECK == 0:
+                            progress.check()
+                        yield item
+
+
+def _read_relations(file: _File, elements: Elements, progress: Progress) -> None:
+    for relation in file.scan(file.osmium.osm.RELATION, progress):
+        tags = _tags(relation)
+        if tags.get("route") in BUS_ROUTES or is_restriction(tags) or read_place(tags):
+            members = [Member(m.type, m.ref, m.role) for m in relation.members]
+            elements.add_relation(relation.id, tags, members)
+
+
+def _read_ways(file: _File, elements: Elements, progress: Progress) -> None:
+    wanted = file.osmium.filter.KeyFilter(*WAY_KEYS)
+    for way in file.scan(file.osmium.osm.WAY, progress.part(0.0, 0.9), wanted):
+        elements.add_way(way.id, [node.ref for node in way.nodes], _tags(way))
+    members = {way for ways in elements.outlines.values() for way in ways}
+    for relation in elements.restrictions.values():
+        members.update(relation.refs("w", "from", "via", "to"))
+    members.difference_update(elements.way_ids)
+    if members:
+        # osmium's IdFilter would take megabytes for each of these scattered ids.
+        for way in file.scan(file.osmium.osm.WAY, progress.part(0.9, 1.0)):
+            if way.id in members:
+                elements.add_way(way.id, [node.ref for node in way.nodes], {})
+
+
+def _read_nodes(file: _File, elements: Elements, progress: Progress) -> None:
+    osmium = file.osmium
+    store = osmium.index.create_map("flex_mem")
+    keeper = osmium.NodeLocationsForWays(store)
+    keeper.ignore_errors()
+    for node in file.scan(
+        osmium.osm.NODE, progress.part(0, 0.5), keeper, osmium.filter.KeyFilter(*NODE_KEYS)
+    ):
+        elements.tag_node(node.id, _tags(node))
+        _locate(elements, node.id, node.location)
+    # The store sorts itself when it meets a way, and finds nothing in an unsorted file until then.
+    osmium.apply(osmium.io.FileBuffer(b"w1 Nn1\n", "opl"), keeper)
+
+    members = [m.ref for r in elements.restrictions.values() for m in r.members if m.kind == "n"]
+    wanted = np.unique(np.concatenate([elements.way_nodes, np.array(members, dtype=np.int64)]))
+    stored = wanted[wanted >= 0]
+    for start in range(0, len(stored), 16384):
+        progress.advance(0.5 + 0.5 * start / len(stored))
+        _look_up(stored[start : start + 16384].tolist(), store, elements)
+    if len(stored) < len(wanted):  # the store drops the negative ids that editors give to new nodes
+        for node in file.scan(osmium.osm.NODE, progress.part(1.0, 1.0)):
+            if node.id < 0:
+                _locate(elements, node.id, node.location)
+
+
+def _look_up(nodes: Iterable[int], store: Any, elements: Elements) -> None:
+    for node in nodes:
+        try:
+            location = store.get(node)
+        except KeyError:
+            continue  # clipped off by the extract
+        elements.locate_node(node, location.lon, location.lat)
+
+
+def _locate(elements: Elements, node: int, location: Any) -> None:
+    if location.valid():
+        elements.locate_node(node, location.lon, location.lat)
+
+
+def _tags(item: Any) -> dict[str, str]:
+    return dict(iter(item.tags))
+
+
+def _block_ends(path: Path, elements: Elements) -> Iterator[tuple[int, int]]:
+    """Where each block ends, and the unpacked bytes so far. Finds a cut-off file before any work is done."""
+    size, end, unpacked = path.stat().st_size, 0, 0
+    with path.open("rb") as file:
+        while end < size:
+            file.seek(end)
+            header_size = int.from_bytes(file.read(4))
+            blob_size = _integer_field(file.read(min(header_size, 2**16)), 3)
+            end += 4 + header_size + blob_size
+            if not blob_size or end > size:
+                raise DamagedError(tr("a block of data is incomplete"))
+            unpacked += _integer_field(file.read(min(blob_size, 16)), 2) or blob_size
+            elements.check_unpacked_size(unpacked)
+            yield end, unpacked
+
+
+def _integer_field(message: bytes, number: int) -> int:
+    """A field of a protocol buffer whose other fields are integers or bytes; 0 if it is absent."""
+    at = 0
+    while at < len(message):
+        key, at = _varint(message, at)
+        value, at = _varint(message, at)
+        if key == number << 3:
+            return value
+        if key & 7 == 2:
+            at += value
+    return 0
+
+
+def _varint(message: bytes, at: int) -> tuple[int, int]:
+    value = 0
+    for length, byte in enumerate(message[at : at + 10]):
+        value |= (byte & 0x7F) << 7 * length
+        if byte < 0x80:
+            return value, at + length + 1
+    return 0, len(message)

@@ -1,0 +1,114 @@
+"""Destinations and bus stops as points and areas, each once."""
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from cruise_planner.arrays import Bools, Floats, Geometries, group_starts
+from cruise_planner.language import tr
+from cruise_planner.progress import Progress
+from cruise_planner.sources.frame import LONLAT, Frame
+from cruise_planner.sources.model import Places, place_table
+from cruise_planner.sources.osm.elements import Elements, Key, Shapes
+from cruise_planner.sources.osm.place_tags import Label
+
+# A stop is often mapped up to three times: its pole, its platform and where the bus halts.
+_SAME_STOP_M = 30.0
+# A place's node is often its door, on the outline, and coordinates are rounded.
+_SAME_PLACE_M = 0.05
+
+
+def build_places(elements: Elements, shapes: Shapes, frame: Frame, progress: Progress) -> Places:
+    keys = sorted(elements.places)
+    labels = [elements.places[key] for key in keys]
+    geometries = _geometries(keys, elements, shapes, frame, progress)
+    unlocated = shapely.is_missing(geometries)
+    repeated = _repeated(geometries, labels)
+    notes = []
+    if unlocated.any():
+        notes.append(tr("Places skipped for lack of a position: {count}.").format(count=unlocated.sum()))
+    if repeated.any():
+        notes.append(tr("Places mapped twice and counted once: {count}.").format(count=repeated.sum()))
+    return Places(_table(geometries, labels, ~unlocated & ~repeated), tuple(notes))
+
+
+def build_stops(elements: Elements, shapes: Shapes, frame: Frame, progress: Progress) -> gpd.GeoDataFrame:
+    keys = sorted(elements.stops)
+    labels = [elements.stops[key] for key in keys]
+    geometries = _geometries(keys, elements, shapes, frame, progress)
+    keep = ~shapely.is_missing(geometries)
+    # Poles rank before platforms drawn as ways, and those before halting positions.
+    rank = np.array(
+        [2 if elements.stops[key].kind == "stop_position" else key[0] != "n" for key in keys], int
+    )
+    stop, other = shapely.STRtree(geometries).query(geometries, "dwithin", _SAME_STOP_M)
+    keep[stop[rank[other] < rank[stop]]] = False
+    return _table(shapely.centroid(geometries), labels, keep)
+
+
+def _table(geometries: Geometries, labels: list[Label], keep: Bools) -> gpd.GeoDataFrame:
+    kept = [labels[row] for row in np.flatnonzero(keep)]
+    if not kept:
+        return place_table()
+    names, categories = [label.name for label in kept], [label.category for label in kept]
+    return place_table(geometries[keep], name=names, category=categories)
+
+
+def _geometries(
+    keys: list[Key], elements: Elements, shapes: Shapes, frame: Frame, progress: Progress
+) -> Geometries:
+    """None where the file holds no node of the element."""
+    geometries = np.full(len(keys), None, dtype=object)
+    node_rows = np.array([row for row, (kind, _) in enumerate(keys) if kind == "n"], dtype=np.intp)
+    xy = frame.project_xy(shapes.lonlat([keys[row][1] for row in node_rows]), LONLAT)
+    located = np.isfinite(xy).all(axis=1)
+    geometries[node_rows[located]] = shapely.points(xy[located])
+
+    outlines = {
+        row: [ref] if kind == "w" else elements.outlines[ref]
+        for row, (kind, ref) in enumerate(keys)
+        if kind != "n"
+    }
+    ways = [way for outline in outlines.values() for way in outline]
+    owner, nodes = shapes.nodes(ways)
+    xy = frame.project_xy(shapes.lonlat(nodes), LONLAT)
+    lines = iter(np.split(xy, group_starts(owner, len(ways))[1:-1]))
+    for row, outline in outlines.items():
+        progress.advance(row / len(keys))
+        geometries[row] = _area([next(lines) for _ in outline])
+    return geometries
+
+
+def _area(outline: list[Floats]) -> shapely.Geometry | None:
+    """An outline that is open or clipped is not guessed at: its known vertices stand for the place."""
+    whole = [xy for xy in outline if len(xy) > 1 and np.isfinite(xy).all()]
+    if len(outline) == len(whole) == 1 and len(whole[0]) > 3 and (whole[0][0] == whole[0][-1]).all():
+        polygon = shapely.polygons(whole[0])
+        if polygon.is_valid:
+            return polygon
+    if whole and len(whole) == len(outline):
+        area = shapely.build_area(shapely.union_all([shapely.linestrings(xy) for xy in whole]))
+        if not area.is_empty:
+            return area
+    vertices = np.concatenate([np.empty((0, 2)), *outline])
+    vertices = vertices[np.isfinite(vertices).all(axis=1)]
+    return shapely.multipoints(np.unique(vertices, axis=0)) if len(vertices) else None
+
+
+def _repeated(geometries: Geometries, labels: list[Label]) -> Bools:
+    """Places that lie within a larger one of the same kind and name."""
+    identities: dict[Label, int] = {}
+    identity = np.array(
+        [identities.setdefault(x._replace(name=x.name.casefold()), len(identities)) for x in labels]
+    )
+    size = shapely.area(geometries)
+    areas = np.flatnonzero(size > 0)
+    outer, inner = shapely.STRtree(geometries).query(geometries[areas])
+    outer = areas[outer]
+    is_larger = (size[outer] > size[inner]) | ((size[outer] == size[inner]) & (outer < inner))
+    alike = is_larger & (identity[outer] == identity[inner])
+    outer, inner = outer[alike], inner[alike]
+    within = shapely.dwithin(geometries[outer], shapely.point_on_surface(geometries[inner]), _SAME_PLACE_M)
+    repeated = np.zeros(len(geometries), dtype=bool)
+    repeated[inner[within]] = True
+    return repeated
