@@ -32,7 +32,8 @@ class Permission(NamedTuple):
     @property
     def opens(self) -> bool:
         listed = words(self.value)
-        return bool(listed & OPEN_VALUES) and not listed & {"no", "private"}
+        # access=bus is a common way to write "buses only".
+        return bool(listed & {*OPEN_VALUES, *BUS_MODES}) and not listed & {"no", "private"}
 
     @property
     def closes(self) -> bool:

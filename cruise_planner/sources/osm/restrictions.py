@@ -153,7 +153,7 @@ class _Resolver:
         return [Restriction(approach, frozenset(roads), only) for approach, roads in sorted(exits.items())]
 
     def _chains(self, sources: list[int], via: list[int], targets: list[int]) -> Iterator[tuple[int, ...]]:
-        """Every drive from a source along all the via ways, in whatever order they are listed, onto a target."""
+        """Every drive from a source along all the via ways, listed in any order, onto a target."""
         onward = defaultdict(list)
         for road in self._directed(via):
             onward[self._tails[road]].append(road)

@@ -42,7 +42,8 @@ def cut_ways(elements: Elements, shapes: Shapes) -> Cuts:
     arrives = _same_as_previous(owner) & present & np.roll(present, 1)
     leaves = np.roll(arrives, -1)
     used = arrives | leaves
-    owner, nodes, lonlat, arrives, leaves = (part[used] for part in (owner, nodes, lonlat, arrives, leaves))
+    owner, nodes, lonlat = owner[used], nodes[used], lonlat[used]
+    arrives, leaves = arrives[used], leaves[used]
 
     _, which, uses = np.unique(nodes, return_inverse=True, return_counts=True)
     vias = [node for relation in elements.restrictions.values() for node in relation.refs("n", "via")]

@@ -14,7 +14,10 @@ _FEET_AND_INCHES = re.compile(
 _THOUSANDS = re.compile(r"(?<=\d)[,. ](?=\d{3}\s*(?:kg|lb))")
 _CONDITIONAL = re.compile(r"([^;@()]+)@\s*(\([^)]*\)|[^;]*)")
 _NO_LIMIT = {"none", "default", "no", "unsigned", "no_sign", "no_indications", "unlimited"}
-_METRES = dict.fromkeys(("", "m", "meter", "meters", "metre", "metres"), 1.0) | {"cm": 0.01, "in": 0.0254}
+_METRES = dict.fromkeys(("", "m", "mt", "meter", "meters", "metre", "metres"), 1.0) | {
+    "cm": 0.01,
+    "in": 0.0254,
+}
 _TONNES = dict.fromkeys(("", "t", "to", "ton", "tons", "tonne", "tonnes"), 1.0) | {
     "kg": 0.001,
     "lb": 0.00045359237,

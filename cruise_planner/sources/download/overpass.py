@@ -1,0 +1,182 @@
+"""Fetch an area, check that the reply is whole, and keep it."""
+
+import hashlib
+import threading
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from os import fsync
+from pathlib import Path
+
+import requests
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.sources.download.query import SERVER_TIME_LIMIT_S, Bounds, check_bounds, overpass_query
+from cruise_planner.sources.download.transfer import POLL_S, cancellable, describe, host_of, open_session
+from cruise_planner.sources.osm.elements import DamagedError, Elements, UnfinishedError
+from cruise_planner.sources.osm.text_formats import read_text
+
+DEFAULT_SERVER = "https://overpass-api.de/api/interpreter"
+
+_CHUNK_BYTES = 2**18
+_TYPICAL_BYTES = 20 * 2**20  # replies state no length, so the bar is half full at this size
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Patience:
+    attempts: int = 3
+    after_failure_s: float = 5.0
+    after_rate_limit_s: float = 30.0
+    connect_s: float = 15.0
+    silence_s: float = SERVER_TIME_LIMIT_S + 30.0
+
+
+DEFAULT_PATIENCE = Patience()
+
+
+class _RetryError(Exception):
+    """A failure that may pass."""
+
+    def __init__(self, cause: str, *, rate_limited: bool = False) -> None:
+        super().__init__(cause)
+        self.rate_limited = rate_limited
+
+
+def download_area(
+    bounds: Bounds,
+    *,
+    cache_dir: Path,
+    server: str = DEFAULT_SERVER,
+    proxies: Mapping[str, str] | None = None,
+    refresh: bool = False,
+    progress: Progress = UNWATCHED,
+    patience: Patience = DEFAULT_PATIENCE,
+) -> Path:
+    """An .osm file of the area. Without `proxies`, the system's proxy settings apply."""
+    check_bounds(bounds)
+    query = overpass_query(bounds)
+    digest = hashlib.sha256(query.encode()).hexdigest()[:12]
+    path = cache_dir / f"{bounds[0]:.3f}_{bounds[1]:.3f}_{digest}.osm".replace("-", "m")
+    if path.is_file() and not refresh:
+        return path
+    request = _Request(server.strip(), host_of(server), query, dict(proxies or {}), patience)
+    partial = path.with_suffix(f".{uuid.uuid4().hex[:8]}.part")
+    try:
+        with _our_turn(progress):
+            if refresh or not path.is_file():  # the download that we waited for may have been this one
+                cache_dir.mkdir(parents=True, exist_ok=True)
+                request.fetch(partial, progress)
+                partial.replace(path)
+    except OSError as error:
+        message = tr(
+            "The download cannot be saved in {folder} ({cause}). Free some space or use another folder."
+        )
+        raise InputError(message.format(folder=cache_dir, cause=error.strerror)) from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+    return path
+
+
+@contextmanager
+def _our_turn(progress: Progress) -> Iterator[None]:
+    while not _ONE_AT_A_TIME.acquire(timeout=POLL_S):
+        progress.check()
+    try:
+        yield
+    finally:
+        _ONE_AT_A_TIME.release()
+
+
+@dataclass(frozen=True, repr=False)
+class _Request:
+    server: str
+    host: str
+    query: str
+    proxies: dict[str, str]
+    patience: Patience
+
+    def fetch(self, path: Path, progress: Progress) -> None:
+        attempts_left = self.patience.attempts
+        while True:
+            try:
+                self._receive(path, progress.part(0.0, 0.85, tr("Downloading from OpenStreetMap")))
+                return self._verify(path, progress.part(0.85, 1.0, tr("Checking the download")))
+            except _RetryError as failure:
+                attempts_left -= 1
+                if attempts_left <= 0:
+                    message = tr(
+                        "The download from {server} failed: {cause}. Check the connection and the proxy "
+                        "settings, try again in a few minutes, or choose another server."
+                    )
+                    raise InputError(message.format(server=self.host, cause=failure)) from None
+                patience = self.patience
+                pause_s = patience.after_rate_limit_s if failure.rate_limited else patience.after_failure_s
+            _pause(pause_s, progress.part(0.0, 0.0, tr("Waiting to try the server again")))
+
+    def _receive(self, path: Path, progress: Progress) -> None:
+        with path.open("wb") as file, open_session() as session:
+            try:
+                reply = cancellable(lambda: self._post(session), progress)
+                self._check_status(reply.status_code)
+                chunks = reply.iter_content(_CHUNK_BYTES)
+                while chunk := cancellable(lambda: next(chunks, b""), progress):
+                    Elements(self.host).check_unpacked_size(file.tell() + len(chunk))
+                    file.write(chunk)
+                    progress.advance(file.tell() / (file.tell() + _TYPICAL_BYTES))
+            except (requests.RequestException, ValueError) as error:
+                raise _RetryError(describe(error)) from None
+            file.flush()
+            fsync(file.fileno())
+
+    def _post(self, session: requests.Session) -> requests.Response:
+        timeout = self.patience.connect_s, self.patience.silence_s
+        form = {"data": self.query}
+        return session.post(self.server, data=form, proxies=dict(self.proxies), timeout=timeout, stream=True)
+
+    def _check_status(self, status: int) -> None:
+        if status == HTTPStatus.OK:
+            return
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            cause = tr("it has had too many requests from this computer (HTTP status 429)")
+            raise _RetryError(cause, rate_limited=True)
+        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise _RetryError(tr("it is busy or out of order (HTTP status {status})").format(status=status))
+        if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+            raise InputError(tr("The proxy refused the download. Check its user name and password."))
+        message = tr(
+            "{server} refused the download (HTTP status {status}). "
+            "Check the server's address, or choose another server."
+        )
+        raise InputError(message.format(server=self.host, status=status))
+
+    def _verify(self, path: Path, progress: Progress) -> None:
+        """Overpass sends status 200 before it starts, so only the reply itself shows a failure."""
+        if not path.stat().st_size:
+            raise _RetryError(tr("its reply was empty"))
+        elements = Elements(self.host)
+        try:
+            read_text(path, elements, progress)
+        except UnfinishedError as error:
+            message = tr("{server} gave up on this area ({cause}). Choose a smaller area or another server.")
+            raise InputError(message.format(server=self.host, cause=error)) from None
+        except DamagedError:
+            raise _RetryError(tr("its reply was cut off or was not OpenStreetMap data")) from None
+        if not elements.roads:
+            message = tr(
+                "{server} has no roads in this area. Choose an area with streets, or a server that covers it."
+            )
+            raise InputError(message.format(server=self.host))
+
+
+def _pause(seconds: float, progress: Progress) -> None:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        progress.check()
+        time.sleep(POLL_S)

@@ -1,0 +1,104 @@
+"""Web requests that can be cancelled while the server is silent."""
+
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import requests
+from requests.adapters import HTTPAdapter
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.progress import Progress
+from cruise_planner.version import __version__
+
+USER_AGENT = f"CruisePlanner/{__version__} (QGIS plugin for planning bus routes)"
+POLL_S = 0.05
+
+Result = TypeVar("Result")
+
+
+def cancellable(call: Callable[[], Result], progress: Progress) -> Result:
+    """Make a blocking call on a thread that a cancel can leave behind, and that cannot delay exit."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    progress.check()
+    threading.Thread(target=run, name="cruise-planner-request", daemon=True).start()
+    while not wait([future], POLL_S).done:
+        progress.check()
+    return future.result()
+
+
+@contextmanager
+def open_session() -> Iterator[requests.Session]:
+    """On leaving, hangs up on the server, even where another thread is still waiting for it."""
+    with requests.Session() as session:
+        session.headers["User-Agent"] = USER_AGENT
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, _HangUpAdapter())
+        yield session
+
+
+class _HangUpAdapter(HTTPAdapter):
+    def __init__(self) -> None:
+        super().__init__()
+        self._sockets: list[socket.socket] = []
+        self._is_closed = False
+
+    def cert_verify(self, conn: Any, url: Any, verify: Any, cert: Any) -> None:
+        # The one hook that is handed the connection pool in every version of requests.
+        adapter = self
+        base: Any = type(conn).ConnectionCls
+
+        class Connection(base):
+            def connect(self) -> None:
+                super().connect()
+                adapter._sockets.append(self.sock)
+                if adapter._is_closed:
+                    adapter.close()
+
+        conn.ConnectionCls = Connection
+        super().cert_verify(conn, url, verify, cert)  # type: ignore[no-untyped-call]
+
+    def close(self) -> None:
+        self._is_closed = True
+        for connection in self._sockets:
+            with suppress(OSError, AttributeError):  # closed already, or TLS inside TLS, which cannot
+                connection.shutdown(socket.SHUT_RDWR)
+        super().close()
+
+
+def host_of(server: str) -> str:
+    """What messages call a server. The rest of its address may hold a key or a password."""
+    with suppress(ValueError):
+        address = urlsplit(server.strip())
+        if address.scheme in {"http", "https"} and address.hostname:
+            return address.hostname
+    raise InputError(tr("The server's address is not a web address. It must start with https:// or http://."))
+
+
+def describe(error: Exception) -> str:
+    """Never the error's own text, which may quote the proxy's password."""
+    if isinstance(error, requests.exceptions.ProxyError):
+        return tr("the proxy cannot be reached or refused the request")
+    if isinstance(error, requests.exceptions.SSLError):
+        return tr("a secure connection could not be made")
+    if isinstance(error, requests.Timeout):
+        return tr("it did not answer in time")
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return tr("it answered with HTTP status {status}").format(status=error.response.status_code)
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return tr("its reply was cut off")
+    if isinstance(error, ValueError):
+        return tr("the address of the server or the proxy is not valid")
+    return tr("the connection failed")
