@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 from pyproj import CRS, Transformer
 from pyproj.exceptions import CRSError, ProjError
+from pyproj.network import set_network_enabled
 
 from cruise_planner.arrays import Geometries
 from cruise_planner.errors import InputError
@@ -43,6 +44,8 @@ def stated_crs(source: Source, own: CRS | None, default: CRS | None = None) -> C
 
 def checked_crs(crs: CRS, geometries: Geometries, label: str, notes: list[str]) -> CRS:
     """`crs`, with its zone prefix matched to the data. Refuses coordinates that it cannot hold."""
+    # Else PROJ may fetch datum grids, and offline it then turns NAD83 and the like into infinities.
+    set_network_enabled(False)
     corners = shapely.bounds(geometries).reshape(-1, 2)
     corners = corners[np.isfinite(corners).all(axis=1)]
     if crs.is_engineering or not len(corners):
@@ -62,7 +65,8 @@ def checked_crs(crs: CRS, geometries: Geometries, label: str, notes: list[str]) 
     else:
         cause = tr("The CRS or its zone is probably wrong. Set the CRS that the layer was made in.")
     message = tr(
-        "{file} does not overlap the area of its CRS, {crs}: its coordinates lie near {x:.8g}, {y:.8g}. {cause}"
+        "{file} does not overlap the area of its CRS, {crs}: "
+        "its coordinates lie near {x:.8g}, {y:.8g}. {cause}"
     )
     raise InputError(message.format(file=label, crs=crs.name, x=x, y=y, cause=cause), setting="crs")
 
@@ -87,7 +91,7 @@ def _can_hold(crs: CRS, x: float, y: float) -> bool:
 
 
 def _match_zone_prefix(crs: CRS, x: float) -> CRS:
-    """Gauss-Krüger eastings are written with or without the zone's number in front, whatever the .prj says."""
+    """Gauss-Krüger eastings come with or without the zone's number in front, whatever the .prj says."""
     projection = crs.coordinate_operation
     if not crs.is_projected or projection is None or projection.method_name != "Transverse Mercator":
         return crs

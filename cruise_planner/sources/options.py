@@ -27,7 +27,9 @@ class Source:
 
     @property
     def label(self) -> str:
-        return self.title or (str(self.data) if isinstance(self.data, str | Path) else type(self.data).__name__)
+        return self.title or (
+            str(self.data) if isinstance(self.data, str | Path) else type(self.data).__name__
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +41,13 @@ class RoadSource(Source):
     lanes_field: str | None = None
     access_field: str | None = None  # closes or opens a road to buses
     width_field: str | None = None
+    level_field: str | None = None  # lines on different levels pass over each other
     # From the class field's values to expressway, arterial, secondary, local or closed.
     classes: Mapping[str, str] = field(default_factory=dict)
+    # From the one-way field's values to forward, backward, both or closed.
+    oneway_codes: Mapping[str, str] = field(default_factory=dict)
+    speed_unit: Literal["kmh", "mph"] | None = None  # of bare numbers
+    width_unit: Literal["m", "ft"] | None = None
     join_tolerance_m: float = 0.5
     split_crossings: bool = False
 
