@@ -8,5 +8,7 @@ from cruise_planner.sources.frame import Location
 @dataclass(frozen=True)
 class Edits:
     closed: tuple[Location, ...] = ()  # a point on each road to close
-    opened: tuple[Location, ...] = ()  # a point on each road to open, whatever its access, limits and barriers
+    opened: tuple[
+        Location, ...
+    ] = ()  # a point on each road to open, whatever its access, limits and barriers
     banned_turns: tuple[tuple[Location, ...], ...] = ()  # each a line from the road before to the road after

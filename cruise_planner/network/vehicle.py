@@ -19,7 +19,9 @@ class Vehicle:
         check_number(self.width_m, 1, 4, name=tr("The vehicle's width (m)"), setting="vehicle")
         check_number(self.height_m, 1, 6, name=tr("The vehicle's height (m)"), setting="vehicle")
         check_number(self.weight_t, 0.5, 60, name=tr("The vehicle's weight (t)"), setting="vehicle")
-        check_number(self.sharpest_turn_deg, 45, 180, name=tr("The sharpest turn (degrees)"), setting="vehicle")
+        check_number(
+            self.sharpest_turn_deg, 45, 180, name=tr("The sharpest turn (degrees)"), setting="vehicle"
+        )
 
 
 VEHICLES = {

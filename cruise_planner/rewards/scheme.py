@@ -27,7 +27,9 @@ class PlaceRewards:
         for value in self.band_values:
             check_number(value, 0, 1000, name="places.band_values")
         if not 1 <= len(self.bands_m) == len(self.band_values) <= MAX_BANDS:
-            message = tr("places.bands_m and places.band_values need the same number of entries, 1 to {most}.")
+            message = tr(
+                "places.bands_m and places.band_values need the same number of entries, 1 to {most}."
+            )
             raise InputError(message.format(most=MAX_BANDS))
         if any(inner >= outer for inner, outer in pairwise(self.bands_m)):
             raise InputError(tr("places.bands_m must go from the nearest band to the furthest."))

@@ -115,7 +115,9 @@ def _read_section(name: str, section: dict[str, Any]) -> Any:
 
 def _check_keys(table: Mapping[str, Any], valid: Collection[str], *, section: str) -> None:
     # A key in the wrong section is as likely as a misspelt one, so look for the nearest everywhere.
-    full_names = {field.name: f"{name}.{field.name}" for name, kind in _SECTIONS.items() for field in fields(kind)}
+    full_names = {
+        field.name: f"{name}.{field.name}" for name, kind in _SECTIONS.items() for field in fields(kind)
+    }
     full_names |= {key: f"{section}.{key}".lstrip(".") for key in valid}
     for key in table:
         if key not in valid:

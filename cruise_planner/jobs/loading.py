@@ -1,0 +1,63 @@
+"""From a request's sources to a network and places, by way of the cache."""
+
+from collections.abc import Sequence
+
+import shapely
+
+from cruise_planner.errors import InputError
+from cruise_planner.jobs.cache import Cache
+from cruise_planner.language import tr
+from cruise_planner.network.network import Network, build_network
+from cruise_planner.progress import Progress
+from cruise_planner.request.plan_request import NetworkRequest
+from cruise_planner.sources.model import Places, RoadMap
+from cruise_planner.sources.options import PlaceSource
+from cruise_planner.sources.places import read_places
+from cruise_planner.sources.roads import read_roads
+from cruise_planner.sources.vector_file import read_geometries
+
+
+def load_road_map(request: NetworkRequest, cache: Cache, progress: Progress) -> RoadMap:
+    progress = progress.part(0, 1, tr("Reading the roads"))
+    return cache.get("roads", (request.roads,), lambda: read_roads(request.roads, progress))
+
+
+def load_network(
+    request: NetworkRequest,
+    road_map: RoadMap,
+    cache: Cache,
+    progress: Progress,
+    yard: shapely.Point | None = None,
+) -> Network:
+    def build() -> Network:
+        return build_network(
+            road_map,
+            vehicle=request.vehicle,
+            drive_on=request.drive_on,
+            edits=request.edits,
+            banned_turns=_banned_turns(request, road_map),
+            yard=yard,
+            progress=progress.part(0, 1, tr("Finding the legal turns")),
+        )
+
+    inputs = (road_map, request.vehicle, request.drive_on, request.edits, request.banned_turns)
+    return cache.get("network" if yard is None else "yard network", (*inputs, yard), build)
+
+
+def load_places(
+    sources: Sequence[PlaceSource], road_map: RoadMap, cache: Cache, progress: Progress
+) -> Places:
+    progress = progress.part(0, 1, tr("Reading the places"))
+    return cache.get("places", (road_map, sources), lambda: read_places(sources, road_map, progress))
+
+
+def _banned_turns(request: NetworkRequest, road_map: RoadMap) -> list[shapely.LineString]:
+    if request.banned_turns is None:
+        return []
+    parts = shapely.get_parts(read_geometries(request.banned_turns, road_map.frame))
+    if (shapely.get_dimensions(parts) != 1).any():
+        message = tr(
+            "{source}: draw each banned turn as a line, from the road before it to the road after it."
+        )
+        raise InputError(message.format(source=request.banned_turns.label), setting="banned_turns")
+    return list(parts)

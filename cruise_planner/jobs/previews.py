@@ -1,0 +1,121 @@
+"""Quick answers about loaded roads, for a map that the user is pointing at."""
+
+from dataclasses import dataclass
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from cruise_planner.arrays import Geometries
+from cruise_planner.jobs.spots import snap_depot
+from cruise_planner.network.driving_side import Side
+from cruise_planner.network.network import Network
+from cruise_planner.network.permissions import EDIT_REACH_M, road_near, same_source
+from cruise_planner.network.turns import HEADING_REACH_M, turn_name
+from cruise_planner.results.geography import geo_layer, road_class_names
+from cruise_planner.sources.frame import Location
+from cruise_planner.sources.model import RoadMap
+
+
+@dataclass(frozen=True)
+class RoadPick:
+    location: Location  # a point on the road, for `Edits`
+    name: str
+    is_open: bool
+    line: list[Location]  # what closing or opening it affects
+
+
+@dataclass(frozen=True)
+class TurnPick:
+    from_name: str
+    to_name: str
+    kind: str
+    line: tuple[Location, ...]  # for `Edits.banned_turns`
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedRoads:
+    road_map: RoadMap
+    network: Network
+
+    @property
+    def drive_on(self) -> Side:
+        return self.network.driving_side.side
+
+    @property
+    def drive_on_is_assumed(self) -> bool:
+        return self.network.driving_side.evidence == "none"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.road_map.notes, *self.network.notes)
+
+    def roads_layer(self) -> gpd.GeoDataFrame:
+        """One-way roads are drawn in the direction of their traffic."""
+        layout = self.network.layout
+        forward, backward = layout.column("forward"), layout.column("backward")
+        columns = {
+            "name": layout.column("name"),
+            "road_class": road_class_names(layout.column("road_class")),
+            "open": self.network.permissions.open_roads & (forward | backward),
+            "one_way": forward != backward,
+        }
+        return geo_layer(
+            columns, np.where(forward, layout.lines, shapely.reverse(layout.lines)), self.road_map.frame
+        )
+
+    def places_layer(self) -> gpd.GeoDataFrame:
+        places = self.road_map.places.table
+        points = shapely.point_on_surface(np.asarray(places.geometry.array))
+        return geo_layer(places[["name", "category"]], points, self.road_map.frame)
+
+    def snap_depot(
+        self, location: Location, *, turn_at_depot: bool, max_snap_m: float
+    ) -> tuple[Location, float]:
+        frame = self.road_map.frame
+        snap = snap_depot(self.network, frame, location, can_turn=turn_at_depot, max_snap_m=max_snap_m)
+        return frame.location(snap.point), snap.distance_m
+
+    def road_at(self, location: Location) -> RoadPick | None:
+        layout, permissions, frame = self.network.layout, self.network.permissions, self.road_map.frame
+        road = road_near(layout, frame.point(location))
+        if road is None:
+            return None
+        is_open = bool(
+            permissions.open_roads[road] and permissions.open_nodes[layout.tail.reshape(-1, 2)[road]].all()
+        )
+        street = shapely.line_merge(shapely.multilinestrings(layout.lines[same_source(layout, road)]))
+        line = street if not is_open and isinstance(street, shapely.LineString) else layout.lines[road]
+        middle = frame.location(layout.lines[road].interpolate(0.5, normalized=True))
+        return RoadPick(middle, layout.column("name")[road], is_open, self._locations(line))
+
+    def turns_at(self, location: Location) -> list[TurnPick]:
+        network, layout = self.network, self.network.layout
+        point = self.road_map.frame.point(location)
+        roads = layout.tree.query(point, "dwithin", EDIT_REACH_M)
+        open_ends = layout.tail.reshape(-1, 2)[network.permissions.open_roads].ravel()
+        leaving = np.concatenate([2 * roads, 2 * roads + 1])
+        leaving = leaving[np.bincount(open_ends, minlength=len(layout.node_ids))[layout.tail[leaving]] > 2]
+        gaps_m = shapely.distance(shapely.points(layout.xy_at(leaving, 0.0)), point)
+        if not len(leaving) or gaps_m.min() > EDIT_REACH_M:
+            return []
+        turns = network.turns
+        at_node = layout.head[network.segment_road[turns.before]] == layout.tail[leaving[gaps_m.argmin()]]
+        turns = turns[at_node & ~network.is_copy[turns.before]]
+        picks = []
+        for before, after, kind in zip(
+            *network.segment_road[[turns.before, turns.after]], turns.kind, strict=True
+        ):
+            arms = np.array([before ^ 1, after, after])
+            reach_m = np.minimum(layout.length_m[arms // 2] / 2, HEADING_REACH_M) * [1, 0, 1]
+            line = tuple(self._locations(shapely.points(layout.xy_at(arms, reach_m))))
+            from_name, to_name = layout.column("name")[arms[:2] // 2]
+            picks.append(TurnPick(from_name, to_name, turn_name(kind, self.drive_on), line))
+        return picks
+
+    def _locations(self, geometry: shapely.Geometry | Geometries) -> list[Location]:
+        frame = self.road_map.frame
+        return [
+            (x, y)
+            for x, y in frame.restore_xy(shapely.get_coordinates(geometry), frame.location_crs).tolist()
+        ]

@@ -1,0 +1,89 @@
+"""Puts the spots that a user names on the network, or says why they cannot go there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from pyproj import Geod
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.network.anchors import Snap, snap_to_loop
+from cruise_planner.network.network import Network
+from cruise_planner.sources.frame import Frame, Location
+
+_NEAR_THE_ROADS_M = 100_000.0
+
+
+@dataclass(frozen=True)
+class Spot:
+    location: Location
+    title: str  # as a sentence starts: "The depot"
+    setting: str
+
+
+def snap_spot(
+    spot: Spot, frame: Frame, max_snap_m: float, snap: Callable[[shapely.Point], Snap | None]
+) -> Snap:
+    point = _in_frame(spot.location, frame)
+    nearest = snap(shapely.Point(0, 0) if point is None else point)
+    if nearest is None:
+        message = tr(
+            "{spot} has no road that a bus can both leave and come back to. A bus never reverses, so the roads "
+            "must hold a loop: check their one-way codes and joins, or choose a smaller vehicle."
+        )
+        raise InputError(message.format(spot=spot.title), setting="roads")
+    if point is not None and nearest.distance_m <= max_snap_m:
+        return nearest
+
+    distance_m = _distance_m(spot.location, nearest, frame)
+    swapped = _in_frame(spot.location[::-1], frame)
+    if swapped is not None and swapped.distance(nearest.point) < min(_NEAR_THE_ROADS_M, distance_m / 10):
+        message = tr(
+            "{spot} does not overlap the roads: latitude and longitude look swapped. Give the longitude first."
+        )
+    elif not frame.is_local_grid and not _is_on_earth(spot.location):
+        message = tr("{spot} does not overlap the roads. Give it as longitude and latitude, in degrees.")
+    else:
+        message = tr(
+            "{spot} is {distance_m:,.0f} m from the nearest road that a bus can use, and the limit is "
+            "{limit_m:,.0f} m. Move it nearer to a road, or raise the snapping distance."
+        )
+    raise InputError(
+        message.format(spot=spot.title, distance_m=distance_m, limit_m=max_snap_m), setting=spot.setting
+    )
+
+
+def snap_depot(
+    network: Network, frame: Frame, location: Location, *, can_turn: bool, max_snap_m: float
+) -> Snap:
+    depot = Spot(location, tr("The depot"), "depot")
+    return snap_spot(
+        depot, frame, max_snap_m, lambda point: snap_to_loop(network, point, max_snap_m, can_turn=can_turn)
+    )
+
+
+def yard_point(frame: Frame, location: Location, can_turn: bool) -> shapely.Point | None:
+    return _in_frame(location, frame) if can_turn else None
+
+
+def _is_on_earth(location: Location) -> bool:
+    return abs(location[0]) <= 180 and abs(location[1]) <= 90
+
+
+def _in_frame(location: Location, frame: Frame) -> shapely.Point | None:
+    point = frame.point(location)
+    is_valid = np.isfinite(shapely.get_coordinates(point)).all() and (
+        frame.is_local_grid or _is_on_earth(location)
+    )
+    return point if is_valid else None
+
+
+def _distance_m(location: Location, nearest: Snap, frame: Frame) -> float:
+    """On the globe, since the frame is true only near the roads."""
+    if frame.is_local_grid:
+        return nearest.distance_m
+    if not _is_on_earth(location):
+        return np.inf
+    return float(Geod(ellps="WGS84").inv(*location, *frame.location(nearest.point))[2])

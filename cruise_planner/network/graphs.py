@@ -1,0 +1,24 @@
+"""Shortest paths over arrays of turns."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from cruise_planner.arrays import Floats, Ints
+
+# SciPy may take a cost of zero for a missing edge.
+_LEAST_COST = 1e-9
+
+
+def weighted_graph(before: Ints, after: Ints, cost: Floats, size: int) -> csr_array:
+    ends = (before.astype(np.int32), after.astype(np.int32))
+    return csr_array((np.maximum(cost, _LEAST_COST), ends), shape=(size, size))
+
+
+def costs_to(graph: csr_array, targets: Ints, cost_after: Floats) -> Floats:
+    """From each node, the least cost of reaching a target plus that target's `cost_after`."""
+    size, edges, finite = graph.shape[0], graph.tocoo(), np.isfinite(cost_after)
+    heads = np.concatenate([edges.col, np.full(finite.sum(), size)])
+    tails = np.concatenate([edges.row, targets[finite]])
+    backward = weighted_graph(heads, tails, np.concatenate([edges.data, cost_after[finite]]), size + 1)
+    return np.asarray(dijkstra(backward, indices=size)[:size])

@@ -1,0 +1,122 @@
+"""The network that one vehicle may drive: segments and the legal turns between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import networkx as nx
+import numpy as np
+import shapely
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from cruise_planner.arrays import Bools, Ints
+from cruise_planner.language import tr
+from cruise_planner.network.drawn_bans import match_ban
+from cruise_planner.network.driving_side import DrivingSide, Side, infer_side
+from cruise_planner.network.edits import Edits
+from cruise_planner.network.graphs import weighted_graph
+from cruise_planner.network.layout import Layout
+from cruise_planner.network.manoeuvres import find_manoeuvres
+from cruise_planner.network.permissions import Permissions, find_permissions
+from cruise_planner.network.roundabouts import find_roundabouts
+from cruise_planner.network.segments import make_segments
+from cruise_planner.network.turns import Junctions, Turns, possible_turns, turn_name
+from cruise_planner.network.vehicle import Vehicle
+from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.sources.model import RoadClass, RoadMap
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    layout: Layout
+    permissions: Permissions
+    driving_side: DrivingSide
+    segment_road: Ints  # the directed road of each segment
+    is_copy: Bools  # segments that remember the way there
+    turns: Turns  # between segments, in order of `before`
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def graph(self) -> csr_array:
+        """A turn costs the length of the segment that it leads onto."""
+        length_m = self.layout.length_m[self.segment_road[self.turns.after] // 2]
+        return weighted_graph(self.turns.before, self.turns.after, length_m, len(self.segment_road))
+
+    @cached_property
+    def on_a_loop(self) -> Bools:
+        """The segments that a bus can leave and come back to."""
+        _, component = connected_components(self.graph, connection="strong")
+        on_a_loop = np.zeros(len(component), dtype=bool)
+        on_a_loop[self.turns.before[component[self.turns.before] == component[self.turns.after]]] = True
+        return on_a_loop
+
+    def roads_under(self, segments: Bools | Ints) -> Bools:
+        return np.bincount(self.segment_road[segments] // 2, minlength=len(self.layout.lines)) > 0
+
+    def to_networkx(self) -> nx.DiGraph:
+        """Segments as nodes and legal turns as edges; any path in it is one that the bus may drive."""
+        layout, graph = self.layout, nx.DiGraph()
+        segments = np.union1d(self.turns.before, self.turns.after)
+        directed = self.segment_road[segments]
+        columns = {name: layout.column(name)[directed // 2].tolist() for name in ("source_id", "name")} | {
+            "road_class": [RoadClass(c).name.lower() for c in layout.column("road_class")[directed // 2]],
+            "length_m": layout.length_m[directed // 2].tolist(),
+            "geometry": list(layout.join(directed, np.arange(len(directed)))),
+        }
+        for segment, *values in zip(segments.tolist(), *columns.values(), strict=True):
+            graph.add_node(segment, **dict(zip(columns, values, strict=True)))
+        for before, after, kind, angle_deg in zip(
+            *(c.tolist() for c in vars(self.turns).values()), strict=True
+        ):
+            turn = turn_name(kind, self.driving_side.side)
+            graph.add_edge(
+                before, after, turn=turn, angle_deg=angle_deg, length_m=graph.nodes[after]["length_m"]
+            )
+        return graph
+
+
+def build_network(
+    road_map: RoadMap,
+    *,
+    vehicle: Vehicle = Vehicle(),  # noqa: B008, RUF009
+    drive_on: Side | None = None,
+    edits: Edits = Edits(),  # noqa: B008, RUF009
+    banned_turns: Sequence[shapely.LineString] = (),
+    yard: shapely.Point | None = None,
+    progress: Progress = UNWATCHED,
+) -> Network:
+    layout = Layout(road_map.roads)
+    permissions = find_permissions(road_map, layout, vehicle, edits, yard)
+    roundabouts = find_roundabouts(layout, permissions.drivable(layout))
+    side = (
+        DrivingSide(drive_on, "given")
+        if drive_on
+        else infer_side(layout, permissions.open_roads, roundabouts)
+    )
+    progress.advance(0.3)
+    junctions = Junctions(layout, permissions.open_roads, roundabouts, side.side)
+    turns = possible_turns(junctions, permissions, vehicle.sharpest_turn_deg)
+    progress.advance(0.6)
+
+    drawn = [
+        *banned_turns,
+        *(shapely.LineString(map(road_map.frame.point, line)) for line in edits.banned_turns),
+    ]
+    bans = []
+    for line in drawn:
+        progress.check()
+        if ban := match_ban(junctions, permissions.open_roads, line):
+            bans.append(ban)
+    notes = [side.note, *permissions.notes]
+    if drawn:
+        note = tr(
+            "Banned turns of your own: {applied} applied, {stray} skipped as they join no two open roads."
+        )
+        notes.append(note.format(applied=len(bans), stray=len(drawn) - len(bans)))
+
+    manoeuvres = find_manoeuvres(junctions, turns, [*road_map.restrictions, *bans], vehicle)
+    progress.advance(0.8)
+    segment_road, turns = make_segments(turns, manoeuvres, len(layout.tail))
+    is_copy = np.arange(len(segment_road)) >= len(layout.tail)
+    return Network(layout, permissions, side, segment_road, is_copy, turns, tuple(notes))

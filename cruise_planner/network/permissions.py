@@ -1,0 +1,109 @@
+"""Which roads and nodes one vehicle may use."""
+
+from dataclasses import dataclass
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import shapely
+
+from cruise_planner.arrays import Bools, Ints
+from cruise_planner.language import tr
+from cruise_planner.network.edits import Edits
+from cruise_planner.network.layout import Layout
+from cruise_planner.network.vehicle import Vehicle
+from cruise_planner.sources.model import SIZE_LIMITS, Access, RoadMap
+
+EDIT_REACH_M = 30.0
+YARD_REACH_M = 400.0
+
+
+@dataclass(frozen=True, eq=False)
+class Permissions:
+    open_roads: Bools
+    open_nodes: Bools
+    turning_places: Bools  # per node
+    notes: tuple[str, ...] = ()
+
+    def drivable(self, layout: Layout) -> Bools:
+        """Per directed road."""
+        return np.asarray(layout.both_ways("forward", "backward") & np.repeat(self.open_roads, 2))
+
+
+def find_permissions(
+    road_map: RoadMap, layout: Layout, vehicle: Vehicle, edits: Edits, yard: shapely.Point | None = None
+) -> Permissions:
+    """`yard` is a depot with room to turn, whose own way in and out is then open."""
+    nodes = road_map.nodes[road_map.nodes.index.isin(layout.node_ids)]
+    marked = np.searchsorted(layout.node_ids, nodes.index)
+    node_access = np.full(len(layout.node_ids), Access.OPEN)
+    node_access[marked] = _access_for(vehicle, nodes)
+    turning_places = np.zeros(len(layout.node_ids), dtype=bool)
+    turning_places[marked] = nodes["turning_place"]
+    road_access = _access_for(vehicle, road_map.roads)
+
+    opened = [road_near(layout, road_map.frame.point(spot)) for spot in edits.opened]
+    closed = [road_near(layout, road_map.frame.point(spot)) for spot in edits.closed]
+    _open(layout, road_access, node_access, [r for pick in opened for r in same_source(layout, pick)])
+    road_access[[road for road in closed if road is not None]] = Access.CLOSED
+    if yard is not None:
+        _open(layout, road_access, node_access, _driveway(layout, road_access, node_access, yard))
+
+    stray = [*opened, *closed].count(None)
+    note = tr("Opened or closed spots that lie on no road, and so change nothing: {count}.")
+    notes = (note.format(count=stray),) if stray else ()
+    return Permissions(road_access == Access.OPEN, node_access == Access.OPEN, turning_places, notes)
+
+
+def road_near(layout: Layout, point: shapely.Point) -> int | None:
+    nearest = layout.tree.query_nearest(point, max_distance=EDIT_REACH_M)
+    return int(nearest.min()) if len(nearest) else None
+
+
+def same_source(layout: Layout, road: int | None) -> list[int]:
+    """All the roads cut from one way or line, which a planner sees as one street."""
+    if road is None:
+        return []
+    source_id = layout.column("source_id")
+    return [road] if source_id[road] == -1 else np.flatnonzero(source_id == source_id[road]).tolist()
+
+
+def _access_for(vehicle: Vehicle, table: pd.DataFrame) -> Ints:
+    size = (vehicle.length_m, vehicle.width_m, vehicle.height_m, vehicle.weight_t)
+    too_small = (table[list(SIZE_LIMITS)].to_numpy(dtype=float) < size).any(axis=1)
+    return np.where(too_small, Access.CLOSED, table["access"].to_numpy(dtype=np.intp))
+
+
+def _open(layout: Layout, road_access: Ints, node_access: Ints, roads: list[int]) -> None:
+    road_access[roads] = Access.OPEN
+    node_access[layout.tail.reshape(-1, 2)[roads]] = Access.OPEN
+
+
+def _driveway(layout: Layout, road_access: Ints, node_access: Ints, depot: shapely.Point) -> list[int]:
+    """The shortest ways out of a yard and back in. Other service roads nearby are someone else's."""
+    near = np.sort(layout.tree.query(depot, "dwithin", YARD_REACH_M))
+    near = near[road_access[near] != Access.CLOSED]
+    if not len(near):
+        return []
+    home = int(near[np.argmin(shapely.distance(layout.lines[near], depot))])
+    own = near[road_access[near] == Access.YARD]
+    own = own[shapely.hausdorff_distance(layout.lines[own], depot) < YARD_REACH_M]
+    if home not in own:
+        return []
+    public = set(layout.tail.reshape(-1, 2)[near[road_access[near] == Access.OPEN]].ravel().tolist())
+    allowed = layout.both_ways("forward", "backward")
+    roads = [home]
+    for against in (0, 1):  # out with the traffic, then in, by searching against it
+        graph = nx.DiGraph()
+        for directed in (2 * road + back for road in own.tolist() for back in (0, 1)):
+            if allowed[directed ^ against] and node_access[layout.head[directed]] != Access.CLOSED:
+                start = "depot" if directed // 2 == home else layout.tail[directed]
+                graph.add_edge(
+                    start, layout.head[directed], road=directed // 2, weight=layout.length_m[directed // 2]
+                )
+        graph.add_edges_from(((node, "street") for node in public), road=home, weight=0.0)
+        if "depot" not in graph or not nx.has_path(graph, "depot", "street"):
+            return []
+        path = nx.shortest_path(graph, "depot", "street", weight="weight")
+        roads += [graph.edges[edge]["road"] for edge in nx.utils.pairwise(path)]
+    return roads

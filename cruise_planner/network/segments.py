@@ -1,0 +1,37 @@
+"""Gives directed roads the memory that manoeuvres need.
+
+A segment is a directed road together with as much of the way there as still matters. Most need none and
+keep the directed road's number; the rest are copies. Any walk over the result is legal.
+"""
+
+import numpy as np
+
+from cruise_planner.arrays import Ints, group_starts
+from cruise_planner.network.manoeuvres import Manoeuvres, RoadSequence
+from cruise_planner.network.turns import Turns
+
+
+def make_segments(turns: Turns, manoeuvres: Manoeuvres, directed_count: int) -> tuple[Ints, Turns]:
+    """The directed road of each segment, and the turns between segments."""
+    sequences = [*manoeuvres.banned, *manoeuvres.renamed]
+    memories = sorted({sequence[:size] for sequence in sequences for size in range(2, len(sequence))})
+    copy_of = {memory: directed_count + index for index, memory in enumerate(memories)}
+    openers = sorted({sequence[0] for sequence in sequences})
+    starts = group_starts(turns.before, directed_count).tolist()
+    choices = list(zip(turns.after.tolist(), turns.kind.tolist(), turns.angle_deg.tolist(), strict=True))
+
+    rows = []
+    affected: list[tuple[RoadSequence, int]] = [*(((road,), road) for road in openers), *copy_of.items()]
+    for memory, segment in affected:
+        for road, *plain_label in choices[starts[memory[-1]] : starts[memory[-1] + 1]]:
+            endings = [(*memory[skip:], road) for skip in range(len(memory))]
+            if manoeuvres.banned.isdisjoint(endings):
+                after = next(filter(None, map(copy_of.get, endings)), road)
+                label = next(filter(None, map(manoeuvres.renamed.get, endings)), plain_label)
+                rows.append((segment, after, *label))
+
+    table = np.array(rows).reshape(-1, 4)
+    before, after, kind = table[:, :3].T.astype(np.intp)
+    segment_road = np.array([*range(directed_count), *(memory[-1] for memory in memories)])
+    unaffected = turns[~np.isin(turns.before, openers)]
+    return segment_road, Turns.merged(unaffected, Turns(before, after, kind, table[:, 3]))

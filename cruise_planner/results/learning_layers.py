@@ -1,0 +1,67 @@
+"""What Q-learning saw and learned, as layers."""
+
+from collections.abc import Sequence
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from cruise_planner.arrays import Ints
+from cruise_planner.results.geography import geo_layer, road_class_names
+from cruise_planner.rewards.objective import Objective
+from cruise_planner.routing.lesson import Lesson
+from cruise_planner.sources.frame import Frame
+
+
+def segments_layer(lessons: Sequence[tuple[Objective, Lesson]], frame: Frame) -> gpd.GeoDataFrame:
+    """Each segment shows the move onto it that has the highest Q."""
+    objective = lessons[0][0]
+    course, layout = objective.course, objective.course.network.layout
+    # A segment's copies drive the same roads; the one that stands for them is the longest.
+    by_length = np.argsort(-course.length_m[: course.road_count], kind="stable")
+    _, first, group = np.unique(course.last_road[by_length], return_index=True, return_inverse=True)
+    shown = by_length[first]
+    row_of = np.full(course.size, len(shown))
+    row_of[by_length] = group
+    roads = course.first_road[shown] // 2
+    bands_m = sorted({band for each, _ in lessons for band in each.rewards.scheme.places.bands_m})
+    common = {
+        "segment_id": np.arange(len(shown)) + 1,
+        "name": layout.column("name")[roads],
+        "road_class": road_class_names(layout.column("road_class")[roads]),
+        "length_m": course.length_m[shown].round(2),
+    } | {f"pois_{band_m:g}m": _places_within(objective, shown, band_m) for band_m in bands_m}
+    shared = geo_layer(common, layout.join(course.parts.after, course.parts.before)[shown], frame)
+
+    layers = []
+    for each, lesson in lessons:
+        by_q = np.argsort(-lesson.learning.q, kind="stable")
+        moves = by_q[np.unique(row_of[course.turns.after[by_q]], return_index=True)[1][: len(shown)]]
+        layer = shared.assign(
+            turn_reward=lesson.rewards.turn[moves],
+            road_reward=lesson.rewards.road[moves],
+            poi_reward=lesson.rewards.places[moves],
+            reward=lesson.rewards.total[moves],
+            q_value=lesson.learning.q[moves],
+        )
+        layer.insert(0, "scheme", each.rewards.scheme.name)
+        layers.append(layer)
+    return pd.concat(layers, ignore_index=True)
+
+
+def convergence_table(lessons: Sequence[tuple[Objective, Lesson]], threshold: float) -> pd.DataFrame:
+    rows = [
+        (objective.rewards.scheme.name, episode, r2, threshold)
+        for objective, lesson in lessons
+        for episode, r2 in lesson.learning.curve
+    ]
+    return pd.DataFrame(rows, columns=["scheme", "episode", "r2", "threshold"])
+
+
+def _places_within(objective: Objective, segments: Ints, band_m: float) -> Ints:
+    around = objective.rewards.surroundings
+    pairs = around.near_m <= band_m
+    shape = (len(around.layout.lines), len(around.places))
+    near = csr_array((pairs[pairs], (around.near_road[pairs], around.near_place[pairs])), shape)
+    return np.diff((objective.segment_roads[segments] @ near).indptr).astype(np.intp)

@@ -1,0 +1,127 @@
+"""Routes as layers: their figures, their steps and the places that they reach."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from cruise_planner.arrays import Bools, Ints, group_starts
+from cruise_planner.network.driving_side import Side
+from cruise_planner.network.route import Route
+from cruise_planner.network.turns import turn_name
+from cruise_planner.results.geography import ROAD_CLASS_NAMES, geo_layer, road_class_names
+from cruise_planner.rewards.categories import KEY_PLACES
+from cruise_planner.rewards.rewards import Rewards
+from cruise_planner.rewards.score import Score, first_pass_m, score_route
+from cruise_planner.rewards.surroundings import Surroundings
+from cruise_planner.sources.frame import Frame
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredRoute:
+    route_id: int
+    method: str
+    route: Route
+    rewards: Rewards
+    budget_m: float
+    learned_score: float = np.nan
+
+    @cached_property
+    def score(self) -> Score:
+        return score_route(self.route, self.rewards, self.budget_m)
+
+    @cached_property
+    def places(self) -> Ints:
+        """Those within the scheme's furthest band."""
+        bands = self.rewards.bands[self.route.roads // 2].indices
+        return np.unique(bands % max(len(self.rewards.surroundings.places), 1))
+
+
+def routes_layer(routes: Sequence[ScoredRoute], side: Side, frame: Frame) -> gpd.GeoDataFrame:
+    return geo_layer([_figures(route, side) for route in routes], [r.route.line for r in routes], frame)
+
+
+def steps_layer(routes: Sequence[ScoredRoute], side: Side, frame: Frame) -> gpd.GeoDataFrame:
+    lines = np.concatenate([r.route.layout.join(r.route.roads, r.route.step) for r in routes])
+    return geo_layer(pd.concat([_steps(route, side) for route in routes]), lines, frame)
+
+
+def places_layer(surroundings: Surroundings, frame: Frame) -> gpd.GeoDataFrame:
+    places = surroundings.places
+    columns = {
+        "place_id": np.arange(len(places)) + 1,
+        "name": places["name"],
+        "category": places["category"],
+        "weight": places["weight"],
+        "key_place": np.select(list(_key_places(places).values()), list(KEY_PLACES), "").astype(object),
+    }
+    return geo_layer(columns, shapely.point_on_surface(np.asarray(places.geometry.array)), frame)
+
+
+def route_places_table(routes: Sequence[ScoredRoute]) -> pd.DataFrame:
+    tables = [pd.DataFrame({"route_id": route.route_id, "place_id": route.places + 1}) for route in routes]
+    return pd.concat(tables, ignore_index=True)
+
+
+def _key_places(places: gpd.GeoDataFrame) -> dict[str, Bools]:
+    return {key: places["category"].isin(categories).to_numpy() for key, categories in KEY_PLACES.items()}
+
+
+def _figures(scored: ScoredRoute, side: Side) -> dict[str, Any]:
+    route, score, surroundings = scored.route, scored.score, scored.rewards.surroundings
+    turns = [turn_name(kind, side) for kind in route.counted_turns]
+    by_class_m = np.bincount(route.layout.column("road_class")[route.roads // 2], route.lengths_m, 4)
+    figures = {
+        "route_id": scored.route_id,
+        "scheme": scored.rewards.scheme.name,
+        "method": scored.method,
+        "closed": route.closed,
+        "length_m": round(route.length_m, 2),
+        "score": score.total,
+        "learned_score": scored.learned_score,
+        "pois": len(scored.places),
+        "left_turns": turns.count("left"),
+        "right_turns": turns.count("right"),
+        "u_turns": turns.count("u_turn"),
+        "repeated_m": round(float((route.lengths_m - first_pass_m(route, surroundings.twins)).sum()), 2),
+        "self_crossings": route.self_crossings,
+        "extra_loops": route.extra_loops,
+    }
+    figures |= {
+        f"{name}_m": round(m, 2) for name, m in zip(ROAD_CLASS_NAMES, by_class_m.tolist(), strict=True)
+    }
+    for key, is_key in _key_places(surroundings.places).items():
+        served = int(is_key[scored.places].sum())
+        figures |= {key: served, f"{key}_missed": int(is_key.sum()) - served}
+    return figures | {
+        "score_pois": score.places.sum(),
+        "score_roads": score.roads.sum(),
+        "score_repeat": score.repeat.sum(),
+        "score_turns": score.turns.sum(),
+        "score_loops": score.loops,
+    }
+
+
+def _steps(scored: ScoredRoute, side: Side) -> pd.DataFrame:
+    route, score = scored.route, scored.score
+    first = group_starts(route.step, route.step[-1] + 1)[:-1]
+    turns = [turn_name(kind, side) for kind in route.counted_turns[first]]
+    return pd.DataFrame(
+        {
+            "route_id": scored.route_id,
+            "seq": np.arange(len(first)) + 1,
+            "name": route.layout.column("name")[route.roads[first] // 2],
+            "road_class": road_class_names(route.layout.column("road_class")[route.roads[first] // 2]),
+            # A lap that begins with a real turn shows it, so that the steps add up to the route's counts.
+            "turn": ["start" if turns[0] in ("none", "straight") else turns[0], *turns[1:]],
+            "length_m": np.bincount(route.step, route.lengths_m).round(2),
+            "turn_reward": np.bincount(route.step, score.turns),
+            "road_reward": np.bincount(route.step, score.roads),
+            "poi_reward": np.bincount(route.step, score.places),
+        }
+    )

@@ -1,0 +1,135 @@
+"""The score, restated on a course in the form that searches can update quickly.
+
+A walk scores what its turns gain, plus the value of each item that it covers, once.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from cruise_planner.arrays import Floats, Ints
+from cruise_planner.network.course import Course
+from cruise_planner.network.turns import TurnKind
+from cruise_planner.rewards.rewards import Rewards
+from cruise_planner.rewards.score import score_route
+
+
+@dataclass(frozen=True, eq=False)
+class Cover:
+    items: csr_array  # segments by items
+    value: Floats
+
+    @classmethod
+    def merged(cls, items: csr_array, value: Floats) -> "Cover":
+        """Drops items that cannot matter, and makes one of those that the same segments cover."""
+        fingerprint = np.random.default_rng(0).integers(1, 2**62, items.shape[0], dtype=np.uint64) @ items
+        useful = np.flatnonzero((fingerprint != 0) & (value != 0))
+        _, first, group = np.unique(fingerprint[useful], return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        merged_value = np.bincount(group, value[useful], len(first))[order]
+        return cls(items[:, useful[first[order]]], merged_value.astype(float))
+
+    @cached_property
+    def per_segment(self) -> Floats:
+        return np.asarray(self.items @ self.value)
+
+    def of(self, segment: int) -> list[int]:
+        return list(self.items.indices[self.items.indptr[segment] : self.items.indptr[segment + 1]].tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    course: Course
+    rewards: Rewards
+
+    @cached_property
+    def scale_m(self) -> float:
+        return self.course.budget.length_m
+
+    @cached_property
+    def segment_roads(self) -> csr_array:
+        parts = self.course.parts
+        return _incidence(
+            parts.before, parts.after // 2, (self.course.size, len(self.course.network.layout.lines))
+        )
+
+    @cached_property
+    def segment_bands(self) -> csr_array:
+        return self.segment_roads @ self.rewards.bands
+
+    @cached_property
+    def places(self) -> Cover:
+        return Cover.merged(self.segment_bands, self.rewards.band_score)
+
+    @cached_property
+    def road_reward_m(self) -> Floats:
+        """What each segment earns on a first pass."""
+        directed, rewards = self.course.parts.after, self.rewards
+        by_class_m = rewards.class_reward[directed // 2] * self.course.network.layout.length_m[directed // 2]
+        return self.course.total(by_class_m + rewards.direction_reward_m[directed])
+
+    @cached_property
+    def turn_reward_m(self) -> Floats:
+        """Of each turn, with the junctions passed along the segment after it."""
+        course, by_kind = self.course, self.rewards.turn_reward_m
+        return np.asarray(
+            by_kind[course.turns.kind] + course.total(by_kind[course.parts.kind])[course.turns.after]
+        )
+
+    @cached_property
+    def turn_gain(self) -> Floats:
+        """Every metre is charged as a repeat here; `shape` pays the charge back on the first pass."""
+        course, turns, penalties = self.course, self.course.turns, self.rewards.scheme.shape
+        first_road = np.append(course.first_road, np.full(2 * len(course.gates), -1))
+        for gate in course.gates:  # the last turn of a lap leads onto its first road
+            first_road[gate.sink] = first_road[turns.after[course.turn_starts[gate.source]]]
+        last_road = np.append(course.last_road, np.full(2 * len(course.gates), -1))
+        reverses = (turns.kind == TurnKind.U_TURN) & (first_road[turns.after] == last_road[turns.before] ^ 1)
+        leaves = turns.before >= course.road_count
+        loops = reverses + leaves * (0.0 if course.trip.is_loop else 1.0)
+        charge_m = (
+            penalties.repeat_penalty * course.length_m[turns.after] + penalties.extra_loop_penalty_m * loops
+        )
+        return np.asarray((self.turn_reward_m - charge_m) / self.scale_m)
+
+    @cached_property
+    def shape(self) -> Cover:
+        """First-pass rewards. Loops are counted as roads less nodes, so roads pay and nodes refund."""
+        course, rewards, layout = self.course, self.rewards, self.course.network.layout
+        twins, loop_m = rewards.surroundings.twins, rewards.scheme.shape.extra_loop_penalty_m
+        per_metre = rewards.class_reward + rewards.scheme.shape.repeat_penalty
+        pair = np.tile(np.arange(len(twins.first)), 2)
+        twin_roads = np.concatenate([twins.first, twins.second])
+        own_m = layout.length_m - np.bincount(twin_roads, twins.overlap_m[pair], len(layout.lines))
+        sources = np.array([gate.source for gate in course.gates])
+        visitors = np.concatenate([course.parts.before, sources])
+        nodes = np.concatenate([layout.head[course.parts.after], np.full(len(sources), course.trip.start)])
+        blocks = [
+            (self.segment_roads, per_metre * own_m - loop_m),
+            (
+                self.segment_roads @ _incidence(twin_roads, pair, (len(layout.lines), len(twins.first))),
+                per_metre[twins.first] * twins.overlap_m,
+            ),
+            (
+                _incidence(visitors, nodes, (course.size, len(layout.node_ids))),
+                np.full(len(layout.node_ids), loop_m),
+            ),
+            (
+                _incidence(course.parts.before, course.parts.after, (course.size, len(layout.tail))),
+                rewards.direction_reward_m,
+            ),
+        ]
+        items = hstack([items for items, _ in blocks], format="csr")
+        return Cover.merged(items, np.concatenate([value_m for _, value_m in blocks]) / self.scale_m)
+
+    def score(self, walk: Sequence[int]) -> float:
+        return score_route(self.course.route(walk), self.rewards, self.scale_m).total
+
+
+def _incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
+    return csr_array(
+        (np.ones(len(rows), dtype=bool), (rows.astype(np.int32), columns.astype(np.int32))), shape
+    )

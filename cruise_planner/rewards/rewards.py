@@ -1,0 +1,79 @@
+"""One scheme's rewards for the roads, turns and places of an area."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cruise_planner.arrays import Floats
+from cruise_planner.rewards.categories import default_weights
+from cruise_planner.rewards.scheme import Scheme
+from cruise_planner.rewards.surroundings import Surroundings
+
+
+@dataclass(frozen=True, eq=False)
+class Rewards:
+    scheme: Scheme
+    surroundings: Surroundings
+    place_share: Floats | float = 1.0  # how much of each place's weight other services leave to be won
+
+    @cached_property
+    def place_weight(self) -> Floats:
+        places = self.surroundings.places
+        weights = default_weights() | dict(self.scheme.categories) if self.scheme.places.by_category else {}
+        by_category = places["category"].str.lower().map(weights).astype(float).fillna(1.0)
+        return np.asarray(places["weight"].fillna(by_category).to_numpy(dtype=float) * self.place_share)
+
+    @cached_property
+    def bands(self) -> csr_array:
+        """Roads by bands: column `band * places + place` is set where a road comes that near the place."""
+        around, settings = self.surroundings, self.scheme.places
+        counts = around.layout.column("boardable")[around.near_road] | (not settings.boarding_only)
+        blocks = [np.flatnonzero(counts & (around.near_m <= band_m)) for band_m in settings.bands_m]
+        rows = around.near_road[np.concatenate(blocks)].astype(np.int32)
+        columns = [around.near_place[pairs] + band * len(around.places) for band, pairs in enumerate(blocks)]
+        shape = (len(around.layout.lines), len(blocks) * len(around.places))
+        return csr_array(
+            (np.ones(len(rows), dtype=bool), (rows, np.concatenate(columns).astype(np.int32))), shape
+        )
+
+    @cached_property
+    def band_value(self) -> Floats:
+        """What entering each band adds to the one outside it, so that a place earns its nearest band's value."""
+        steps = -np.diff(self.scheme.places.band_values, append=0.0)
+        return np.outer(steps, self.place_weight).ravel()
+
+    @cached_property
+    def band_score(self) -> Floats:
+        """`band_value`, scaled so that all that can be reached adds up to the scheme's place weight."""
+        reachable = self.band_value[np.bincount(self.bands.indices, minlength=len(self.band_value)) > 0].sum()
+        return np.asarray(self.band_value * (self.scheme.places.weight / reachable if reachable else 0.0))
+
+    @cached_property
+    def class_reward(self) -> Floats:
+        """Per metre of each road."""
+        roads = self.scheme.roads
+        by_class = np.array([roads.expressway, roads.arterial, roads.secondary, roads.local], dtype=float)
+        return np.asarray(by_class[self.surroundings.layout.column("road_class")])
+
+    @cached_property
+    def lane_reward(self) -> Floats:
+        """Per metre of each directed road."""
+        layout, roads = self.surroundings.layout, self.scheme.roads
+        extra_lanes = np.maximum(layout.both_ways("lanes_forward", "lanes_backward") - 1, 0)
+        bus_lane = layout.both_ways("bus_lane_forward", "bus_lane_backward")
+        return np.asarray(roads.extra_lane * extra_lanes + roads.bus_lane * bus_lane, dtype=float)
+
+    @cached_property
+    def direction_reward_m(self) -> Floats:
+        """What each directed road earns for its lanes and stops."""
+        lanes_m = self.lane_reward * np.repeat(self.surroundings.layout.length_m, 2)
+        return lanes_m + self.scheme.roads.existing_stop_m * self.surroundings.kerb_stops
+
+    @cached_property
+    def turn_reward_m(self) -> Floats:
+        """By TurnKind. The second half of a U-turn across a median gives back what the first half cost."""
+        turns = self.scheme.turns
+        kinds = [0, turns.straight_m, turns.near_side_m, turns.far_side_m, turns.u_turn_m]
+        return np.array([*kinds, turns.u_turn_m - turns.far_side_m], dtype=float)

@@ -1,0 +1,100 @@
+"""What lies along a set of roads, whatever the scheme."""
+
+from dataclasses import dataclass
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from cruise_planner.arrays import Floats, Geometries, Ints
+from cruise_planner.network.carriageways import Twins, find_twins
+from cruise_planner.network.driving_side import Side
+from cruise_planner.network.layout import Layout
+from cruise_planner.progress import UNWATCHED, Progress
+
+STOP_REACH_M = 30.0
+_ROADS_PER_QUERY = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    layout: Layout
+    places: gpd.GeoDataFrame  # those near the roads, with neighbours next to each other
+    # Every road and place within reach of each other, in order of road.
+    near_road: Ints
+    near_place: Ints
+    near_m: Floats
+    twins: Twins
+    kerb_stops: Floats  # existing stops on the kerb side of each directed road
+
+
+def survey_surroundings(
+    layout: Layout,
+    roads: Ints,
+    *,
+    places: gpd.GeoDataFrame,
+    stops: gpd.GeoDataFrame,
+    side: Side,
+    reach_m: float,
+    progress: Progress = UNWATCHED,
+) -> Surroundings:
+    west, south, east, north = shapely.total_bounds(layout.lines[roads])
+    area = shapely.box(west - reach_m, south - reach_m, east + reach_m, north + reach_m)
+    candidates = np.sort(places.sindex.query(area))
+    shapes = np.asarray(places.geometry.array)[candidates]
+    near_road, found, near_m = pairs_within(layout.lines[roads], shapes, reach_m, progress)
+
+    present = np.flatnonzero(np.bincount(found, minlength=len(shapes)))
+    # Strips 500 m wide, read from south to north.
+    x, y = shapely.bounds(shapes[present])[:, :2].T
+    present = present[np.lexsort((x, y, x // 500))]
+    number = np.zeros(len(shapes), dtype=np.intp)
+    number[present] = np.arange(len(present))
+    return Surroundings(
+        layout,
+        places.iloc[candidates[present]].reset_index(drop=True),
+        roads[near_road],
+        number[found],
+        near_m,
+        find_twins(layout, roads),
+        np.bincount(kerb_roads(layout, roads, stops, side)[1], minlength=len(layout.tail)).astype(float),
+    )
+
+
+def pairs_within(
+    lines: Geometries, shapes: Geometries, reach_m: float, progress: Progress = UNWATCHED
+) -> tuple[Ints, Ints, Floats]:
+    """(line, shape, distance) for each pair within reach, in order of line."""
+    tree = shapely.STRtree(shapes)
+    boxes = shapely.box(*(shapely.bounds(lines) + np.array([-1, -1, 1, 1]) * reach_m).T)
+    batches = []
+    for start in range(0, len(lines), _ROADS_PER_QUERY):
+        progress.advance(start / len(lines))
+        line, shape = tree.query(boxes[start : start + _ROADS_PER_QUERY])
+        distance_m = shapely.distance(lines[start + line], shapes[shape])
+        within = distance_m <= reach_m
+        batches.append((start + line[within], shape[within], distance_m[within]))
+    line, shape, distance_m = map(np.concatenate, zip(*batches, strict=True))
+    return line, shape, distance_m
+
+
+def kerb_roads(layout: Layout, roads: Ints, stops: gpd.GeoDataFrame, side: Side) -> tuple[Ints, Ints]:
+    """(stop, directed road) for each direction in which a bus on the nearest road has the stop at its doors."""
+    roads = roads[layout.column("boardable")[roads]]
+    points = shapely.centroid(np.asarray(stops.geometry.array))
+    tree = shapely.STRtree(layout.lines[roads])
+    stop, nearest = tree.query_nearest(points, max_distance=STOP_REACH_M, all_matches=False)
+    forward, xy = 2 * roads[nearest], shapely.get_coordinates(points[stop])
+    offset_m = shapely.line_locate_point(layout.lines[roads[nearest]], points[stop])
+    behind, ahead = (
+        layout.xy_at(forward, np.maximum(offset_m - 0.5, 0)),
+        layout.xy_at(forward, offset_m + 0.5),
+    )
+    (dx, dy), (sx, sy) = (ahead - behind).T, (xy - behind).T
+    kerbward_m = (dx * sy - dy * sx) / np.maximum(np.hypot(dx, dy), 1e-9) * (1 if side == "left" else -1)
+    # A stop mapped on the centre line serves both directions.
+    serves_forward, serves_backward = kerbward_m > -1, kerbward_m < 1
+    return (
+        np.concatenate([stop[serves_forward], stop[serves_backward]]),
+        np.concatenate([forward[serves_forward], forward[serves_backward] + 1]),
+    )

@@ -1,0 +1,57 @@
+"""The published method of Liu and Qu: rewards per move, and a greedy walk that may never close."""
+
+import numpy as np
+
+from cruise_planner.arrays import Floats
+from cruise_planner.learning.process import Process
+from cruise_planner.learning.q_learning import learn_q
+from cruise_planner.learning.settings import LearningSettings
+from cruise_planner.network.course import Course, Gate, Walk
+from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.rewards.objective import Objective
+from cruise_planner.routing.lesson import Lesson, MoveRewards
+
+# The paper rewards every segment alike, so a scheme's metres are read as if each were this long.
+SEGMENT_M = 100.0
+
+
+def learn_as_published(
+    objective: Objective,
+    gate: Gate,
+    settings: LearningSettings,
+    rng: np.random.Generator,
+    progress: Progress = UNWATCHED,
+) -> Lesson:
+    course, turns = objective.course, objective.course.turns
+    rewards = paper_rewards(objective)
+    is_target = np.zeros(course.size, dtype=bool)
+    is_target[turns.before[turns.after == gate.sink]] = True
+    process = Process(
+        turns.before, turns.after, rewards.total, np.full(len(turns), settings.discount), is_target
+    )
+    learning = learn_q(process, settings, rng, greedy_for="reward", progress=progress)
+    return Lesson(rewards, process, learning, _greedy_walk(course, gate, process, learning.q))
+
+
+def paper_rewards(objective: Objective) -> MoveRewards:
+    """Turn + road class + k·n/N, with n the places near the next segment and N their sum over all choices."""
+    course, turns, rewards = objective.course, objective.course.turns, objective.rewards
+    nearby = (objective.segment_bands @ rewards.band_value)[turns.after]
+    all_choices = np.bincount(turns.before, nearby)[turns.before]
+    share = np.divide(nearby, all_choices, out=np.zeros(len(turns)), where=all_choices > 0)
+    per_metre = objective.road_reward_m / np.maximum(course.length_m, 1e-9)
+    turn = rewards.turn_reward_m[turns.kind] / SEGMENT_M
+    return MoveRewards(turn, per_metre[turns.after], rewards.scheme.places.weight * share)
+
+
+def _greedy_walk(course: Course, gate: Gate, process: Process, q: Floats) -> Walk:
+    walk = [gate.source]
+    is_free = np.arange(course.size) < course.road_count
+    while not process.is_goal[walk[-1]]:
+        rows = np.arange(course.turn_starts[walk[-1]], course.turn_starts[walk[-1] + 1])
+        rows = rows[is_free[course.turns.after[rows]]]
+        if not len(rows):
+            return walk
+        walk.append(int(course.turns.after[rows[q[rows].argmax()]]))
+        is_free[: course.road_count] &= course.first_road != course.first_road[walk[-1]]
+    return [*walk, gate.sink]
