@@ -18,7 +18,7 @@ from cruise_planner.language import tr
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.download.query import SERVER_TIME_LIMIT_S, Bounds, check_bounds, overpass_query
 from cruise_planner.sources.download.transfer import POLL_S, cancellable, describe, host_of, open_session
-from cruise_planner.sources.osm.elements import DamagedError, Elements, UnfinishedError
+from cruise_planner.sources.osm.elements import DamagedError, Elements, UnfinishedError, check_unpacked_size
 from cruise_planner.sources.osm.text_formats import read_text
 
 DEFAULT_SERVER = "https://overpass-api.de/api/interpreter"
@@ -127,7 +127,7 @@ class _Request:
                 self._check_status(reply.status_code)
                 chunks = reply.iter_content(_CHUNK_BYTES)
                 while chunk := cancellable(lambda: next(chunks, b""), progress):
-                    Elements(self.host).check_unpacked_size(file.tell() + len(chunk))
+                    check_unpacked_size(file.tell() + len(chunk), self.host)
                     file.write(chunk)
                     progress.advance(file.tell() / (file.tell() + _TYPICAL_BYTES))
             except (requests.RequestException, ValueError) as error:

@@ -49,6 +49,12 @@ class UnfinishedError(DamagedError):
     """The Overpass server that wrote the file gave up part-way, and said so in a remark."""
 
 
+def check_unpacked_size(size: int, source: str) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        message = tr("{file} holds more than {limit:g} GB of data. Use an extract of a smaller area.")
+        raise InputError(message.format(file=source, limit=limits.MAX_UNPACKED_BYTES / 2**30))
+
+
 def check_remark(remark: str) -> None:
     if "error" in remark.lower():
         raise UnfinishedError(remark.strip())
@@ -126,14 +132,6 @@ class Elements:
             raise InputError(
                 tr("{file} holds more than {limit:,} roads. Use an extract of a smaller area.").format(
                     file=self.source, limit=limits.MAX_ROADS
-                )
-            )
-
-    def check_unpacked_size(self, size: int) -> None:
-        if size > limits.MAX_UNPACKED_BYTES:
-            raise InputError(
-                tr("{file} holds more than {limit:g} GB of data. Use an extract of a smaller area.").format(
-                    file=self.source, limit=limits.MAX_UNPACKED_BYTES / 2**30
                 )
             )
 

@@ -16,6 +16,7 @@ from cruise_planner.sources.osm.elements import (
     DamagedError,
     Elements,
     Member,
+    check_unpacked_size,
     is_restriction,
 )
 from cruise_planner.sources.osm.place_tags import read_place
@@ -149,7 +150,7 @@ def _block_ends(path: Path, elements: Elements) -> Iterator[tuple[int, int]]:
             if not blob_size or end > size:
                 raise DamagedError(tr("a block of data is incomplete"))
             unpacked += _integer_field(file.read(min(blob_size, 16)), 2) or blob_size
-            elements.check_unpacked_size(unpacked)
+            check_unpacked_size(unpacked, elements.source)
             yield end, unpacked
 
 

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import geopandas as gpd
+import numpy as np
+import pandas as pd
 import shapely
 
 from cruise_planner.language import tr
@@ -44,7 +46,24 @@ def resolve_restrictions(
                 restrictions += resolver.resolve(relation, kind)
         except _BrokenError as error:
             broken[relation_id] = str(error)
+    restrictions += _overlap_reversals(elements, roads)
     return tuple(dict.fromkeys(restrictions)), broken
+
+
+def _overlap_reversals(elements: Elements, roads: gpd.GeoDataFrame) -> Iterator[Restriction]:
+    """Where a street is drawn twice, going back along its double is still reversing in the street."""
+    ends = roads[["from_node", "to_node"]].to_numpy()
+    straight = np.flatnonzero(shapely.get_num_coordinates(roads.geometry.to_numpy()) == 2)
+    pairs = pd.DataFrame(np.sort(ends[straight], axis=1))
+    between = defaultdict(list)
+    for row in straight[pairs.duplicated(keep=False)].tolist():
+        start, end = ends[row].tolist()
+        between[start, end].append(2 * row)
+        between[end, start].append(2 * row + 1)
+    for (start, end), approaches in between.items():
+        if not (end in elements.node_rules and elements.node_rules[end].turning_place):
+            for road in approaches:
+                yield Restriction((road,), frozenset(between[end, start]) - {road ^ 1})
 
 
 def _kinds(tags: Tags) -> list[str]:

@@ -12,7 +12,13 @@ from xml.parsers import expat
 
 from cruise_planner.language import tr
 from cruise_planner.progress import Progress
-from cruise_planner.sources.osm.elements import DamagedError, Elements, Member, check_remark
+from cruise_planner.sources.osm.elements import (
+    DamagedError,
+    Elements,
+    Member,
+    check_remark,
+    check_unpacked_size,
+)
 
 _CHUNK_BYTES = 2**18
 _ELEMENTS_PER_REPORT = 4096
@@ -20,7 +26,7 @@ _ELEMENTS_PER_REPORT = 4096
 
 def read_text(path: Path, elements: Elements, progress: Progress) -> None:
     """The first bytes decide the format, because browsers unpack downloads and keep their names."""
-    elements.check_unpacked_size(path.stat().st_size)
+    check_unpacked_size(path.stat().st_size, elements.source)
     try:
         head = next(_chunks(path, elements, progress.part(0, 0)), b"")
         if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
@@ -44,7 +50,7 @@ def _chunks(path: Path, elements: Elements, progress: Progress) -> Iterator[byte
         try:
             while chunk := stream.read(_CHUNK_BYTES):
                 unpacked += len(chunk)
-                elements.check_unpacked_size(unpacked)
+                check_unpacked_size(unpacked, elements.source)
                 progress.advance(file.tell() / size)
                 yield chunk
         except OSError as error:  # how bz2 and gzip report bad data

@@ -129,3 +129,12 @@ def test_a_broken_restriction_is_skipped_counted_and_located(tmp_path, kind, sou
     assert reason in problem.detail
     assert str(relation) in problem.detail
     assert road_map.roads.distance(problem.point).min() == 0
+
+
+def test_a_street_drawn_twice_lets_a_bus_turn_only_at_a_turning_place(tmp_path):
+    osm = Osm(a=(0, 0), b=(100, 0))
+    osm.way("a b")
+    osm.way("b a")
+    osm.tag("a", "highway=turning_circle")
+    found = {(x.approach, *x.exits, x.only) for x in osm.read(tmp_path).restrictions}
+    assert found == {((0,), 2, False), ((3,), 1, False)}
