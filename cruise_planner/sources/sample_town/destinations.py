@@ -64,9 +64,8 @@ _SERVED_STREETS = ("Market Street", "Bridge Street", "Rampart Avenue")
 
 
 def street_names(rng: np.random.Generator) -> Iterator[str]:
-    return iter(
-        rng.permutation([f"{stem} {kind}" for stem in _STEMS.split() for kind in _STREET_KINDS]).tolist()
-    )
+    names = [f"{stem} {kind}" for stem in _STEMS.split() for kind in _STREET_KINDS]
+    return (names[number] for number in rng.permutation(len(names)))
 
 
 def scatter_places(

@@ -1,0 +1,105 @@
+"""A place's name, category and weight, from the fields of its layer."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cruise_planner.arrays import Floats
+from cruise_planner.language import tr
+from cruise_planner.progress import Progress
+from cruise_planner.sources.options import PlaceSource
+from cruise_planner.sources.places.vocabulary import CATEGORIES, category_in_title, normalise
+from cruise_planner.sources.tables import find_column, is_blank, parse_numbers
+
+Texts = NDArray[np.object_]
+
+_NAME_FIELDS = (
+    "name",
+    "poi_name",
+    "place_name",
+    "site_name",
+    "名称",
+    "poi名称",
+    "title",
+    "nom",
+    "nombre",
+    "nome",
+)
+_CATEGORY_FIELDS = (
+    *("category", "fclass", "poi_type", "type", "kind", "class", "类别", "类型", "分类", "中类", "大类"),
+    *("kategorie", "catégorie", "categoria", "categoría", "typ", "tipo"),
+)
+# A layer exported from OpenStreetMap has a field for each key.
+_OSM_KEYS = ("amenity", "railway", "tourism", "leisure", "shop", "office")
+
+
+def map_texts(values: Texts, convert: Callable[[str], str]) -> Texts:
+    """Converts each distinct text once."""
+    codes, distinct = pd.factorize(values)
+    converted: Texts = np.array([convert(text) for text in distinct], dtype=object)[codes]
+    return converted
+
+
+def texts(values: pd.Series) -> Texts:
+    cells = values.to_numpy(dtype=object)
+    # A field of whole numbers with a gap in it is read as floats.
+    found = [f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip() for cell in cells]
+    return np.where(is_blank(values.astype(object)), "", np.array(found, dtype=object))
+
+
+def named_column(fields: pd.DataFrame, name: str | None) -> str | None:
+    if not name:
+        return None
+    return name if name in fields else find_column(fields, [name])
+
+
+def read_names(fields: pd.DataFrame) -> Texts:
+    column = find_column(fields, _NAME_FIELDS)
+    return texts(fields[column]) if column else np.full(len(fields), "", dtype=object)
+
+
+def read_categories(fields: pd.DataFrame, source: PlaceSource, notes: list[str]) -> Texts:
+    categories = np.full(len(fields), "", dtype=object)
+    if column := named_column(fields, source.category_field):
+        return map_texts(texts(fields[column]), normalise)
+    if source.category_field == "":
+        return categories
+    keys = {key: name for key in _OSM_KEYS if (name := find_column(fields, [key]))}
+    column = find_column(fields, _CATEGORY_FIELDS[:2] if "amenity" in keys else _CATEGORY_FIELDS)
+    used = [column] if column else list(keys.values()) if "amenity" in keys else []
+    for name in reversed(used):
+        values = texts(fields[name])
+        is_key_only = name in (keys.get("shop"), keys.get("office"))
+        found = normalise(name) if is_key_only else map_texts(values, normalise)
+        categories = np.where(values != "", found, categories)
+    title = source.layer or (source.path.stem if source.path else source.title or "")
+    # In a layer of schools, a guessed field of "Public" and "Private" says less than the layer's name.
+    if CATEGORIES.isdisjoint(categories) and (category := category_in_title(title)):
+        notes.append(
+            tr('Going by its name, every place was taken as "{category}".').format(category=category)
+        )
+        return np.full(len(fields), category, dtype=object)
+    if used:
+        notes.append(tr("Categories were read from: {fields}.").format(fields=", ".join(used)))
+    else:
+        notes.append(tr("No category field was found."))
+    return categories
+
+
+def read_weights(fields: pd.DataFrame, source: PlaceSource, notes: list[str], progress: Progress) -> Floats:
+    column = named_column(fields, source.weight_field)
+    if column is None:
+        if source.weight_field:
+            message = tr('There is no field "{field}", so these places are weighted by category.')
+            notes.append(message.format(field=source.weight_field))
+        return np.full(len(fields), np.nan)
+    weights = parse_numbers(
+        fields, column, source.label, minimum=0, setting="weight_field", progress=progress
+    )
+    if blanks := int(np.isnan(weights).sum()):
+        notes.append(tr("Blank weights counted as 0: {count}.").format(count=blanks))
+    if not (weights > 0).any():
+        notes.append(tr('No place has a weight above 0 in "{field}".').format(field=column))
+    return np.nan_to_num(weights)

@@ -1,0 +1,79 @@
+"""A file's bytes as lines of text, or as the rows of its sheets."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+
+import charset_normalizer
+import pyogrio
+from pyogrio.errors import DataLayerError, DataSourceError
+
+from cruise_planner import limits
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+
+# With every code page in the running, a short table is often taken for the wrong one.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+
+
+def read_lines(path: Path, encoding: str | None, notes: list[str]) -> list[str]:
+    _check_size(path, path.stat().st_size)
+    data = path.read_bytes()
+    if encoding is None:
+        guess = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        if guess is None:
+            raise _undecodable(path)
+        encoding = guess.encoding
+        if not encoding.startswith("utf") and not data.isascii():
+            message = tr("The file states no encoding; its text was read as {encoding}.")
+            notes.append(message.format(encoding=encoding.upper()))
+    try:
+        lines = [line for line in io.TextIOWrapper(io.BytesIO(data), encoding, newline="")]  # noqa: C416
+    except (UnicodeError, LookupError) as error:
+        raise _undecodable(path) from error
+    if any("\0" in line for line in lines):
+        raise _damaged(path)
+    return [line.lstrip("\ufeff") for line in lines]
+
+
+def read_sheets(path: Path, sheet: str | None) -> dict[str, list[tuple[int, list[str]]]]:
+    """The numbered rows of the named sheet, or of every sheet."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _check_size(path, sum(member.file_size for member in archive.infolist()))
+            if archive.testzip() is not None:  # GDAL would return the rows before the damage
+                raise _damaged(path)
+        address = str(path.resolve())
+        names = [str(name) for name, _ in pyogrio.list_layers(address)]
+        chosen = [name for name in names if sheet is None or name.casefold() == sheet.strip().casefold()]
+        if not chosen and sheet is not None:
+            message = tr('{file} has no sheet "{sheet}". Choose one of: {sheets}.')
+            raise InputError(message.format(file=path, sheet=sheet, sheets=", ".join(names)), setting="layer")
+        return {name: _sheet_rows(address, name) for name in chosen}
+    except (zipfile.BadZipFile, zlib.error, DataSourceError, DataLayerError) as error:
+        raise _damaged(path) from error
+
+
+def _sheet_rows(address: str, name: str) -> list[tuple[int, list[str]]]:
+    _, lines, _, columns = pyogrio.raw.read(
+        address, layer=name, return_fids=True, HEADERS="DISABLE", FIELD_TYPES="STRING"
+    )
+    rows = ([cell or "" for cell in row] for row in zip(*columns, strict=True))
+    return list(zip(lines.tolist(), rows, strict=False))
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        message = tr("{file} holds more than the limit of {limit:g} GB. Keep only the rows that you need.")
+        raise InputError(message.format(file=path, limit=limits.MAX_UNPACKED_BYTES / 2**30))
+
+
+def _undecodable(path: Path) -> InputError:
+    message = tr("The text in {file} cannot be decoded. Set the encoding, such as UTF-8 or GBK.")
+    return InputError(message.format(file=path), setting="encoding")
+
+
+def _damaged(path: Path) -> InputError:
+    message = tr("{file} is damaged, cut off or not a table. Save it again as CSV or as .xlsx.")
+    return InputError(message.format(file=path))
