@@ -1,7 +1,17 @@
 QGIS ?= 3.44
+OLDEST_QGIS := 3.40
 RUN := build/qgis-$(QGIS)/run
+DEMO := build/demo
 
-.PHONY: env test lint
+.PHONY: run env test test-oldest lint package scan translations compiled-translations screenshots
+
+# Plan on the sample town, and open QGIS on the result where there is a display.
+run: compiled-translations
+	mkdir -p $(DEMO)
+	$(RUN) python -m cruise_planner demo -o $(DEMO)/plan.gpkg --map $(DEMO)/plan.png --overwrite
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
+		$(RUN) python scripts/open_in_qgis.py $(DEMO)/plan.gpkg $(DEMO)/qgis; \
+	else echo "There is no display, so QGIS stays closed. The map is $(DEMO)/plan.png."; fi
 
 env: $(RUN)
 
@@ -10,8 +20,12 @@ $(RUN): environment.yml scripts/create_env.py
 	build/bootstrap/bin/pip install -q py-rattler pyyaml
 	build/bootstrap/bin/python scripts/create_env.py $(@D) $(QGIS)
 
-test: $(RUN)
-	QT_QPA_PLATFORM=offscreen $(RUN) python -m pytest
+# TESTS narrows the run: make test TESTS=tests/outputs
+test: compiled-translations
+	QT_QPA_PLATFORM=offscreen $(RUN) python -m pytest $(TESTS)
+
+test-oldest:
+	$(MAKE) test QGIS=$(OLDEST_QGIS) TESTS="tests/qgis_plugin tests/outputs"
 
 lint: $(RUN)
 	$(RUN) ruff check .
@@ -19,3 +33,22 @@ lint: $(RUN)
 	$(RUN) mypy
 	$(RUN) lint-imports
 	$(RUN) flake8 --select=QGS cruise_planner/qgis_plugin
+
+package: compiled-translations
+	$(RUN) python scripts/package.py dist
+
+# The QGIS plugin repository runs bandit on the zip and blocks on any finding.
+scan: compiled-translations
+	rm -rf build/scan
+	$(RUN) python -m zipfile -e "$$($(RUN) python scripts/package.py build/scan)" build/scan
+	$(RUN) bandit -q -r build/scan/cruise_planner
+
+# Collects new texts into i18n/*.ts, then compiles them.
+translations: $(RUN)
+	$(RUN) python scripts/translations.py
+
+compiled-translations: $(RUN)
+	$(RUN) python scripts/translations.py --compile-only
+
+screenshots: compiled-translations
+	$(RUN) python scripts/screenshots.py

@@ -76,7 +76,8 @@ def add_styles(database: sqlite3.Connection, layer: str, styles: Mapping[str, st
     geometry = _geometry_column(database, layer)
     database.executemany(
         "INSERT INTO layer_styles (f_table_catalog, f_table_schema, f_table_name, f_geometry_column, "
-        "styleName, styleQML, styleSLD, useAsDefault, description, owner) VALUES ('', '', ?, ?, ?, ?, '', ?, ?, '')",
+        "styleName, styleQML, styleSLD, useAsDefault, description, owner) "
+        "VALUES ('', '', ?, ?, ?, ?, '', ?, ?, '')",
         [(layer, geometry, name, qml, at == 0, name) for at, (name, qml) in enumerate(styles.items())],
     )
 

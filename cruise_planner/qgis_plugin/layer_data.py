@@ -62,7 +62,7 @@ class LayerSnapshot:
             self._request.setFilterFids(layer.selectedFeatureIds())
 
     def source_fields(self, progress: Progress = UNWATCHED) -> dict[str, Any]:
-        """Arguments for a `Source`. A layer that is simply a file goes as that file, as on the command line."""
+        """Arguments for a `Source`. A layer that is simply a file goes as that file."""
         if self._file is not None:
             return dict(self._file)
         return {"data": self.read(progress), "title": self.title, "origin": self.origin}

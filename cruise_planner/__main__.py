@@ -1,0 +1,3 @@
+from cruise_planner.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,166 @@
+"""A plan as a picture: one panel per scheme, all at the same scale."""
+
+import math
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import shapely
+from matplotlib import font_manager, rc_context
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from shapely.affinity import rotate
+
+from cruise_planner.arrays import Floats
+from cruise_planner.language import tr
+from cruise_planner.outputs import styles
+from cruise_planner.outputs.run_table import input_files
+from cruise_planner.outputs.whole_file import check_target, drafted, output_error, publish
+from cruise_planner.results.plan import Plan
+from cruise_planner.sources.frame import LONLAT, Frame
+
+_PANEL_IN, _GAP_IN, _HEAD_IN, _FOOT_IN = 4.6, 0.14, 0.68, 0.34
+_COLUMNS = 3
+_ARROWS = 12
+_CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "SimHei")
+_MUTED = "#5f666d"
+
+
+def check_map(path: Path, *, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
+    if path.suffix.lower() != ".png":
+        raise output_error(tr("{file} will be a PNG image. End its name in .png."), path)
+    check_target(path, overwrite=overwrite, inputs=inputs)
+
+
+def write_map(
+    plan: Plan,
+    path: str | Path,
+    *,
+    overwrite: bool = False,
+    streets: gpd.GeoDataFrame | None = None,
+    water: gpd.GeoDataFrame | None = None,
+) -> None:
+    """`streets` need a `road_class` column; by default they are the plan's own, those within reach."""
+    path = Path(path)
+    check_map(path, overwrite=overwrite, inputs=input_files(plan.settings))
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    fonts = ["DejaVu Sans", *(name for name in _CJK_FONTS if name in installed)]
+    with (
+        drafted(path) as draft,
+        rc_context({"font.family": fonts, "text.parse_math": False}),  # a $ in a name stays a $
+        warnings.catch_warnings(action="ignore", category=UserWarning),  # on a glyph that no font has
+    ):
+        _Sheet(plan, streets, water).figure.savefig(draft, dpi=130, metadata={"Software": "Cruise Planner"})
+        publish(draft, path)
+
+
+class _Sheet:
+    def __init__(self, plan: Plan, streets: gpd.GeoDataFrame | None, water: gpd.GeoDataFrame | None) -> None:
+        self.plan, self.water = plan, water
+        crs = plan.routes.crs
+        if crs.is_engineering:
+            self.frame = Frame(crs, crs)
+        else:
+            lon, lat = plan.routes.to_crs(LONLAT).get_coordinates().iloc[0]
+            self.frame = Frame.centred_on(lon, lat, crs)
+        if streets is None:
+            segments = plan.layers["segments"]
+            streets = segments[segments["scheme"] == segments["scheme"].iloc[0]]
+        self.streets = {
+            name: [shapely.get_coordinates(line) for line in self._flat(rows)]
+            for name, rows in streets.groupby("road_class")
+        }
+        west, south, east, north = shapely.total_bounds(self._flat(plan.routes))
+        self.centre = np.array([west + east, south + north]) / 2
+        aspect = float(np.clip((north - south) / max(east - west, 1), 0.7, 1.3))
+        self.half_m = np.array([1, aspect]) * 0.58 * max(east - west, (north - south) / aspect, 200)
+        self.figure = self._lay_out(_PANEL_IN * aspect)
+
+    def _lay_out(self, height_in: float) -> Figure:
+        colours = styles.scheme_colours(self.plan.routes["scheme"])
+        columns, rows = min(len(colours), _COLUMNS), math.ceil(len(colours) / _COLUMNS)
+        size = np.array([columns * (_PANEL_IN + _GAP_IN) + _GAP_IN, rows * (height_in + _HEAD_IN) + _FOOT_IN])
+        figure = Figure(figsize=size, facecolor="white")
+        for at, (scheme, colour) in enumerate(colours.items()):
+            row, column = divmod(at, columns)
+            left = _GAP_IN + column * (_PANEL_IN + _GAP_IN)
+            bottom = size[1] - (row + 1) * (height_in + _HEAD_IN)
+            axes = figure.add_axes(np.array([left, bottom, _PANEL_IN, height_in]) / np.tile(size, 2))
+            routes = self.plan.routes[self.plan.routes["scheme"] == scheme]
+            self._draw_backdrop(axes)
+            self._draw_places(axes, routes, colour)
+            self._draw_routes(axes, routes, colour)
+            self._draw_scale(axes)
+            _write_heading(axes, routes.iloc[0], colour)
+        key = tr("★ depot    ○ stop    Coloured dots: POIs reached")
+        footer = "    ".join([key, *self.plan.credits])
+        figure.text(_GAP_IN / size[0], 0.12 / size[1], footer, size=8 if columns > 1 else 6, color=_MUTED)
+        return figure
+
+    def _draw_backdrop(self, axes: Any) -> None:
+        (west, south), (east, north) = self.centre - self.half_m, self.centre + self.half_m
+        axes.set(xlim=(west, east), ylim=(south, north), xticks=[], yticks=[], facecolor="#f8f7f4")
+        axes.spines[:].set_color("#dcdfe3")
+        for shape in () if self.water is None else shapely.get_parts(self._flat(self.water)):
+            axes.fill(*shape.exterior.xy, color="#c9e0ef", linewidth=0, zorder=0)
+        for name, lines in self.streets.items():
+            width = 2.6 * styles.STREET_WIDTHS_MM.get(name, 0.2)
+            axes.add_collection(
+                LineCollection(lines, colors=styles.STREET_COLOUR, linewidths=width, zorder=1)
+            )
+
+    def _draw_places(self, axes: Any, routes: gpd.GeoDataFrame, colour: str) -> None:
+        if not self.plan.layers.keys() >= {"places", "route_places"}:
+            return
+        places, pairs = self.plan.layers["places"], self.plan.layers["route_places"]
+        reached = places["place_id"].isin(pairs.loc[pairs["route_id"].isin(routes["route_id"]), "place_id"])
+        size = float(np.clip(8_000 / max(len(places), 1), 1.6, 9))
+        for rows, shade, alpha in ((places[~reached], "#8a9097", 0.4), (places[reached], colour, 0.5)):
+            axes.scatter(*self._points(rows).T, s=size, color=shade, alpha=alpha, linewidths=0, zorder=2)
+
+    def _draw_routes(self, axes: Any, routes: gpd.GeoDataFrame, colour: str) -> None:
+        for line in self._flat(routes):
+            for shade, width in (("white", 4.8), (colour, 2.6)):
+                axes.plot(*line.xy, color=shade, linewidth=width, solid_capstyle="round", zorder=3)
+            # Uneven, so that the arrows of a stem driven both ways do not meet.
+            for along_m in (np.arange(_ARROWS) + 0.3) * line.length / _ARROWS:
+                behind, ahead = shapely.get_coordinates(line.interpolate([along_m - 5, along_m + 5]))
+                angle = math.degrees(math.atan2(*(ahead - behind)[::-1]))
+                head = [(1, 0), (-0.8, 0.8), (-0.4, 0), (-0.8, -0.8), (1, 0)]
+                turned = rotate(shapely.LineString(head), angle, origin=(0, 0)).coords
+                axes.plot(*ahead, marker=list(turned), ms=10, mfc=colour, mec="white", mew=0.6, zorder=5)
+        if (stops := self.plan.layers.get("stops")) is not None:
+            xy = self._points(stops[stops["route_id"].isin(routes["route_id"])])
+            axes.scatter(*xy.T, s=13, color="white", edgecolors=colour, linewidths=1, zorder=4)
+        if (depot := self.plan.layers.get("depot")) is not None:
+            axes.scatter(*self._points(depot).T, s=170, color=styles.INK, edgecolors="white", zorder=6)
+            axes.scatter(*self._points(depot).T, s=85, color="white", marker="*", linewidths=0, zorder=7)
+
+    def _draw_scale(self, axes: Any) -> None:
+        width_m = 2 * self.half_m[0]
+        bar_m = max(m * 10**power for power in range(1, 6) for m in (1, 2, 5) if m * 10**power <= width_m / 4)
+        axes.plot(
+            [0.04, 0.04 + bar_m / width_m], [0.04] * 2, color=styles.INK, lw=1.5, transform=axes.transAxes
+        )
+        text = f"{bar_m / 1000:g} km" if bar_m >= 1000 else f"{bar_m} m"
+        axes.text(0.04, 0.055, text, size=8, color=styles.INK, transform=axes.transAxes)
+
+    def _flat(self, layer: gpd.GeoDataFrame) -> Any:
+        return self.frame.project(layer.geometry.to_numpy(), layer.crs)
+
+    def _points(self, layer: gpd.GeoDataFrame) -> Floats:
+        xy: Floats = shapely.get_coordinates(shapely.centroid(self._flat(layer)))
+        return xy
+
+
+def _write_heading(axes: Any, route: Any, colour: str) -> None:
+    turns = route["left_turns"] + route["right_turns"] + route["u_turns"]
+    figures = tr("{km:.1f} km    POIs: {pois:,}    Turns: {turns}    Method: {method}").format(
+        km=route["length_m"] / 1000, pois=route["pois"], turns=turns, method=route["method"]
+    )
+    above = {"xy": (0, 1), "xycoords": "axes fraction", "textcoords": "offset points"}
+    axes.annotate(route["scheme"], xytext=(0, 22), size=14, weight="bold", color=colour, **above)
+    axes.annotate(figures, xytext=(0, 7), size=9.5, color=_MUTED, **above)

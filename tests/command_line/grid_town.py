@@ -1,0 +1,89 @@
+"""A town of 5 x 5 junctions, as layers, a POI table and an OSM file."""
+
+from itertools import pairwise
+from types import SimpleNamespace
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+from shapely import LineString
+
+SIZE = 5
+DEPOT = (-71.0985, 42.37)
+DEPOT_TEXT = "-71.0985,42.37"
+
+
+def junction(column, row):
+    return round(-71.1 + 0.003 * column, 6), round(42.37 + 0.002 * row, 6)
+
+
+def streets():
+    """Name, class, whether one-way, and the junctions in order."""
+    for at in range(SIZE):
+        kind = "primary" if at in (0, SIZE - 1) else "residential"
+        yield f"{at}. Straße", kind, at == 2, [(column, at) for column in range(SIZE)]
+        yield f"大街 {at}", kind, False, [(at, row) for row in range(SIZE)]
+
+
+def roads():
+    rows = [
+        {
+            "name": name,
+            "kind": kind,
+            "dir": "yes" if one_way else "no",
+            "geometry": LineString([junction(*a), junction(*b)]),
+        }
+        for name, kind, one_way, stops in streets()
+        for a, b in pairwise(stops)
+    ]
+    return gpd.GeoDataFrame(rows, crs=4326)
+
+
+def pois():
+    lon, lat = np.random.default_rng(1).uniform(junction(0, 0), junction(4, 4), (40, 2)).round(6).T
+    return pd.DataFrame({"lon": lon, "lat": lat, "category": ["school", "cafe"] * 20})
+
+
+def poi_layer():
+    table = pois()
+    return gpd.GeoDataFrame(table[["category"]], geometry=gpd.points_from_xy(table.lon, table.lat), crs=4326)
+
+
+def osm_xml():
+    def node(column, row):
+        return 1 + column * SIZE + row
+
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<osm version="0.6">']
+    for spot in np.ndindex(SIZE, SIZE):
+        lon, lat = junction(*spot)
+        lines.append(f'<node id="{node(*spot)}" lon="{lon}" lat="{lat}"/>')
+    for at, (lon, lat, kind) in enumerate(pois().to_numpy(), 100):
+        lines.append(f'<node id="{at}" lon="{lon}" lat="{lat}"><tag k="amenity" v="{kind}"/></node>')
+    for at, (name, kind, one_way, stops) in enumerate(streets(), 1):
+        tags = {"name": name, "highway": kind, "oneway": "yes" if one_way else "no"}
+        lines += [f'<way id="{at}">', *(f'<nd ref="{node(*stop)}"/>' for stop in stops)]
+        lines += [*(f'<tag k="{key}" v="{value}"/>' for key, value in tags.items()), "</way>"]
+    return "\n".join([*lines, "</osm>"]).encode()
+
+
+def write_town(folder):
+    town = SimpleNamespace(package=folder / "城 town.gpkg", csv=folder / "pois.csv", osm=folder / "town.osm")
+    roads().to_file(town.package, layer="roads")
+    poi_layer().to_file(town.package, layer="pois")
+    pois().to_csv(town.csv, index=False)
+    town.osm.write_bytes(osm_xml())
+    return town
+
+
+def quick_arguments(roads_file, output, *more):
+    quick = ["--max-km", "3", "--effort", "quick", "--scheme", "demand", "--max-episodes", "50"]
+    return [str(part) for part in ("plan", roads_file, "--depot", DEPOT_TEXT, *quick, "-o", output, *more)]
+
+
+QUICK_PARAMETERS = {
+    "DEPOT": f"{DEPOT_TEXT} [EPSG:4326]",
+    "MAX_KM": 3,
+    "EFFORT": "quick",
+    "SCHEMES": ["demand"],
+    "MAX_EPISODES": 50,
+}

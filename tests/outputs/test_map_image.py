@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+from matplotlib.colors import to_rgb
+from matplotlib.image import imread
+
+from cruise_planner.errors import InputError
+from cruise_planner.outputs.map_image import write_map
+from cruise_planner.outputs.styles import COLOURS
+from tests.outputs.plan_builder import small_plan
+
+
+def test_each_scheme_is_drawn_in_its_own_panel_and_colour_whatever_its_name(tmp_path):
+    write_map(small_plan([r"$\cost$ <b>", "快线"]), tmp_path / "地图.png")
+    panels = np.array_split(imread(tmp_path / "地图.png")[..., :3], 2, axis=1)
+    pixels = [
+        [np.isclose(p, to_rgb(colour), atol=0.01).all(axis=2).sum() for colour in COLOURS[:2]] for p in panels
+    ]
+    assert pixels[0][1] == pixels[1][0] == 0
+    assert min(pixels[0][0], pixels[1][1]) > 3000
+
+
+def test_an_existing_image_is_not_replaced_unasked(tmp_path):
+    (tmp_path / "map.png").write_text("mine")
+    with pytest.raises(InputError, match="already exists"):
+        write_map(small_plan(), tmp_path / "map.png")
+    assert (tmp_path / "map.png").read_text() == "mine"
