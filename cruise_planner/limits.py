@@ -3,6 +3,9 @@
 MAX_ROADS = 3_000_000
 MAX_PLACES = 2_000_000
 MAX_BUDGET_KM = 200.0
+MAX_BUDGET_MIN = 600.0
+MAX_ROUTES = 10
+MAX_VIAS = 12
 MAX_DOWNLOAD_KM2 = 900.0
 MAX_UNPACKED_BYTES = 4 * 2**30
 # One flat projection keeps lengths within 0.1% only this far across.

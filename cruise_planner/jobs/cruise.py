@@ -7,6 +7,7 @@ import geopandas as gpd
 import numpy as np
 
 from cruise_planner.jobs.cache import Cache
+from cruise_planner.jobs.description import describe_routes, survey_reach_m
 from cruise_planner.jobs.loading import load_network, load_places, load_road_map
 from cruise_planner.jobs.setting_out import Setting, set_out
 from cruise_planner.jobs.spots import yard_point
@@ -20,10 +21,7 @@ from cruise_planner.results.learning_layers import convergence_table, segments_l
 from cruise_planner.results.plan import Plan
 from cruise_planner.results.route_layers import (
     ScoredRoute,
-    places_layer,
-    route_places_table,
     routes_layer,
-    steps_layer,
 )
 from cruise_planner.rewards.objective import Objective
 from cruise_planner.rewards.rewards import Rewards
@@ -53,7 +51,7 @@ def plan_cruise(request: PlanRequest, cache: Cache, progress: Progress, on_route
         places=places.table,
         stops=road_map.stops,
         side=side,
-        reach_m=max(scheme.places.bands_m[-1] for scheme in schemes),
+        reach_m=survey_reach_m(request),
         progress=progress.part(0.16, 0.2, tr("Working out the rewards")),
     )
     design = _Design(request, setting, frame, on_routes)
@@ -67,20 +65,17 @@ def plan_cruise(request: PlanRequest, cache: Cache, progress: Progress, on_route
         "name": [network.layout.column("name")[setting.depot.road]],
         "snap_m": [round(setting.depot.distance_m, 1)],
     }
-    layers = {
-        "routes": routes_layer(routes, side, frame),
+    layers, route_notes = describe_routes(routes, request, road_map, side, progress.part(0.97, 1))
+    layers |= {
         "learned_routes": routes_layer(design.learned, side, frame),
-        "route_steps": steps_layer(routes, side, frame),
         "segments": segments_layer(design.lessons, frame),
         "convergence": convergence_table(design.lessons, request.learning_settings().r2_threshold),
         "depot": geo_layer(depot, [setting.depot.point], frame),
-        "places": places_layer(surroundings, frame),
-        "route_places": route_places_table(routes),
     }
     snapped = tr("The depot was moved {distance_m:.0f} m onto the road.").format(
         distance_m=setting.depot.distance_m
     )
-    notes = (*road_map.notes, *network.notes, *places.notes, snapped, *design.notes())
+    notes = (*road_map.notes, *network.notes, *places.notes, snapped, *design.notes(), *route_notes)
     return Plan(layers, settings, tuple(dict.fromkeys(notes)), tuple(filter(None, [road_map.credit])))
 
 

@@ -79,9 +79,9 @@ class Network:
 def build_network(
     road_map: RoadMap,
     *,
-    vehicle: Vehicle = Vehicle(),  # noqa: B008, RUF009
+    vehicle: Vehicle = Vehicle(),  # noqa: B008
     drive_on: Side | None = None,
-    edits: Edits = Edits(),  # noqa: B008, RUF009
+    edits: Edits = Edits(),  # noqa: B008
     banned_turns: Sequence[shapely.LineString] = (),
     yard: shapely.Point | None = None,
     progress: Progress = UNWATCHED,

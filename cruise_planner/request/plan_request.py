@@ -10,17 +10,19 @@ from cruise_planner.checks import check_choice, check_count, check_number
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.learning.settings import PAPER_LEARNING, ROUTE_LEARNING, LearningChanges, LearningSettings
-from cruise_planner.limits import MAX_BUDGET_KM
+from cruise_planner.limits import MAX_BUDGET_KM, MAX_BUDGET_MIN, MAX_ROUTES, MAX_VIAS
+from cruise_planner.network.driving_side import Side
 from cruise_planner.network.edits import Edits
 from cruise_planner.network.vehicle import Vehicle
+from cruise_planner.rewards.periods import PERIODS, Period
 from cruise_planner.rewards.scheme import Scheme
 from cruise_planner.rewards.scheme_file import PAPER_PRESETS, PLANNING_PRESETS, load_scheme
+from cruise_planner.service.settings import ServiceSettings
 from cruise_planner.sources.frame import Location
 from cruise_planner.sources.options import PlaceSource, RoadSource, Source
 
 Method = Literal["best", "learned", "paper"]
 Effort = Literal["quick", "normal", "thorough"]
-Side = Literal["right", "left"]
 METHODS: tuple[Method, ...] = get_args(Method)
 EFFORTS: tuple[Effort, ...] = get_args(Effort)
 SIDES: tuple[Side, ...] = get_args(Side)
@@ -34,6 +36,7 @@ class NetworkRequest:
     vehicle: Vehicle = field(default_factory=Vehicle)
     drive_on: Side | None = None  # None: as the roads show
     banned_turns: Source | None = None
+    avoid: Source | None = None  # areas, lines along streets or points on them
     edits: Edits = field(default_factory=Edits)
 
     def __post_init__(self) -> None:
@@ -42,11 +45,47 @@ class NetworkRequest:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class PlanRequest(NetworkRequest):
-    depot: Location
-    max_km: float | None = None
+class DemandRequest(NetworkRequest):
+    """What routes are judged by."""
+
     places: Sequence[PlaceSource] = ()  # none: the destinations in the roads' own file
-    schemes: Sequence[Scheme | str | Path] = ()  # none: the method's three presets
+    schemes: Sequence[Scheme | str | Path] = ()  # none: the three presets
+    period: Period = "all-day"  # the time of day that categories are weighted for
+    existing_service: Source | None = None  # a GTFS feed or a line layer
+    existing_discount: float = 0.75  # the share of its weight that a place loses where that service covers it
+    service: ServiceSettings = field(default_factory=ServiceSettings)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice(self.period, PERIODS, name=tr("The time of day"), setting="period")
+        name = tr("The discount for existing service")
+        check_number(self.existing_discount, 0, 1, name=name, setting="existing_discount")
+
+    def loaded_schemes(self) -> list[Scheme]:
+        schemes = [load_scheme(scheme) for scheme in self.schemes or self._default_schemes()]
+        name, count = Counter(scheme.name for scheme in schemes).most_common(1)[0]
+        if count > 1:
+            message = tr("Two schemes are called {name}. Rename or remove one.")
+            raise InputError(message.format(name=name), setting="schemes")
+        return schemes
+
+    def _default_schemes(self) -> Sequence[str]:
+        return PLANNING_PRESETS
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PlanRequest(DemandRequest):
+    depot: Location
+    # One budget: a length, a run time, or the buses that are to keep the service's headway.
+    max_km: float | None = None
+    max_minutes: float | None = None
+    buses: int | None = None
+    end: Location | None = None  # None: a loop
+    via: Sequence[Location] = ()
+    via_in_order: bool = False
+    routes: int = 1  # per scheme; each seeks the places that those before it leave
+    both_directions: bool = False
+    today: Source | None = None  # today's line, to compare with
     method: Method = "best"
     effort: Effort = "normal"
     seed: int = 0
@@ -59,23 +98,40 @@ class PlanRequest(NetworkRequest):
         check_choice(self.method, METHODS, name=tr("The method"), setting="method")
         check_choice(self.effort, EFFORTS, name=tr("The effort"), setting="effort")
         check_count(self.seed, 0, 2**31 - 1, name=tr("The seed"), setting="seed")
+        check_count(self.routes, 1, MAX_ROUTES, name=tr("The number of routes"), setting="routes")
+        check_count(len(self.via), 0, MAX_VIAS, name=tr("The number of must-visit points"), setting="via")
         check_number(self.max_snap_m, 0, 100_000, name=tr("The snapping distance (m)"), setting="max_snap_m")
-        for coordinate in self.depot:
-            check_number(coordinate, -1e9, 1e9, name=tr("A coordinate of the depot"), setting="depot")
-        if self.max_km is not None:
-            check_number(self.max_km, 0.01, MAX_BUDGET_KM, name=tr("The budget (km)"), setting="max_km")
-        elif self.method != "paper":
-            raise InputError(tr("Give a budget: the longest route that you would accept."), setting="max_km")
+        for setting, spots in (
+            ("depot", [self.depot]),
+            ("end", [self.end] if self.end else []),
+            ("via", self.via),
+        ):
+            for coordinate in (coordinate for spot in spots for coordinate in spot):
+                check_number(coordinate, -1e9, 1e9, name=tr("A coordinate"), setting=setting)
+        if self.method == "paper" and self.via:
+            message = tr("The paper's method cannot keep to must-visit points. Choose another method.")
+            raise InputError(message, setting="method")
+        self._check_budget()
         self.learning_settings()
 
     def learning_settings(self) -> LearningSettings:
         return self.learning.applied_to(PAPER_LEARNING if self.method == "paper" else ROUTE_LEARNING)
 
-    def loaded_schemes(self) -> list[Scheme]:
-        presets = PAPER_PRESETS if self.method == "paper" else PLANNING_PRESETS
-        schemes = [load_scheme(scheme) for scheme in self.schemes or presets]
-        name, count = Counter(scheme.name for scheme in schemes).most_common(1)[0]
-        if count > 1:
-            message = tr("Two schemes are called {name}. Rename or remove one.")
-            raise InputError(message.format(name=name), setting="schemes")
-        return schemes
+    def _default_schemes(self) -> Sequence[str]:
+        return PAPER_PRESETS if self.method == "paper" else PLANNING_PRESETS
+
+    def _check_budget(self) -> None:
+        given = sum(budget is not None for budget in (self.max_km, self.max_minutes, self.buses))
+        if given > 1 or (not given and self.method != "paper"):
+            raise InputError(
+                tr("Give one budget: a length, a run time or a number of buses."), setting="max_km"
+            )
+        if self.max_km is not None:
+            check_number(self.max_km, 0.01, MAX_BUDGET_KM, name=tr("The budget (km)"), setting="max_km")
+        if self.max_minutes is not None:
+            check_number(
+                self.max_minutes, 0.1, MAX_BUDGET_MIN, name=tr("The budget (min)"), setting="max_minutes"
+            )
+        if self.buses is not None:
+            most = max(int(MAX_BUDGET_MIN / self.service.headway_min), 1)
+            check_count(self.buses, 1, most, name=tr("The number of buses"), setting="buses")

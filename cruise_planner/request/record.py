@@ -7,20 +7,21 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.request.plan_request import NetworkRequest, PlanRequest
+from cruise_planner.request.plan_request import DemandRequest, PlanRequest
 from cruise_planner.rewards.scheme_file import scheme_from_table, scheme_to_table
 from cruise_planner.sources.options import SAMPLE_TOWN, Source
 
 FORMAT_VERSION = 1
 
-RequestT = TypeVar("RequestT", bound=NetworkRequest)
+RequestT = TypeVar("RequestT")
 
 
-def to_record(request: NetworkRequest) -> dict[str, Any]:
+def to_record(request: object) -> dict[str, Any]:
     """Schemes and learning settings are written out whole, so that a later default changes nothing."""
     record = {"format_version": FORMAT_VERSION} | _plain(request)
-    if isinstance(request, PlanRequest):
+    if isinstance(request, DemandRequest):
         record["schemes"] = [scheme_to_table(scheme) for scheme in request.loaded_schemes()]
+    if isinstance(request, PlanRequest):
         record["learning"] = asdict(request.learning_settings())
     return dict(record)
 

@@ -1,0 +1,14 @@
+"""How much each category of place matters at each time of day."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal, get_args
+
+Period = Literal["all-day", "peak", "midday", "evening", "weekend"]
+PERIODS: tuple[Period, ...] = get_args(Period)
+
+
+def period_factors(period: Period) -> dict[str, float]:
+    """The factors of periods.toml. A category that is not among them keeps its weight."""
+    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8-sig")
+    return dict(tomllib.loads(text).get(period, {}))
