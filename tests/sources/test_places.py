@@ -78,6 +78,17 @@ def test_a_table_gives_its_position_in_many_ways(tmp_path, text):
     assert lonlat(read(saved(tmp_path, text))) == [[6.101, 50.802]]
 
 
+def test_a_row_of_sums_is_skipped_but_a_place_called_total_is_not(tmp_path):
+    text = "name,lon,lat\na,6.1,50.8\nTotal,6.11,50.8\n"
+    for ending in ("", "Total,12.21,101.6\n"):
+        assert read(saved(tmp_path, text + ending)).table.name.tolist() == ["a", "Total"]
+
+
+def test_names_that_look_like_blanks_or_formulas_stay_text(tmp_path):
+    path = saved(tmp_path, "name,lon,lat\nNan,6.1,50.8\n=SUM(A1),6.1,50.8\n007,6.1,50.8\n")
+    assert read(path).table.name.tolist() == ["Nan", "=SUM(A1)", "007"]
+
+
 def test_a_plain_data_frame_is_read_as_a_table():
     assert lonlat(read(pd.DataFrame({"lon": [6.101], "lat": [50.802]}))) == [[6.101, 50.802]]
 

@@ -147,9 +147,7 @@ def test_near_numbers_are_refused(tmp_path, cell):
 
 
 def test_a_workbook_is_read_from_the_sheet_that_fits(tmp_path):
-    path = workbook(
-        tmp_path, About=[["some", "text"]], Data=[["名称", "价格"], ["医院", 1.234], ["b", 20]]
-    )
+    path = workbook(tmp_path, About=[["some", "text"]], Data=[["名称", "价格"], ["医院", 1.234], ["b", 20]])
     assert contents(path) == [("医院", 1.234), ("b", 20)]
 
 
@@ -180,3 +178,15 @@ def test_reading_can_be_cancelled(tmp_path):
 
     with pytest.raises(CancelledError):
         contents(saved(tmp_path, "name,price\n" + "a,1\n" * 20_000), progress=Progress(Cancelled()))
+
+
+def test_a_table_of_numbers_on_a_later_sheet_keeps_its_header_and_lines(tmp_path):
+    path = workbook(tmp_path, About=[["some", "text"]])
+    pyogrio.write_dataframe(pd.DataFrame({"name": ["a"], "price": [2.5]}), path, layer="Data", append=True)
+    assert contents(path) == [("a", 2.5)]
+    assert read_table(path, expected=EXPECTED).index.tolist() == [2]
+
+
+@pytest.mark.parametrize("name", ["Ääniö", "K-Pää", "Café", "№ 9 ℃", "PÄÄTY 4Ö"])
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path, name):
+    assert contents(saved(tmp_path, f"name,price\n{name},1\n")) == [(name, 1)]

@@ -48,8 +48,10 @@ def read_types(fields: pd.DataFrame, *, in_china: bool) -> Texts | None:
     elif column:
         types = texts(fields[column])
     is_amap = any(map(amap_types.is_type, types[:1000]))
-    categories = map_texts(types, lambda text: amap_types.from_text(text) or text)
     code_column = find_column(fields, ("typecode", "类型编码", "类型代码"))
+    if not (is_amap or code_column):
+        return None
+    categories = map_texts(types, lambda text: amap_types.from_text(text) or text)
     if code_column and (is_amap or in_china):
         coded = map_texts(texts(fields[code_column]), lambda text: amap_types.from_code(text) or "")
         is_amap = is_amap or bool((coded != "").any())
@@ -83,7 +85,8 @@ def find_wholes(
         if not done % 2000:
             progress.check()
         first, stem = row_of_id.get(ids[row], row), stems[row]
-        if first != row and names[first] == names[row]:  # found by two overlapping searches
+        # Two searches that overlap both list the place.
+        if first != row and names[first] == names[row] and abs(xy[first] - xy[row]) <= _GATE_WITHIN_M:
             whole[row] = whole[first]
             continue
         if categories[row] in _CAN_BE_PARTS:

@@ -11,7 +11,7 @@ from cruise_planner.language import tr
 from cruise_planner.progress import Progress
 from cruise_planner.sources.options import PlaceSource
 from cruise_planner.sources.places.vocabulary import CATEGORIES, category_in_title, normalise
-from cruise_planner.sources.tables import find_column, is_blank, parse_numbers
+from cruise_planner.sources.tables import find_column, parse_numbers
 
 Texts = NDArray[np.object_]
 
@@ -43,10 +43,11 @@ def map_texts(values: Texts, convert: Callable[[str], str]) -> Texts:
 
 
 def texts(values: pd.Series) -> Texts:
-    cells = values.to_numpy(dtype=object)
+    cells = values.astype(object).to_numpy(dtype=object, na_value="")
     # A field of whole numbers with a gap in it is read as floats.
-    found = [f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip() for cell in cells]
-    return np.where(is_blank(values.astype(object)), "", np.array(found, dtype=object))
+    found = np.array([f"{c:.15g}" if isinstance(c, float) else str(c).strip() for c in cells], dtype=object)
+    found[found == "[]"] = ""  # Amap's way to write no value
+    return found
 
 
 def named_column(fields: pd.DataFrame, name: str | None) -> str | None:

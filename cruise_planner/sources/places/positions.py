@@ -30,6 +30,7 @@ _DATUM_TAGS: dict[Datum, tuple[str, ...]] = {
     "gcj02": ("gcj02", "gcj", "高德", "火星"),
     "bd09": ("bd09", "bd", "百度"),
 }
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
 _BATCH_ROWS = 20_000
 
 
@@ -93,7 +94,9 @@ def locate_rows(
         geometries = _points(xy, progress)
     datum = list(_DATUM_TAGS)[_DATUM_LAYOUTS.index(layout)] if layout in _DATUM_LAYOUTS else None
     layer = Layer(table.drop(columns=list(columns.values())), geometries, crs, is_table=True, datum=datum)
+    progress.check()
     if crs.is_geographic:
+        _clear_total(layer)
         _check_degrees(layer, source)
     return replace(layer, crs=checked_crs(crs, geometries, source.label, notes))
 
@@ -134,7 +137,10 @@ def _split_pairs(cells: pd.Series, label: str) -> pd.DataFrame:
 
 def _coordinates(pairs: pd.DataFrame, label: str, crs: CRS, progress: Progress) -> Floats:
     # A row with only one of the two is a caption, a total or a failed geocoding.
-    filled = ~(is_blank(pairs.iloc[:, 0]) | is_blank(pairs.iloc[:, 1]))
+    filled = np.ones(len(pairs), dtype=bool)
+    for column in pairs:
+        progress.check()
+        filled &= ~is_blank(pairs[column])
     xy = np.full((len(pairs), 2), np.nan)
     for axis, column in enumerate(pairs):
         xy[filled, axis] = parse_numbers(
@@ -153,6 +159,14 @@ def _points(xy: Floats, progress: Progress) -> Geometries:
         rows = located[start : start + _BATCH_ROWS]
         points[rows] = shapely.points(xy[rows])
     return points
+
+
+def _clear_total(layer: Layer) -> None:
+    """A last row of sums is no place, but a petrol station called Total is one."""
+    if len(layer.fields) > 2 and any(_TOTAL.fullmatch(str(cell)) for cell in layer.fields.iloc[-1]):
+        corners = np.nan_to_num(shapely.bounds(layer.geometries)[:, :2])
+        if np.allclose(corners[-1], corners[:-1].sum(axis=0), rtol=0.01):
+            layer.geometries[-1] = None
 
 
 def _check_degrees(layer: Layer, source: PlaceSource) -> None:

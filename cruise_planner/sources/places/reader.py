@@ -42,6 +42,7 @@ def read_places(sources: Sequence[PlaceSource], road_map: RoadMap, progress: Pro
         _check_field(sources, parts, setting)
 
     table = pd.concat([part.table for part in filled], ignore_index=True)
+    progress.check()
     repeated = _repeats(table, filled, progress)
     notes = [
         tr("{file}: {note}").format(file=source.title or Path(source.label).name, note=note)

@@ -60,7 +60,10 @@ def read_source(source: PlaceSource, road_map: RoadMap, progress: Progress) -> S
     if datum not in (None, "wgs84"):
         notes.append(tr("Positions were converted from {datum}.").format(datum=str(datum).upper()))
 
-    names, weights = read_names(fields), read_weights(fields, source, notes, progress)
+    progress.check()
+    names = read_names(fields)
+    progress.check()
+    weights = read_weights(fields, source, notes, progress)
     keep = np.ones(len(fields), dtype=bool)
     if types is not None:
         whole = amap.find_wholes(fields, names, types, geometries, progress)
@@ -76,6 +79,7 @@ def read_source(source: PlaceSource, road_map: RoadMap, progress: Progress) -> S
         or (own_column and "code" not in own_column.lower())
     ):
         types = read_categories(fields, source, [] if is_osm else notes)
+    progress.advance(1.0)
     table = place_table(geometries[keep], name=names[keep], category=types[keep], weight=weights[keep])
     return SourcePlaces(table, fields[keep], notes)
 
@@ -114,6 +118,7 @@ def _near_roads(
     near = overlap.near_roads(shapely.bounds(geometries), road_map)
     overlap.check_overlap(own, layer.crs, near, road_map, source.label)
     _note_count(notes, tr("Places far outside the area of the roads skipped: {count}."), ~near)
+    progress.check()
     geometries = geometries[near]
     invalid = ~shapely.is_valid(geometries)
     _note_count(notes, tr("Invalid outlines repaired: {count}."), invalid)

@@ -1,6 +1,7 @@
 """A file's bytes as lines of text, or as the rows of its sheets."""
 
 import io
+import re
 import zipfile
 import zlib
 from pathlib import Path
@@ -21,7 +22,9 @@ def read_lines(path: Path, encoding: str | None, notes: list[str]) -> list[str]:
     _check_size(path, path.stat().st_size)
     data = path.read_bytes()
     if encoding is None:
-        guess = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        guesses = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+        # Text is hardly ever valid UTF-8 by chance, however odd its names look.
+        guess = max(guesses, key=lambda one: one.encoding == "utf_8" and b"\0" not in data, default=None)
         if guess is None:
             raise _undecodable(path)
         encoding = guess.encoding
@@ -29,6 +32,7 @@ def read_lines(path: Path, encoding: str | None, notes: list[str]) -> list[str]:
             message = tr("The file states no encoding; its text was read as {encoding}.")
             notes.append(message.format(encoding=encoding.upper()))
     try:
+        # A loop, unlike list(), lets other threads run meanwhile.
         lines = [line for line in io.TextIOWrapper(io.BytesIO(data), encoding, newline="")]  # noqa: C416
     except (UnicodeError, LookupError) as error:
         raise _undecodable(path) from error
@@ -56,11 +60,13 @@ def read_sheets(path: Path, sheet: str | None) -> dict[str, list[tuple[int, list
 
 
 def _sheet_rows(address: str, name: str) -> list[tuple[int, list[str]]]:
-    _, lines, _, columns = pyogrio.raw.read(
+    about, lines, _, columns = pyogrio.raw.read(
         address, layer=name, return_fids=True, HEADERS="DISABLE", FIELD_TYPES="STRING"
     )
     rows = ([cell or "" for cell in row] for row in zip(*columns, strict=True))
-    return list(zip(lines.tolist(), rows, strict=False))
+    # On every sheet but the first, GDAL takes the top row as field names although told not to.
+    top = ["" if re.fullmatch(r"Field\d+", field) else field for field in about["fields"]]
+    return [(1, top), *zip(lines.tolist(), rows, strict=False)]
 
 
 def _check_size(path: Path, size: int) -> None:
