@@ -2,9 +2,8 @@
 
 import numpy as np
 import shapely
-from pyproj import CRS, Transformer
+from pyproj import CRS, Transformer, network
 from pyproj.exceptions import CRSError, ProjError
-from pyproj.network import set_network_enabled
 
 from cruise_planner.arrays import Geometries
 from cruise_planner.errors import InputError
@@ -45,7 +44,7 @@ def stated_crs(source: Source, own: CRS | None, default: CRS | None = None) -> C
 def checked_crs(crs: CRS, geometries: Geometries, label: str, notes: list[str]) -> CRS:
     """`crs`, with its zone prefix matched to the data. Refuses coordinates that it cannot hold."""
     # Else PROJ may fetch datum grids, and offline it then turns NAD83 and the like into infinities.
-    set_network_enabled(False)
+    network.set_network_enabled(False)  # type: ignore[attr-defined]
     corners = shapely.bounds(geometries).reshape(-1, 2)
     corners = corners[np.isfinite(corners).all(axis=1)]
     if crs.is_engineering or not len(corners):
@@ -95,7 +94,7 @@ def _match_zone_prefix(crs: CRS, x: float) -> CRS:
     projection = crs.coordinate_operation
     if not crs.is_projected or projection is None or projection.method_name != "Transverse Mercator":
         return crs
-    values = {parameter.name: parameter.value for parameter in projection.params}
+    values = {parameter.name: float(parameter.value) for parameter in projection.params}
     stated, rest = divmod(values.get("False easting", 0), _ZONE_PREFIX_M)
     meridian = values.get("Longitude of natural origin", 0)
     prefix = x // _ZONE_PREFIX_M

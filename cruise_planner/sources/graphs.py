@@ -73,6 +73,9 @@ def node_fields(layer: gpd.GeoDataFrame) -> tuple[str, str] | None:
 def _read_graphml(source: RoadSource, path: Path, progress: Progress) -> Any:
     if not path.is_file():
         raise InputError(tr("{file} does not exist. Check the path.").format(file=source.label))
+    if path.stat().st_size > limits.MAX_UNPACKED_BYTES:
+        message = tr("{file} is larger than the limit of {limit:g} GB. Clip it to the area of the plan.")
+        raise InputError(message.format(file=source.label, limit=limits.MAX_UNPACKED_BYTES / 2**30))
     try:
         with path.open("rb") as file:
             return nx.read_graphml(_Watched(file, progress), force_multigraph=True)
@@ -98,9 +101,8 @@ def _edge_table(graph: Any, source: RoadSource, progress: Progress) -> gpd.GeoDa
     edges = list(graph.edges(data=True))
     tables = []
     for batch in batches(len(edges), progress):
-        ends = np.array(
-            [_ends(*edge, number, graph.is_directed()) for edge in edges[batch]], dtype=int
-        ).reshape(-1, 2)
+        pairs = [_ends(u, v, data, graph.is_directed()) for u, v, data in edges[batch]]
+        ends = np.array([(number[u], number[v]) for u, v in pairs], dtype=np.intp).reshape(-1, 2)
         table = pd.DataFrame([data for _, _, data in edges[batch]], index=range(len(ends)))
         drawn = table.pop("geometry") if "geometry" in table else [None] * len(ends)
         lines = np.array([_line(shape, source) for shape in drawn], dtype=object)
@@ -120,11 +122,9 @@ def _edge_table(graph: Any, source: RoadSource, progress: Progress) -> gpd.GeoDa
     return pd.concat(tables, ignore_index=True)
 
 
-def _ends(u: Any, v: Any, data: dict[str, Any], number: dict[Any, int], directed: bool) -> tuple[int, int]:
+def _ends(u: Any, v: Any, data: dict[str, Any], directed: bool) -> tuple[Any, Any]:
     """OSMnx records the original direction when it makes a graph undirected."""
-    if not directed and str(data.get("from")) == str(v):
-        u, v = v, u
-    return number[u], number[v]
+    return (v, u) if not directed and str(data.get("from")) == str(v) else (u, v)
 
 
 def _check_oriented(edges: pd.DataFrame, source: RoadSource) -> None:
@@ -152,7 +152,7 @@ def _position(node: Any, data: dict[str, Any], source: RoadSource) -> tuple[floa
         ((data[x], data[y]) for x, y in _COORDINATE_KEYS if x in data and y in data), data.get("pos", node)
     )
     try:
-        x, y, *_ = () if isinstance(pair, str) else pair
+        x, y, *_ = pair.split(",") if isinstance(pair, str) else pair
         return float(x), float(y)
     except (TypeError, ValueError) as error:
         message = tr('Node {node} of {file} has no position. Give every node the attributes "x" and "y".')

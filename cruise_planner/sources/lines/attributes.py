@@ -61,6 +61,7 @@ def read_attributes(
     table = reading.rules(tags).join(heights)
     if directed:
         table["backward"] &= table["bus_lane_backward"] & (tags["oneway"] == "yes")
+        reading.closed.append(np.flatnonzero(~table["forward"] & ~table["backward"]))
     table["motorway"] = tags["highway"] == "motorway"
     table["hidden_bridges"] = table["motorway"] & (not has_heights and not reading.is_osm)
     table["speed_limit_kmh"] = reading.speeds_kmh(in_feet)
@@ -203,7 +204,8 @@ class _Reading:
             self.progress.check()
             numbers, distinct = pd.factorize(tags[name])
             which = pd.factorize(which * len(distinct) + numbers)[0]
-        rows, unread = [], []
+        rows = []
+        unread: list[str] = []
         for number, row in enumerate(tags.iloc[np.unique(which, return_index=True)[1]].to_numpy()):
             self.progress.check()
             rules = read_road({key: value for key, value in zip(tags.columns, row, strict=True) if value})

@@ -10,7 +10,7 @@ import shapely
 from cruise_planner.arrays import Floats, Geometries, Ints
 from cruise_planner.language import tr
 from cruise_planner.progress import Progress
-from cruise_planner.sources.lines.vertices import Vertices, batches, is_first, spot_keys
+from cruise_planner.sources.lines.vertices import Vertices, batches, is_among, is_first, spot_keys
 from cruise_planner.sources.model import Access, Problem, ProblemKind
 
 _SAMPLE_LINES = 1_000
@@ -33,7 +33,6 @@ def find_crossings(vertices: Vertices, lines: pd.DataFrame, progress: Progress, 
     tree = shapely.STRtree(geometries)
     heights = lines[["level", "from_deck", "to_deck"]].to_numpy()
     shared = np.sort(spot_keys(vertices.xy[np.bincount(vertices.spot)[vertices.spot] > 1]))
-    shared = np.append(shared, np.iinfo(np.intp).max)
     asked = np.arange(0, len(geometries), every)
     found = []
     for batch in batches(len(asked), progress, size=200):
@@ -46,8 +45,7 @@ def find_crossings(vertices: Vertices, lines: pd.DataFrame, progress: Progress, 
             geometries[np.minimum(line, other)], geometries[np.maximum(line, other)]
         )
         xy, pair = shapely.get_coordinates(points, return_index=True)
-        keys = spot_keys(xy)
-        is_new = shared[np.searchsorted(shared, keys)] != keys
+        is_new = ~is_among(spot_keys(xy), shared)
         xy, line, other = np.round(xy[is_new], 2), line[pair[is_new]], other[pair[is_new]]
         along_m = shapely.line_locate_point(geometries[line], shapely.points(xy))
         found.append((xy, line, other, along_m + vertices.along_m[vertices.first[line]]))
@@ -89,7 +87,7 @@ def near_misses(roads: gpd.GeoDataFrame, level: Ints, progress: Progress) -> lis
     is_open = roads["access"].to_numpy() != Access.CLOSED
     names = roads["name"].to_numpy()
     dead_road, dead_side = np.nonzero((np.bincount(nodes.ravel())[nodes] == 1) & is_open[:, None])
-    tree = shapely.STRtree(np.where(is_open, geometries, None))
+    tree = shapely.STRtree(geometries)
     message = tr("{road} ends {distance:.1f} m from {other} without joining it.")
     problems = []
     for batch in batches(len(dead_road), progress):
@@ -98,7 +96,9 @@ def near_misses(roads: gpd.GeoDataFrame, level: Ints, progress: Progress) -> lis
         road, side = dead_road[batch][end], dead_side[batch][end]
         is_stub = shapely.length(geometries[road]) < 4 * _NEAR_MISS_M
         leads_there = is_stub & (nodes[other] == nodes[road, 1 - side][:, None]).any(axis=1)
-        misses = np.flatnonzero((other != road) & ~leads_there & (level[other] == level[road]))
+        misses = np.flatnonzero(
+            is_open[other] & (other != road) & ~leads_there & (level[other] == level[road])
+        )
         gap_m = shapely.distance(points[end], geometries[other])
         misses = misses[np.lexsort((gap_m[misses], end[misses]))]
         for miss in misses[is_first(end[misses])]:

@@ -5,13 +5,14 @@ import pandas as pd
 
 from cruise_planner.arrays import Bools
 from cruise_planner.sources.lines.vertices import Vertices, is_first, spot_keys
+from cruise_planner.sources.model import SIZE_LIMITS
 
 
 def merge_duplicates(vertices: Vertices, lines: pd.DataFrame) -> tuple[Bools, pd.DataFrame, int]:
     """Which lines to keep, their rows, and how many of the others were more than an opposite direction.
 
     The copy most open to buses is kept. Opposite one-way copies make a two-way road; a two-way copy never
-    lifts a one-way rule.
+    lifts a one-way rule or a size limit.
     """
     shape, is_flipped = _shapes(vertices)
     identity = lines[["level"]].assign(shape=shape)
@@ -28,7 +29,8 @@ def merge_duplicates(vertices: Vertices, lines: pd.DataFrame) -> tuple[Bools, pd
     is_kept = kept == np.arange(len(lines))
     is_opposite = is_flipped != is_flipped[kept]
     forward, backward = lines["forward"].to_numpy(), lines["backward"].to_numpy()
-    is_one_way = (forward != backward) & (access == access[kept])
+    is_alike = access == access[kept]
+    is_one_way = (forward != backward) & is_alike
 
     merged = lines.copy()
     with_kept, against_kept = (is_one_way & (forward ^ is_opposite == same) for same in (True, False))
@@ -41,6 +43,10 @@ def merge_duplicates(vertices: Vertices, lines: pd.DataFrame) -> tuple[Bools, pd
             own = np.where(forward, lines[f"{quantity}_forward"], lines[f"{quantity}_backward"])
             values[kept[copies]] = own[copies]
             merged[f"{quantity}_{direction}"] = values
+    for name in SIZE_LIMITS:
+        least = lines[name].to_numpy(copy=True)
+        np.minimum.at(least, kept[is_alike], least[is_alike])
+        merged[name] = least
     pairs = np.count_nonzero(
         is_kept & has_rule & merged["forward"].to_numpy() & merged["backward"].to_numpy()
     )

@@ -24,6 +24,7 @@ class Pieces:
     line: Ints
     from_node: Ints
     to_node: Ints
+    kept_apart: int = 0  # spots where lines touch but do not meet
 
 
 def cut_at_junctions(vertices: Vertices, lines: pd.DataFrame, progress: Progress) -> Pieces:
@@ -34,7 +35,9 @@ def cut_at_junctions(vertices: Vertices, lines: pd.DataFrame, progress: Progress
     piece, vertex = expand_ranges(first, last + 1)
     # Numbered in the layer's order, which does not depend on its CRS.
     ends = pd.factorize(np.column_stack([node[first], node[last]]).ravel())[0].reshape(-1, 2)
-    return Pieces(Vertices(vertices.xy[vertex], piece), vertices.line[first], ends[:, 0], ends[:, 1])
+    kept_apart = np.count_nonzero(np.bincount(vertices.spot[np.unique(node, return_index=True)[1]]) > 1)
+    pieces = Vertices(vertices.xy[vertex], piece)
+    return Pieces(pieces, vertices.line[first], ends[:, 0], ends[:, 1], int(kept_apart))
 
 
 def join_by_id(vertices: Vertices, from_id: pd.Series, to_id: pd.Series) -> Pieces | None:
@@ -81,11 +84,12 @@ def _spots_by_deck(vertices: Vertices, lines: pd.DataFrame) -> Ints:
     """Navigation data gives each end of a line a level of its own."""
     start, end = lines["from_deck"].to_numpy(), lines["to_deck"].to_numpy()
     if not (start.any() or end.any()):
-        return vertices.spot.copy()
+        return np.array(vertices.spot)
     deck = np.where(start == end, start, _SLOPING)[vertices.line]
     deck[vertices.first], deck[vertices.last] = start, end
     decks, deck = np.unique(deck, return_inverse=True)
-    return np.unique(vertices.spot * len(decks) + deck, return_inverse=True)[1]
+    spot: Ints = np.unique(vertices.spot * len(decks) + deck, return_inverse=True)[1]
+    return spot
 
 
 def _arms(vertices: Vertices, at: Ints) -> list[list[complex]]:

@@ -82,9 +82,8 @@ def heights(layer: pd.DataFrame, level_field: str | None) -> tuple[pd.DataFrame,
 
 def is_roundabout(layer: pd.DataFrame, class_field: str | None) -> np.ndarray:
     words = "roundabout|circular|环岛"
-    return _flag(layer, "roundabout isroundabout 环岛", words, "junction formofway") | _says(
-        layer, class_field, words
-    )
+    flagged = _flag(layer, "roundabout isroundabout 环岛", words, "junction formofway")
+    return np.asarray(flagged | _says(layer, class_field, words))
 
 
 def _flag(layer: pd.DataFrame, names: str, words: str, worded_names: str = _STRUCTURE_NAMES) -> np.ndarray:

@@ -47,11 +47,11 @@ def read_lines(
 
     pieces = None
     problems: list[Problem] = []
-    duplicates = 0
     if node_fields:
         pieces = join_by_id(vertices, *(layer[name].iloc[lines["source_id"]] for name in node_fields))
     if pieces is None:
         is_kept, lines, duplicates = merge_duplicates(vertices, lines)
+        _count(notes, tr("Duplicate lines skipped: {count}."), duplicates)
         vertices = _join(vertices.select(is_kept), lines, source, notes, progress.part(0.35, 0.75))
         if survey:
             problems += crossing_problems(find_crossings(vertices, lines, progress), lines)
@@ -60,7 +60,8 @@ def read_lines(
         raise _no_lines(source)
     progress.advance(0.85)
     roads, level, overlaps = _roads(pieces, lines, progress)
-    _count(notes, tr("Duplicate lines skipped: {count}."), duplicates + overlaps)
+    _count(notes, tr("Points where lines touch on different levels, not joined: {count}."), pieces.kept_apart)
+    _count(notes, tr("Stretches drawn twice and kept once: {count}."), overlaps)
     if survey:
         problems += near_misses(roads, level, progress)
     problems += _unknown_codes(attributes, roads)

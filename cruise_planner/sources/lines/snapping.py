@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from cruise_planner.arrays import Floats, Ints, expand_ranges
 from cruise_planner.progress import Progress
-from cruise_planner.sources.lines.vertices import Vertices, batches, distances, is_first
+from cruise_planner.sources.lines.vertices import Vertices, batches, distances, is_among, is_first
 
 # Lines that meet within this distance need no second junction, which would make a tiny loop to turn on.
 _SAME_JUNCTION_M = 10.0
@@ -16,19 +16,18 @@ _SAME_JUNCTION_M = 10.0
 
 def join_ends(vertices: Vertices, tolerance_m: float) -> tuple[Vertices, int]:
     """Moves ends that nearly touch to the busiest of them. Also gives the number of gaps closed."""
-    ends, anchors = _ends_and_anchors(vertices, tolerance_m)
-    spots, first_end, end_spot = np.unique(vertices.spot[ends], return_index=True, return_inverse=True)
+    ends, anchors, knot = _ends_and_anchors(vertices, tolerance_m)
+    spots, first_end = np.unique(vertices.spot[ends], return_index=True)
     xy = vertices.xy[ends[first_end]]
     a, b = KDTree(xy, balanced_tree=False).query_pairs(tolerance_m, output_type="ndarray").T
 
-    # The two ends of one short line are no gap.
+    # Ends that a short stretch of road links already have no gap between them.
     size = len(vertices.xy)
-    links = (spots[end_spot] * size + anchors)[anchors >= 0]
-    is_gap = ~np.isin(spots[a] * size + spots[b], links) & ~np.isin(spots[b] * size + spots[a], links)
-    anchor = anchors[first_end]
-    is_gap &= (anchor[a] != anchor[b]) | (anchor[a] < 0)
-    gaps = coo_array((np.ones(is_gap.sum()), (a[is_gap], b[is_gap])), shape=(len(xy), len(xy)))
-    cluster = connected_components(gaps, directed=False)[1]
+    links = np.sort((knot[ends] * size + anchors)[anchors >= 0])
+    own, anchor = knot[ends[first_end]], anchors[first_end]
+    is_gap = ~is_among(own[a] * size + own[b], links) & ~is_among(own[b] * size + own[a], links)
+    is_gap &= (own[a] != own[b]) & ((anchor[a] != anchor[b]) | (anchor[a] < 0))
+    cluster = _clusters(a[is_gap], b[is_gap], len(xy))
 
     order = np.lexsort((ends[first_end], -vertices.arms[spots], cluster))
     leader = order[is_first(cluster[order])][cluster]
@@ -41,9 +40,9 @@ def join_ends(vertices: Vertices, tolerance_m: float) -> tuple[Vertices, int]:
 
 def join_ends_to_middles(vertices: Vertices, tolerance_m: float, progress: Progress) -> tuple[Vertices, int]:
     """Moves each end that nearly touches a line onto it, and gives that line a vertex there."""
-    ends, anchors = _ends_and_anchors(vertices, tolerance_m)
+    ends, anchors, knot = _ends_and_anchors(vertices, tolerance_m)
     found = zip(
-        _other_lines_near(vertices, ends, anchors, tolerance_m, progress),
+        _other_lines_near(vertices, ends, anchors, knot, tolerance_m, progress),
         _own_line_near(vertices, ends, tolerance_m),
         strict=True,
     )
@@ -59,33 +58,46 @@ def join_ends_to_middles(vertices: Vertices, tolerance_m: float, progress: Progr
     return joined, len(nearest)
 
 
-def _ends_and_anchors(vertices: Vertices, tolerance_m: float) -> tuple[Ints, Ints]:
-    """Every end vertex, and the spot of the next junction or end along its line: -1 unless it is close."""
+def _ends_and_anchors(vertices: Vertices, tolerance_m: float) -> tuple[Ints, Ints, Ints]:
+    """Every end vertex; the knot of the next junction or end along its line, if close, else -1; all knots.
+
+    Vertices have the same knot if they share a spot, or if lines too short to be a gap link them already.
+    """
     marks = np.flatnonzero(vertices.is_end | (vertices.arms[vertices.spot] > 2))
+    is_short = (np.diff(vertices.line[marks]) == 0) & (np.diff(vertices.along_m[marks]) <= tolerance_m)
+    linked = vertices.spot[marks[:-1][is_short]], vertices.spot[marks[1:][is_short]]
+    knot = _clusters(*linked, len(vertices.arms))[vertices.spot]
     has_length = vertices.last > vertices.first
     first, last = vertices.first[has_length], vertices.last[has_length]
     ends = np.concatenate([first, last])
     nearest = marks[np.concatenate([np.searchsorted(marks, first) + 1, np.searchsorted(marks, last) - 1])]
     gone_m = np.abs(vertices.along_m[nearest] - vertices.along_m[ends])
-    return ends, np.where(gone_m <= _SAME_JUNCTION_M + tolerance_m, vertices.spot[nearest], -1)
+    return ends, np.where(gone_m <= _SAME_JUNCTION_M + tolerance_m, knot[nearest], -1), knot
+
+
+def _clusters(a: Ints, b: Ints, count: int) -> Ints:
+    links = coo_array((np.ones(len(a)), (a, b)), shape=(count, count))
+    return np.asarray(connected_components(links, directed=False)[1], dtype=np.intp)
 
 
 def _other_lines_near(
-    vertices: Vertices, ends: Ints, anchors: Ints, tolerance_m: float, progress: Progress
+    vertices: Vertices, ends: Ints, anchors: Ints, knot: Ints, tolerance_m: float, progress: Progress
 ) -> tuple[Ints, Ints, Floats]:
     lines = vertices.geometries(progress)
     tree = shapely.STRtree(lines)
     order = np.argsort(vertices.spot[ends], kind="stable")
     ends, anchors = ends[order], anchors[order]
     starts = np.append(np.flatnonzero(is_first(vertices.spot[ends])), len(ends))
+    size = len(knot) + 1  # leaves room for an anchor of -1
+    passed = np.sort(vertices.line * size + knot)
     found = []
     for batch in batches(len(starts) - 1, progress):
         points = shapely.points(vertices.xy[ends[starts[batch]]])
         point, line = tree.query(points, predicate="dwithin", distance=tolerance_m)
         at = point + batch.start
         pair, member = expand_ranges(starts[at], starts[at + 1])
-        is_met = vertices.passes(line, vertices.spot[ends[starts[at]]])
-        is_met[pair[vertices.passes(line[pair], anchors[member])]] = True
+        is_met = is_among(line * size + knot[ends[starts[at]]], passed)
+        is_met[pair[is_among(line[pair] * size + anchors[member], passed)]] = True
         point, line, at = point[~is_met], line[~is_met], at[~is_met]
         along_m = vertices.along_m[vertices.first[line]] + shapely.line_locate_point(
             lines[line], points[point]

@@ -42,7 +42,7 @@ def convert(column: pd.Series, function: Callable[[Any], Any], dtype: type = obj
         which, distinct = pd.factorize(column, use_na_sentinel=False)
     except TypeError:  # lists cannot be hashed
         which, distinct = pd.factorize(column.map(as_text), use_na_sentinel=False)
-    results = np.array([function(value) for value in distinct], dtype=dtype)
+    results: np.ndarray = np.array([function(value) for value in distinct], dtype=dtype)
     return pd.Series(results[which], index=column.index, dtype=dtype)
 
 

@@ -31,6 +31,11 @@ def distances(a: Floats, b: Floats) -> Floats:
     return lengths
 
 
+def is_among(values: Ints, in_order: Ints) -> Bools:
+    """As np.isin, without sorting again at each call."""
+    return np.asarray(np.searchsorted(in_order, values, side="right") > np.searchsorted(in_order, values))
+
+
 def is_first(groups: Ints) -> Bools:
     """Whether each entry starts a run of equal values."""
     first = np.ones(len(groups), dtype=bool)
@@ -83,17 +88,6 @@ class Vertices:
         """Distance from the first line's start, rising through all lines."""
         steps = np.where(np.diff(self.line) > 0, 1.0, distances(self.xy[1:], self.xy[:-1]))
         return np.concatenate([[0.0], np.cumsum(steps)])
-
-    def passes(self, line: Ints, spot: Ints) -> Bools:
-        """Whether each line has a vertex at its spot; a spot of -1 is nowhere."""
-        wanted = line * (len(self.xy) + 1) + spot + 1
-        found = np.minimum(np.searchsorted(self._line_spots, wanted), len(self.xy) - 1)
-        passes: Bools = self._line_spots[found] == wanted
-        return passes
-
-    @cached_property
-    def _line_spots(self) -> Ints:
-        return np.sort(self.line * (len(self.xy) + 1) + self.spot + 1)
 
     def select(self, lines: Bools) -> "Vertices":
         keep = lines[self.line]
