@@ -153,7 +153,11 @@ def _free_name(name: str, taken: Collection[str]) -> str:
 
 
 def _read_layer(path: Path, name: str) -> pd.DataFrame:
-    count, step = pyogrio.read_info(path, layer=name)["features"], 4 * _BATCH_ROWS
+    # pyogrio takes a plain path for an address, and would cut it at these signs.
+    source = f'GPKG:"{path}"' if set("!;") & set(str(path)) else path
+    count, step = pyogrio.read_info(source, layer=name)["features"], 4 * _BATCH_ROWS
     starts = range(0, max(count, 1), step)
-    batches = [pyogrio.read_dataframe(path, layer=name, skip_features=at, max_features=step) for at in starts]
+    batches = [
+        pyogrio.read_dataframe(source, layer=name, skip_features=at, max_features=step) for at in starts
+    ]
     return pd.concat(batches, ignore_index=True)

@@ -95,9 +95,9 @@ class _Sheet:
             self._draw_routes(axes, routes, colour)
             self._draw_scale(axes)
             _write_heading(axes, routes.iloc[0], colour)
-        key = tr("★ depot    ○ stop    Coloured dots: POIs reached")
-        footer = "    ".join([key, *self.plan.credits])
-        figure.text(_GAP_IN / size[0], 0.12 / size[1], footer, size=8 if columns > 1 else 6, color=_MUTED)
+        stops = [tr("○ Stop")] if "stops" in self.plan.layers else []
+        footer = "    ".join([tr("★ Depot"), *stops, tr("Coloured dots: POIs reached"), *self.plan.credits])
+        figure.text(_GAP_IN / size[0], 0.17 / size[1], footer, size=8, color=_MUTED, va="center", wrap=True)
         return figure
 
     def _draw_backdrop(self, axes: Any) -> None:

@@ -5,6 +5,8 @@ from html import escape
 
 Symbol = tuple[str, Sequence[str]]  # "line" or "marker", and its symbol layers from the bottom up
 
+_PIECES = 16
+
 
 def element(tag: str, *children: str, **attributes: object) -> str:
     quoted = "".join(f' {key}="{escape(str(value))}"' for key, value in attributes.items())
@@ -29,9 +31,27 @@ def stroke(colour: str, width: float, *, offset: float = 0.0, dashed: bool = Fal
     )
 
 
+def in_pieces(line: str) -> str:
+    """QGIS drops parts of an offset line that closes or nears itself, so this draws overlapping pieces."""
+    piece = f"length($geometry) / {_PIECES}"
+    cut = f"line_substring($geometry, @element * {piece}, (@element + 1.1) * {piece})"
+    pieces = f"collect_geometries(array_foreach(generate_series(0, {_PIECES - 1}), {cut}))"
+    return _layer(
+        "GeometryGenerator", _symbol("@pieces", ("line", [line])), SymbolType="Line", geometryModifier=pieces
+    )
+
+
 def marker(
-    shape: str, colour: str, size: float, *, outline: str = "#ffffff", outline_width: float = 0.3
+    shape: str,
+    colour: str,
+    size: float,
+    *,
+    outline: str = "#ffffff",
+    outline_width: float = 0.3,
+    angle: float = 0,
+    offset: tuple[float, float] = (0, 0),
 ) -> str:
+    """The offset turns with the marker."""
     return _layer(
         "SimpleMarker",
         name=shape,
@@ -40,17 +60,18 @@ def marker(
         outline_color=_rgba(outline),
         outline_width=outline_width,
         joinstyle="round",
+        angle=angle,
+        offset=f"{offset[0]},{offset[1]}",
     )
 
 
-def markers_along(mark: str, *, interval: float, start: float, offset: float) -> str:
+def markers_along(mark: str, *, interval: float, start: float) -> str:
     return _layer(
         "MarkerLine",
         _symbol("@along", ("marker", [mark])),
         placements="Interval",
         interval=interval,
         offset_along_line=start,
-        offset=offset,
         rotate=1,
         average_angle_length=3,
     )

@@ -140,10 +140,12 @@ def _default_style(name: str, layer: pd.DataFrame, plan: Plan) -> str | None:
 
 def _route_symbol(colour: str, lane: int, learned: bool, drive_on: str | None) -> qml.Symbol:
     offset = lane_offset(lane, drive_on) * ROUTE_WIDTH_MM
-    arrow = qml.marker("arrowhead", colour, 1.3 if learned else 2.4, outline=colour, outline_width=0.55)
+    # The triangle points up, so once it is turned along the line its x axis points to the right.
+    size = 2.6 if learned else 3.6
+    arrow = qml.marker("equilateral_triangle", colour, size, outline_width=0.2, angle=90, offset=(offset, 0))
     return "line", [
-        qml.stroke(colour, 0.5 if learned else ROUTE_WIDTH_MM, offset=offset, dashed=learned),
-        qml.markers_along(arrow, interval=26, start=9 + 6 * lane, offset=offset),
+        qml.in_pieces(qml.stroke(colour, 0.5 if learned else ROUTE_WIDTH_MM, offset=offset, dashed=learned)),
+        qml.markers_along(arrow, interval=30, start=9 + 7 * lane),
     ]
 
 

@@ -136,6 +136,7 @@ def test_overwriting_keeps_a_raster(tmp_path):
     from osgeo import gdal
 
     path = tmp_path / "photo.gpkg"
+    gdal.UseExceptions()
     with gdal.GetDriverByName("GPKG").Create(str(path), 8, 8) as raster:
         raster.SetGeoTransform([0, 1, 0, 8, 0, -1])
         raster.GetRasterBand(1).Fill(9)

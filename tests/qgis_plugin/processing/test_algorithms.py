@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import processing
 import pytest
 from pyproj import Transformer
@@ -41,6 +43,13 @@ def command_line_route(grid_town, tmp_path_factory):
     fields = ("--class-field", "kind", "--oneway-field", "dir", "--pois", grid_town.csv)
     assert main(quick_arguments(grid_town.package, output, *fields)) == 0
     return route_of(output)
+
+
+@pytest.fixture
+def run_and_load(monkeypatch):
+    # pytest-qgis's stand-in for the desktop has no layer tree view, and Processing can do without a desktop.
+    monkeypatch.setattr("processing.gui.Postprocessing.iface", None)
+    return processing.runAndLoadResults
 
 
 def route_of(path):
@@ -124,8 +133,7 @@ def test_a_postgis_layer_gives_the_same_route_and_its_password_goes_nowhere(
         processing.run(PLAN, parameters | {"ROADS": roads, "OUTPUT": output}, feedback=feedback)
         assert route_of(output) == command_line_route
         assert "public.roads" in read_plan(output).settings["roads"]["origin"]
-        with open(output, "rb") as file:  # noqa: PTH123
-            assert postgis.password.encode() not in file.read()
+        assert postgis.password.encode() not in Path(output).read_bytes()
     for fault in (
         {"ROADS": f"postgres://{uri.replace('roads', 'gone')}"},
         {"ROADS": roads, "CLASS_FIELD": "gone"},
@@ -140,7 +148,7 @@ def test_a_postgis_layer_gives_the_same_route_and_its_password_goes_nowhere(
     [
         ({"ROADS": None}, "Choose either"),
         ({"ROADS": "missing.shp"}, "missing.shp does not exist"),
-        ({"MAX_KM": None}, "Give a budget"),
+        ({"MAX_KM": None}, "Give .* budget"),
         ({"MAX_KM": 0}, "must be a number from"),
         ({"DEPOT": "here"}, "DEPOT"),
         ({"METHOD": "fastest"}, "METHOD"),
@@ -162,8 +170,8 @@ def test_advanced_settings_reach_the_plan(parameters):
     assert settings["roads"]["classes"] == {"primary": "secondary"}
 
 
-def test_the_group_is_added_on_completion_and_then_guards_its_file(parameters, project):
-    processing.runAndLoadResults(PLAN, parameters)
+def test_the_group_is_added_on_completion_and_then_guards_its_file(parameters, project, run_and_load):
+    run_and_load(PLAN, parameters)
     [group] = project.layerTreeRoot().children()
     assert "demand (best)" in [node.name() for node in group.children()]
     assert len(group.findLayers()) == project.count()
@@ -189,11 +197,11 @@ def test_cancelling_writes_nothing(parameters, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_check_counts_problems_and_adds_their_layer(parameters, project):
+def test_check_counts_problems_and_adds_their_layer(parameters, project, run_and_load):
     roads = in_memory(parameters["ROADS"])
     roads.dataProvider().changeAttributeValues({1: {roads.fields().indexOf("dir"): "sideways"}})
     given = {"ROADS": roads, "ONEWAY_FIELD": "dir", "OUTPUT": parameters["OUTPUT"]}
-    processing.runAndLoadResults("cruiseplanner:check", given)
+    run_and_load("cruiseplanner:check", given)
     [problems] = project.mapLayersByName("Problems")
     assert "unknown_code" in [row["kind"] for row in problems.getFeatures()]
 
