@@ -4,33 +4,76 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from cruise_planner.language import tr
 from cruise_planner.network.driving_side import Side
-from cruise_planner.progress import Progress
+from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.request.plan_request import DemandRequest
-from cruise_planner.results.route_layers import (
-    ScoredRoute,
-    places_layer,
-    route_places_table,
-    routes_layer,
-    steps_layer,
-)
+from cruise_planner.results import service_layers
+from cruise_planner.results.route_layers import ScoredRoute, places_layer, routes_layer, steps_layer
+from cruise_planner.results.service_backdrop import backdrop_layer
+from cruise_planner.results.service_layers import ServedRoute
+from cruise_planner.service.settings import ServiceSettings
+from cruise_planner.service.stops import place_stops
 from cruise_planner.sources.model import RoadMap
+
+_FAR_FROM_START_M = 100.0
 
 
 def survey_reach_m(request: DemandRequest) -> float:
     """How far from the roads places must be known for `describe_routes`."""
-    return max(scheme.places.bands_m[-1] for scheme in request.loaded_schemes())
+    return max(request.service.walk_m, *(scheme.places.bands_m[-1] for scheme in request.loaded_schemes()))
+
+
+def serve_route(
+    scored: ScoredRoute,
+    settings: ServiceSettings,
+    road_map: RoadMap,
+    side: Side,
+    progress: Progress = UNWATCHED,
+) -> ServedRoute:
+    """Stops go where they reach the most by the route's own rewards."""
+    places, weights = scored.rewards.surroundings.places, scored.rewards.place_weight
+    stops = place_stops(scored.route, road_map, places, weights, settings, side, progress)
+    return ServedRoute(scored, stops, settings)
 
 
 def describe_routes(
     routes: Sequence[ScoredRoute], request: DemandRequest, road_map: RoadMap, side: Side, progress: Progress
 ) -> tuple[dict[str, pd.DataFrame], list[str]]:
     """Layers and notes. All the routes share one `Surroundings`."""
-    frame = road_map.frame
+    frame, served = road_map.frame, []
+    for at, scored in enumerate(routes):
+        part = progress.part(at / len(routes), (at + 1) / len(routes), tr("Placing the stops"))
+        served.append(serve_route(scored, request.service, road_map, side, part))
     layers = {
-        "routes": routes_layer(routes, side, frame),
+        "routes": routes_layer(routes, side, frame).assign(**service_layers.service_columns(served)),
         "route_steps": steps_layer(routes, side, frame),
+        "stops": service_layers.stops_layer(served, frame),
+        "walksheds": service_layers.walksheds_layer(served, frame),
+        "sharp_turns": service_layers.sharp_turns_layer(served, frame),
         "places": places_layer(routes[0].rewards.surroundings, frame),
-        "route_places": route_places_table(routes),
+        "route_places": service_layers.route_places_table(served),
     }
-    return layers, []
+    progress.check()
+    return layers | {"backdrop": backdrop_layer(routes, road_map)}, _notes(served, road_map)
+
+
+def _notes(routes: Sequence[ServedRoute], road_map: RoadMap) -> list[str]:
+    notes = []
+    if road_map.walkways is None:
+        notes.append(
+            tr("Only road lines are known, so walks to the stops follow the roads and no footpaths.")
+        )
+    for served in routes:
+        along_m, number = served.stops.spots.along_m, served.scored.route_id
+        if not len(along_m):
+            note = tr("Route {route} has no stop: it is all motorway, tunnel, roundabout or junction.")
+            notes.append(note.format(route=number))
+        elif along_m[0] > _FAR_FROM_START_M:
+            note = tr("Route {route} cannot stop at its start. Its first stop is {distance_m:.0f} m on.")
+            notes.append(note.format(route=number, distance_m=along_m[0]))
+    if not all(served.scored.route.closed for served in routes):
+        notes.append(
+            tr("For a route that is no loop, buses and cost include a way back of the same length and time.")
+        )
+    return notes

@@ -58,17 +58,12 @@ def places_layer(surroundings: Surroundings, frame: Frame) -> gpd.GeoDataFrame:
         "name": places["name"],
         "category": places["category"],
         "weight": places["weight"],
-        "key_place": np.select(list(_key_places(places).values()), list(KEY_PLACES), "").astype(object),
+        "key_place": np.select(list(key_places(places).values()), list(KEY_PLACES), "").astype(object),
     }
     return geo_layer(columns, shapely.point_on_surface(np.asarray(places.geometry.array)), frame)
 
 
-def route_places_table(routes: Sequence[ScoredRoute]) -> pd.DataFrame:
-    tables = [pd.DataFrame({"route_id": route.route_id, "place_id": route.places + 1}) for route in routes]
-    return pd.concat(tables, ignore_index=True)
-
-
-def _key_places(places: gpd.GeoDataFrame) -> dict[str, Bools]:
+def key_places(places: gpd.GeoDataFrame) -> dict[str, Bools]:
     return {key: places["category"].isin(categories).to_numpy() for key, categories in KEY_PLACES.items()}
 
 
@@ -95,7 +90,7 @@ def _figures(scored: ScoredRoute, side: Side) -> dict[str, Any]:
     figures |= {
         f"{name}_m": round(m, 2) for name, m in zip(ROAD_CLASS_NAMES, by_class_m.tolist(), strict=True)
     }
-    for key, is_key in _key_places(surroundings.places).items():
+    for key, is_key in key_places(surroundings.places).items():
         served = int(is_key[scored.places].sum())
         figures |= {key: served, f"{key}_missed": int(is_key.sum()) - served}
     return figures | {

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from cruise_planner.arrays import Geometries
+from cruise_planner.arrays import Floats, Geometries, Ints
 from cruise_planner.sources.frame import Frame
 
 
@@ -117,6 +117,14 @@ class Places:
 
 
 @dataclass(frozen=True, eq=False)
+class Walkways:
+    """Footways and the streets that people may walk along, as straight pieces between nodes."""
+
+    xy: Floats  # of each node
+    ends: Ints  # the two nodes of each piece
+
+
+@dataclass(frozen=True, eq=False)
 class RoadMap:
     frame: Frame
     roads: gpd.GeoDataFrame
@@ -127,3 +135,4 @@ class RoadMap:
     notes: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
     credit: str = ""
+    walkways: Walkways | None = None  # None where only the roads are known

@@ -1,4 +1,4 @@
-"""Whether a bus may pass: access tags, size limits and barriers."""
+"""Whether a bus, or a person on foot, may pass: access tags, size limits and barriers."""
 
 import math
 from typing import NamedTuple
@@ -20,6 +20,9 @@ _PASSABLE = {
     *("bus_trap", "sump_buster", "cattle_grid", "toll_booth", "border_control"),
     *("entrance", "height_restrictor", "sally_port", "arch", "kerb", "no"),
 }
+_NOT_FOR_WALKING = {"motorway", "motorway_link", "busway", "bus_guideway", "raceway", "via_ferrata"}
+_NOT_THERE = {"construction", "proposed", "planned", "abandoned", "disused", "razed", "no"}
+_CLOSED_TO_WALKERS = CLOSED_VALUES - {"customers", "agricultural", "forestry"}
 _NO_LIMITS = (math.inf,) * len(SIZE_KEYS)
 
 
@@ -68,6 +71,16 @@ def permission(tags: Tags, direction: str = "") -> Permission:
             if value and not value.startswith("opposite"):
                 return Permission(key, value)
     return Permission()
+
+
+def is_walkable(tags: Tags) -> bool:
+    """For a way with a `highway` tag. With foot=use_sidepath, the street stands for the path beside it."""
+    if tags["highway"] in _NOT_THERE:
+        return False
+    if foot := tags.get("foot"):
+        return foot.lower() not in _CLOSED_TO_WALKERS
+    is_for_motors = tags["highway"] in _NOT_FOR_WALKING or tags.get("motorroad") == "yes"
+    return not is_for_motors and tags.get("access", "").lower() not in _CLOSED_TO_WALKERS
 
 
 def size_limits(tags: Tags) -> tuple[tuple[float, ...], list[str]]:

@@ -10,7 +10,7 @@ from cruise_planner import limits
 from cruise_planner.arrays import Floats, Ints, expand_ranges
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.sources.osm.access import SIZE_KEYS, NodeRules, read_node
+from cruise_planner.sources.osm.access import SIZE_KEYS, NodeRules, is_walkable, read_node
 from cruise_planner.sources.osm.place_tags import PLACE_KEYS, Label, read_place, read_stop
 from cruise_planner.sources.osm.road_tags import RoadRules, read_road
 from cruise_planner.sources.osm.values import Tags
@@ -75,6 +75,7 @@ class Elements:
         self._way_starts = array("q", [0])
         self._way_nodes = array("q")
         self.roads: dict[int, tuple[RoadRules, str]] = {}
+        self.walkable_ways = array("q")
         self.node_rules: dict[int, NodeRules] = {}
         self.places: dict[Key, Label] = {}
         self.stops: dict[Key, Label] = {}
@@ -101,6 +102,8 @@ class Elements:
         if "highway" in tags and (rules := read_road(tags)):
             self.roads[way] = rules, tags.get("name") or tags.get("ref", "")
             self.check_road_count(len(self.roads))
+        if "highway" in tags and is_walkable(tags):
+            self.walkable_ways.append(way)
         if not PLACE_KEYS.isdisjoint(tags):
             self._label(("w", way), tags)
 

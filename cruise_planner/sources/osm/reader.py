@@ -20,6 +20,7 @@ from cruise_planner.sources.osm.places import build_places, build_stops
 from cruise_planner.sources.osm.restrictions import resolve_restrictions
 from cruise_planner.sources.osm.roads import build_nodes, build_roads, cut_ways
 from cruise_planner.sources.osm.text_formats import read_text
+from cruise_planner.sources.osm.walkways import build_walkways
 
 CREDIT = "© OpenStreetMap contributors, ODbL 1.0 (openstreetmap.org/copyright)"
 KM_PER_DEGREE = 111.2
@@ -92,6 +93,7 @@ def _road_map(elements: Elements, shapes: Shapes, progress: Progress) -> RoadMap
         notes=tuple(notes),
         problems=(*restriction_problems, *value_problems),
         credit=CREDIT,
+        walkways=build_walkways(elements, shapes, frame),
     )
 
 

@@ -1,0 +1,130 @@
+"""Routes as services: their stops, walks, operating figures and sharp turns."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from cruise_planner.arrays import Floats
+from cruise_planner.results.geography import geo_layer
+from cruise_planner.results.route_layers import ScoredRoute, key_places
+from cruise_planner.rewards.rewards import Rewards
+from cruise_planner.rewards.scheme import Scheme
+from cruise_planner.service.operation import compare_rides, operate
+from cruise_planner.service.settings import ServiceSettings
+from cruise_planner.service.sharp_turns import find_sharp_turns
+from cruise_planner.service.stops import Stops
+from cruise_planner.sources.frame import Frame
+
+
+@dataclass(frozen=True, eq=False)
+class ServedRoute:
+    scored: ScoredRoute
+    stops: Stops
+    settings: ServiceSettings
+
+    @cached_property
+    def walk_weights(self) -> Floats:
+        """Of the places within a walk. No scheme or discount changes them, so that routes compare."""
+        return Rewards(Scheme("plain"), self.scored.rewards.surroundings).place_weight[self.stops.places]
+
+    @cached_property
+    def sharp_turns(self) -> tuple[Floats, Floats, Floats]:
+        return find_sharp_turns(self.scored.route)
+
+
+def service_columns(routes: Sequence[ServedRoute]) -> pd.DataFrame:
+    """Further columns for the `routes` layer, row for row."""
+    return pd.DataFrame([_figures(route) for route in routes])
+
+
+def stops_layer(routes: Sequence[ServedRoute], frame: Frame) -> gpd.GeoDataFrame:
+    points = shapely.points(np.concatenate([route.stops.spots.xy for route in routes]))
+    return geo_layer(pd.concat([_stop_rows(route) for route in routes]), points, frame)
+
+
+def walksheds_layer(routes: Sequence[ServedRoute], frame: Frame) -> gpd.GeoDataFrame:
+    served = [route for route in routes if route.stops.walkshed is not None]
+    columns = {"route_id": np.array([route.scored.route_id for route in served], dtype=int)}
+    return geo_layer(columns, [route.stops.walkshed for route in served], frame)
+
+
+def sharp_turns_layer(routes: Sequence[ServedRoute], frame: Frame) -> gpd.GeoDataFrame:
+    points = shapely.points(np.concatenate([route.sharp_turns[1] for route in routes]))
+    return geo_layer(pd.concat([_sharp_turn_rows(route) for route in routes]), points, frame)
+
+
+def route_places_table(routes: Sequence[ServedRoute]) -> pd.DataFrame:
+    """A row for each place that lies along a route's line, within a walk of its stops, or both."""
+    return pd.concat([_place_rows(route) for route in routes], ignore_index=True)
+
+
+def _figures(served: ServedRoute) -> dict[str, Any]:
+    route, stops = served.scored.route, served.stops
+    keys = key_places(served.scored.rewards.surroundings.places)
+    run_min = stops.run_s / 60
+    return {
+        "pois_walk": len(stops.places),
+        "weight_walk": round(float(served.walk_weights.sum()), 2),
+        **{f"{key}_walk": int(is_key[stops.places].sum()) for key, is_key in keys.items()},
+        "stops": len(stops.spots),
+        "existing_stops": int((stops.spots.existing >= 0).sum()),
+        **asdict(operate(run_min, route.length_m, served.settings, is_loop=route.closed)),
+        **asdict(compare_rides(stops.spots.xy, stops.time_s / 60, run_min if route.closed else None)),
+        "sharp_turns": len(served.sharp_turns[0]),
+    }
+
+
+def _stop_rows(served: ServedRoute) -> pd.DataFrame:
+    stops, count = served.stops, len(served.stops.spots)
+    return pd.DataFrame(
+        {
+            "route_id": served.scored.route_id,
+            "seq": np.arange(count) + 1,
+            "name": np.array(stops.names, dtype=object),
+            "along_m": stops.spots.along_m.round(2),
+            "existing": stops.spots.existing >= 0,
+            "time_min": (stops.time_s / 60).round(2),
+            "dwell_s": stops.dwell_s,
+            "pois_walk": np.bincount(stops.nearest, minlength=count),
+            "weight_walk": np.bincount(stops.nearest, served.walk_weights, count).astype(float).round(2),
+        }
+    )
+
+
+def _sharp_turn_rows(served: ServedRoute) -> pd.DataFrame:
+    route, (along_m, _, angle_deg) = served.scored.route, served.sharp_turns
+    ends_m, names = np.cumsum(route.lengths_m)[:-1], route.layout.column("name")[route.roads // 2]
+    behind_m = (along_m - 1) % route.length_m if route.closed else along_m - 1
+    turn = np.select([np.abs(angle_deg) >= 179.5, angle_deg > 0], ["u_turn", "left"], "right")
+    return pd.DataFrame(
+        {
+            "route_id": served.scored.route_id,
+            "along_m": along_m.round(2),
+            "turn": turn.astype(object),
+            "angle_deg": np.abs(angle_deg).round(),
+            "from_name": names[np.searchsorted(ends_m, behind_m)],
+            "to_name": names[np.searchsorted(ends_m, along_m + 1)],
+        }
+    )
+
+
+def _place_rows(served: ServedRoute) -> pd.DataFrame:
+    stops = served.stops
+    places = np.union1d(served.scored.places, stops.places)
+    walk_m = np.full(len(places), np.nan)
+    walk_m[np.searchsorted(places, stops.places)] = stops.walk_m.round(1)
+    return pd.DataFrame(
+        {
+            "route_id": served.scored.route_id,
+            "place_id": places + 1,
+            "along_line": np.isin(places, served.scored.places),
+            "within_walk": ~np.isnan(walk_m),
+            "walk_m": walk_m,
+        }
+    )

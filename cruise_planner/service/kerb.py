@@ -1,0 +1,99 @@
+"""The spots along a route at which a bus may stop."""
+
+from dataclasses import dataclass
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges, group_starts
+from cruise_planner.network.driving_side import Side
+from cruise_planner.network.route import Route
+from cruise_planner.rewards.surroundings import STOP_REACH_M, kerb_roads
+from cruise_planner.sources.model import Access
+
+JUNCTION_CLEARANCE_M = 20.0
+# A stop that stands today may be nearer, though not in the junction itself.
+EXISTING_CLEARANCE_M = 10.0
+KERB_OFFSET_M = 4.0
+_CENTRE_LINE_M = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Spots:
+    """In driving order."""
+
+    along_m: Floats
+    road: Ints  # as a position in the route
+    road_xy: Floats  # on the centre line
+    xy: Floats  # on the kerb
+    existing: Ints  # the row of the stop that stands there, or -1
+
+    def __len__(self) -> int:
+        return len(self.along_m)
+
+    def __getitem__(self, rows: Ints | Bools) -> "Spots":
+        return Spots(*(column[rows] for column in vars(self).values()))
+
+
+def find_spots(route: Route, stops: gpd.GeoDataFrame, side: Side, step_m: float) -> Spots:
+    """The existing stops on the kerb side and a spot every `step_m`, wherever a stop is allowed."""
+    layout, starts_m = route.layout, np.cumsum(np.append(0.0, route.lengths_m))
+    junctions_m = _junctions_m(route, starts_m)
+    stop, stop_m = _existing_stops(route, starts_m, stops, side)
+    # A short block may have room for a stop just past its junction and at none of the even steps.
+    new_m = np.concatenate([np.arange(0, starts_m[-1], step_m), junctions_m + JUNCTION_CLEARANCE_M])
+    new_m = np.unique(np.append(new_m[(new_m >= 0) & (new_m < starts_m[-1])], starts_m[-1]))
+    along_m, existing = np.append(stop_m, new_m), np.append(stop, np.full(len(new_m), -1))
+
+    road = np.minimum(np.searchsorted(starts_m, along_m, "right") - 1, len(route.roads) - 1)
+    directed, offset_m = route.roads[road], along_m - starts_m[road]
+    road_xy = layout.xy_at(directed, offset_m)
+    dx, dy = (layout.xy_at(directed, offset_m + 1) - layout.xy_at(directed, np.maximum(offset_m - 1, 0))).T
+    to_the_right = np.column_stack([dy, -dx]) / np.maximum(np.hypot(dx, dy), 1e-9)[:, None]
+    xy = road_xy + to_the_right * KERB_OFFSET_M * (1 if side == "right" else -1)
+    poles = shapely.get_coordinates(shapely.centroid(np.asarray(stops.geometry.array)[stop]))
+    on_kerb = np.flatnonzero(np.hypot(*(poles - road_xy[: len(stop)]).T) > _CENTRE_LINE_M)
+    xy[on_kerb] = poles[on_kerb]
+
+    bounds_m = np.concatenate([[-np.inf], junctions_m, [np.inf]])
+    ahead = np.searchsorted(bounds_m, along_m)
+    clear_m = np.minimum(bounds_m[ahead] - along_m, along_m - bounds_m[ahead - 1]) + 1e-6
+    allowed = layout.column("boardable")[directed // 2] & ~layout.column("roundabout")[directed // 2]
+    allowed &= clear_m >= np.where(existing >= 0, EXISTING_CLEARANCE_M, JUNCTION_CLEARANCE_M)
+    spots = Spots(along_m, road, road_xy, xy, existing)[allowed]
+    return spots[np.argsort(spots.along_m, kind="stable")]
+
+
+def _junctions_m(route: Route, starts_m: Floats) -> Floats:
+    """How far along the route streets meet, in order. A driveway makes no junction."""
+    layout = route.layout
+    is_street = layout.column("access") != Access.YARD
+    is_street[route.roads // 2] = True
+    degree = np.bincount(layout.tail[np.repeat(is_street, 2)], minlength=len(layout.node_ids))
+    along_m = starts_m[degree[np.append(layout.tail[route.roads], layout.head[route.roads[-1]])] > 2]
+    laps = (-1, 0, 1) if route.closed else (0,)
+    return np.sort(np.concatenate([along_m + lap * starts_m[-1] for lap in laps]))
+
+
+def _existing_stops(
+    route: Route, starts_m: Floats, stops: gpd.GeoDataFrame, side: Side
+) -> tuple[Ints, Floats]:
+    """(stop, distance along the route) for each time that the bus has a stop at its doors."""
+    layout, driven = route.layout, np.unique(route.roads // 2)
+    near = np.unique(stops.sindex.query(layout.lines[driven], "dwithin", distance=STOP_REACH_M)[1])
+    if not len(near):
+        return near, np.empty(0)
+    points = shapely.centroid(np.asarray(stops.geometry.array)[near])
+    # Other streets compete, so that a stop round the corner or across the median is left to its own.
+    rivals = layout.tree.query(points, "dwithin", STOP_REACH_M)[1]
+    rivals = np.union1d(rivals[layout.column("access")[rivals] == Access.OPEN], driven)
+    stop, directed = kerb_roads(layout, rivals, stops.iloc[near], side)
+
+    order = np.argsort(route.roads, kind="stable")
+    passes = group_starts(route.roads[order], len(layout.tail))
+    pair, position = expand_ranges(passes[directed], passes[directed + 1])
+    stop, directed = stop[pair], directed[pair]
+    offset_m = shapely.line_locate_point(layout.lines[directed // 2], points[stop])
+    offset_m = np.where(directed % 2, layout.length_m[directed // 2] - offset_m, offset_m)
+    return near[stop], starts_m[order[position]] + offset_m

@@ -1,0 +1,76 @@
+"""How long a bus takes. The search's budget and the reported run time both come from here."""
+
+import numpy as np
+
+from cruise_planner.arrays import Floats, Ints
+from cruise_planner.network.course import Budget
+from cruise_planner.network.layout import Layout
+from cruise_planner.network.network import Network
+from cruise_planner.network.route import Route
+from cruise_planner.network.turns import TurnKind
+from cruise_planner.service.settings import ServiceSettings
+from cruise_planner.sources.model import RoadClass
+
+# Between stops, with traffic and signals. Dwell and turns bring a town route down to about 15 km/h.
+RUNNING_KMH = {
+    RoadClass.EXPRESSWAY: 30.0,
+    RoadClass.ARTERIAL: 24.0,
+    RoadClass.SECONDARY: 21.0,
+    RoadClass.LOCAL: 17.0,
+}
+MOTORWAY_KMH = 55.0  # an expressway on which nobody boards
+TURN_DELAY_S = {
+    TurnKind.NONE: 0.0,
+    TurnKind.STRAIGHT: 2.0,
+    TurnKind.NEAR_SIDE: 8.0,
+    TurnKind.FAR_SIDE: 15.0,
+    TurnKind.U_TURN: 30.0,
+    TurnKind.MEDIAN_U_TURN: 15.0,  # on top of the far-side turn before it
+}
+_USUAL_TURN_DELAY_S_PER_M = 0.025
+
+
+def time_budget(network: Network, settings: ServiceSettings, seconds: float) -> Budget:
+    """Dwell is spread over the roads where riders can board; `most_dwells` keeps the stops within it."""
+    layout = network.layout
+    dwell_s_per_m = settings.added_dwell_s / settings.stop_spacing_m
+    per_road = _road_seconds(layout, np.arange(len(layout.lines)), settings)
+    per_road = per_road + dwell_s_per_m * layout.length_m * layout.column("boardable")
+    if settings.commercial_speed_kmh is None:
+        usual_s_per_m = 3.6 / RUNNING_KMH[RoadClass.SECONDARY] + dwell_s_per_m + _USUAL_TURN_DELAY_S_PER_M
+    else:
+        usual_s_per_m = 3.6 / settings.commercial_speed_kmh
+    return Budget(seconds, seconds / usual_s_per_m, per_road, _turn_seconds(settings))
+
+
+def run_seconds_for(buses: int, settings: ServiceSettings, *, is_loop: bool) -> float:
+    """The longest run that so many buses can keep at the headway. A line has its way back to drive too."""
+    return buses * settings.headway_min * 60 / (1 + settings.layover_share) / (1 if is_loop else 2)
+
+
+def most_dwells(route: Route, settings: ServiceSettings) -> int:
+    """How many stops between the terminals a time budget has allowed for."""
+    boardable_m = route.lengths_m[route.layout.column("boardable")[route.roads // 2]].sum()
+    return int(boardable_m / settings.stop_spacing_m + 1e-9)
+
+
+def driving_seconds(route: Route, settings: ServiceSettings, along_m: Floats) -> Floats:
+    """From the start of the route to each distance along it, without dwell."""
+    road_s = _road_seconds(route.layout, route.roads // 2, settings)
+    spent_s = np.cumsum(np.append(0.0, road_s + _turn_seconds(settings)[route.turn_kind]))
+    return np.asarray(np.interp(along_m, np.cumsum(np.append(0.0, route.lengths_m)), spent_s))
+
+
+def _road_seconds(layout: Layout, roads: Ints, settings: ServiceSettings) -> Floats:
+    if settings.commercial_speed_kmh is not None:
+        return layout.length_m[roads] * 3.6 / settings.commercial_speed_kmh
+    classes = layout.column("road_class")[roads]
+    speed_kmh = np.array([RUNNING_KMH[road_class] for road_class in RoadClass])[classes]
+    speed_kmh[(classes == RoadClass.EXPRESSWAY) & ~layout.column("boardable")[roads]] = MOTORWAY_KMH
+    limit_kmh = layout.column("speed_limit_kmh")[roads]
+    speed_kmh = np.where(limit_kmh > 0, np.minimum(speed_kmh, limit_kmh), speed_kmh)
+    return np.asarray(layout.length_m[roads] * 3.6 / speed_kmh)
+
+
+def _turn_seconds(settings: ServiceSettings) -> Floats:
+    return np.array([TURN_DELAY_S[kind] for kind in TurnKind]) * (settings.commercial_speed_kmh is None)

@@ -1,0 +1,121 @@
+"""A route's stops, their times and the places within a walk of them."""
+
+from dataclasses import dataclass
+
+import geopandas as gpd
+import numpy as np
+import shapely
+from scipy.sparse import csr_array
+
+from cruise_planner.arrays import Floats, Ints
+from cruise_planner.network.driving_side import Side
+from cruise_planner.network.route import Route
+from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.service.kerb import Spots, find_spots
+from cruise_planner.service.pace import driving_seconds, most_dwells
+from cruise_planner.service.settings import ServiceSettings
+from cruise_planner.service.spacing import Choice, choose_stops
+from cruise_planner.service.stop_names import name_stops
+from cruise_planner.service.walking import Catchments
+from cruise_planner.sources.model import RoadMap
+
+_SPOTS_PER_SPACING = 16
+_LONGEST_STEP_M = 100.0
+_TERMINAL_REACH_M = 50.0  # an existing stop this near takes the terminal's place
+_FULL_WALK_LOSS = 0.2  # of a place's worth, so that the shorter of two walks wins
+
+
+@dataclass(frozen=True, eq=False)
+class Stops:
+    """In driving order. A loop's first stop is listed once."""
+
+    spots: Spots
+    names: list[str]
+    time_s: Floats  # of arrival, from leaving the first stop
+    dwell_s: Floats  # the wait at a terminal is layover
+    run_s: float
+    places: Ints  # those within a walk, each once
+    nearest: Ints  # for each of them, the stop with the shortest walk
+    walk_m: Floats
+    walkshed: shapely.MultiPolygon | None
+
+
+def place_stops(
+    route: Route,
+    road_map: RoadMap,
+    places: gpd.GeoDataFrame,
+    weights: Floats,
+    settings: ServiceSettings,
+    side: Side,
+    progress: Progress = UNWATCHED,
+) -> Stops:
+    step_m = min(settings.stop_spacing_m / _SPOTS_PER_SPACING, _LONGEST_STEP_M)
+    spots = _from_terminal_to_terminal(find_spots(route, road_map.stops, side, step_m), route)
+    run_s = float(driving_seconds(route, settings, np.array([route.length_m]))[0])
+    if not len(spots):
+        none, no_rows = np.empty(0), np.empty(0, dtype=np.intp)
+        return Stops(spots, [], none, none, run_s, no_rows, no_rows, none, None)
+
+    catchments = Catchments(road_map, spots.road_xy, places, settings.walk_m, progress.part(0, 0.2))
+    walks_m = catchments.distances_m(progress.part(0.2, 0.5))
+    chosen = _choose(route, spots, walks_m, weights, settings, progress.part(0.5, 0.9))
+    spots, walks = spots[chosen], walks_m[chosen].tocoo()
+
+    dwell_s = np.full(len(spots), float(settings.added_dwell_s))
+    dwell_s[[0, 0 if route.closed else -1]] = 0
+    time_s = driving_seconds(route, settings, spots.along_m) + np.cumsum(dwell_s) - dwell_s
+    order = np.lexsort((walks.data, walks.col))
+    shortest = order[np.diff(walks.col[order], prepend=-1) > 0]
+    return Stops(
+        spots,
+        name_stops(route, spots, road_map.stops, places),
+        time_s - time_s[0],
+        dwell_s,
+        run_s + float(dwell_s.sum()),
+        walks.col[shortest].astype(np.intp),
+        walks.row[shortest].astype(np.intp),
+        walks.data[shortest],
+        catchments.outline(chosen, progress.part(0.9, 1)),
+    )
+
+
+def _from_terminal_to_terminal(spots: Spots, route: Route) -> Spots:
+    """The terminals are the allowed spots nearest to the route's ends, or existing stops close to those."""
+    if not len(spots):
+        return spots
+    along_m, existing = spots.along_m, np.flatnonzero(spots.existing >= 0)
+    first = min(existing[along_m[existing] <= along_m[0] + _TERMINAL_REACH_M], default=0)
+    last = len(spots) - 1
+    if not route.closed:
+        near_end = existing[(along_m[existing] >= along_m[-1] - _TERMINAL_REACH_M) & (existing > first)]
+        last = max(near_end, default=last)
+    return spots[np.arange(first, last + 1)]
+
+
+def _choose(
+    route: Route,
+    spots: Spots,
+    walks_m: csr_array,
+    weights: Floats,
+    settings: ServiceSettings,
+    progress: Progress,
+) -> Ints:
+    if len(spots) == 1:
+        return np.array([0])
+    rows, along_m = np.arange(len(spots)), spots.along_m
+    boardable_m = np.cumsum(
+        np.append(0, route.lengths_m * route.layout.column("boardable")[route.roads // 2])
+    )
+    boarded_m = np.interp(along_m, np.cumsum(np.append(0, route.lengths_m)), boardable_m)
+    if route.closed:
+        rows, along_m = np.append(rows, 0), np.append(along_m, along_m[0] + route.length_m)
+        boarded_m = np.append(boarded_m, boarded_m[0] + boardable_m[-1])
+    spacing_m = settings.stop_spacing_m
+    between = min(max(round(boardable_m[-1] / spacing_m) - 1, 1), most_dwells(route, settings))
+
+    worth = walks_m[rows]
+    per_stop = weights[np.unique(worth.indices)].sum() / (between + 1) or 1.0
+    worth.data = weights[worth.indices] * (1 - _FULL_WALK_LOSS * worth.data / settings.walk_m) / per_stop
+    choice = Choice(worth, (spots.existing[rows] >= 0) * 1.0, along_m / spacing_m, boarded_m / spacing_m)
+    chosen = choose_stops(choice, between, progress)
+    return chosen[:-1] if route.closed else chosen
