@@ -119,7 +119,7 @@ def _read_checked(
     name = _choose_layer(source, address, kind)
     parts = {Path(file.name).suffix.lower(): file for file in files if Path(file.name).stem == name}
     is_shapefile = ".shp" in parts and (path.is_dir() or path.suffix.lower() in (".shp", ".dbf", ".zip"))
-    encoding = source.encoding
+    encoding = source.encoding or ("UTF-8" if path.suffix.lower() == ".csv" else None)  # else the locale's
     if is_shapefile:
         _check_shapefile(source, parts)
         encoding = encoding or _shapefile_encoding(parts, notes)

@@ -32,7 +32,7 @@ _WORDS = {
     "construction": r"propos|planned|construction|unbuilt|paper street|abandon|vacated|规划|在建",
     "steps": r"\bsteps?\b|stair|台阶|阶梯",
     "footway": r"\bfoot|walk|\bpath|\btrails?\b|\bbike|cycle|bridle|ferry|\brail"
-    r"|人行|步道|自行车|非机动车|铁路|轮渡",
+    r"|non.?motor|人行|步道|自行车|非机动车|铁路|轮渡",
     "pedestrian": r"pedestrian|步行",
     "track": r"\btrack|4wd|resource|\bwinter|机耕",
     "service": r"alley|laneway|driveway|parking|private|strata|\bservice\b|restricted|内部",
@@ -40,8 +40,8 @@ _WORDS = {
     "motorway_link": r"\bramps?\b|slip road|匝道",
     "motorway": r"motorway|freeway|interstate|autobahn|高速",
     "trunk": r"expressway|trunk|快速",
-    "primary": r"(?<!secondary )arterial|primary|principal|^major( road| street)?$|^a road|highway"
-    r"|主干|国道|省道|一级",
+    "primary": r"(?<!secondary )arterial|primary|principal|^major( road| street)?$|^a road"
+    r"|^(state |provincial |national )?highway$|主干|国道|省道|一级",
     "secondary": r"collector|secondary|tertiary|distributor|^b road|次干|县道|二级",
     "residential": r"local|residential|^minor|neighbou?rhood|unclassified|^street$|roundabout"
     r"|支路|乡道|村道|三级|四级|环岛",

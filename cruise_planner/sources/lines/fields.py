@@ -29,6 +29,7 @@ _KNOWN_NAMES = {
     "level_field": "layer level zlevel zlev gradelevel 层级",
 }
 _COMPASS = {"n", "s", "e", "w", "ne", "nw", "se", "sw", "north", "south", "east", "west"}
+_STREET_SUFFIXES = ["st", "rd", "ave", "av", "avenue", "dr", "drive", "blvd", "ct", "crescent"]
 _OTHER_TAG = re.compile(r'"([^"]+)"=>"((?:[^"\\]|\\.)*)"')
 _OTHER_KEYS = re.compile(r"oneway|access|bus|psv|motor|vehicle|max|lanes|junction|bridge|tunnel|layer|area")
 
@@ -106,6 +107,9 @@ def _false_friends(layer: pd.DataFrame) -> list[str]:
         if name in ("dir", "direction"):  # the N of "N Main St"
             codes = set(convert(layer[column], as_code)) - {""}
             if codes <= _COMPASS and codes != {"n"}:
+                friends.append(column)
+        elif name.endswith("type"):  # the Ave of "Park Ave", beside which Trail is a street too
+            if convert(layer[column], as_code).isin(_STREET_SUFFIXES).any():
                 friends.append(column)
         elif name in _KNOWN_NAMES["level_field"].split():  # a drawing's layer, or a road's rank
             codes_by_row = convert(layer[column], as_code)

@@ -114,7 +114,7 @@ def _join(
 ) -> Vertices:
     """Gives lines a shared vertex wherever they may meet."""
     tolerance_m = max(source.join_tolerance_m, _ROUNDING_M)
-    drawn, gaps = join_ends(drawn, tolerance_m)
+    drawn, gaps = join_ends(drawn, tolerance_m, progress)
     progress.advance(0.2)
     vertices, middles = join_ends_to_middles(drawn, tolerance_m, progress)
     progress.advance(0.7)

@@ -14,12 +14,15 @@ from cruise_planner.sources.lines.vertices import Vertices, batches, distances, 
 _SAME_JUNCTION_M = 10.0
 
 
-def join_ends(vertices: Vertices, tolerance_m: float) -> tuple[Vertices, int]:
+def join_ends(vertices: Vertices, tolerance_m: float, progress: Progress) -> tuple[Vertices, int]:
     """Moves ends that nearly touch to the busiest of them. Also gives the number of gaps closed."""
     ends, anchors, knot = _ends_and_anchors(vertices, tolerance_m)
+    progress.check()
     spots, first_end = np.unique(vertices.spot[ends], return_index=True)
     xy = vertices.xy[ends[first_end]]
+    progress.check()
     a, b = KDTree(xy, balanced_tree=False).query_pairs(tolerance_m, output_type="ndarray").T
+    progress.check()
 
     # Ends that a short stretch of road links already have no gap between them.
     size = len(vertices.xy)
@@ -32,6 +35,7 @@ def join_ends(vertices: Vertices, tolerance_m: float) -> tuple[Vertices, int]:
     order = np.lexsort((ends[first_end], -vertices.arms[spots], cluster))
     leader = order[is_first(cluster[order])][cluster]
     moves = (leader != np.arange(len(xy))) & (distances(xy, xy[leader]) <= 2 * tolerance_m)
+    progress.check()
     if not moves.any():
         return vertices, 0
     moved = _moved(vertices, spots[moves], xy[leader[moves]])
@@ -49,6 +53,7 @@ def join_ends_to_middles(vertices: Vertices, tolerance_m: float, progress: Progr
     end, line, along_m = (np.concatenate(pair) for pair in found)
     if not len(end):
         return vertices, 0
+    progress.check()
     xy = _position_at(vertices, along_m, tolerance_m)
     spot = vertices.spot[end]
     order = np.lexsort((line, distances(xy, vertices.xy[end]), spot))

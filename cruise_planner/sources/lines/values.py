@@ -1,6 +1,7 @@
 """A field's values as plain text, whichever type the file gave them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -13,6 +14,7 @@ from cruise_planner.language import tr
 _PRINTED_LIST = re.compile(r"""\[(?:\s*(?:'[^']*'|"[^"]*"|[-\d.]+|True|False|nan)\s*,?)+\]""")
 _LIST_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|([^\s,\[\]]+)""")
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")
+_EXPONENT = re.compile(r"-?\d(\.\d+)?e[+-]\d+")
 _NULL_WORDS = {"null", "<null>", "none", "nan"}
 _MAX_LISTED = 20
 
@@ -30,7 +32,9 @@ def as_text(value: Any) -> str:
 
 def as_code(value: Any) -> str:
     """Equal for 1, 1.0 and " 1", and for any letter case."""
-    code = as_text(value).casefold().replace("−", "-")
+    code = unicodedata.normalize("NFKC", as_text(value)).casefold().replace("−", "-")
+    if _EXPONENT.fullmatch(code):
+        code = str(float(code))
     if number := _WHOLE_NUMBER.fullmatch(code):
         return number[1]
     return "" if code in _NULL_WORDS else code

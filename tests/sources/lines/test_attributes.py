@@ -21,6 +21,7 @@ US_FEET = "+proj=utm +zone=50 +datum=WGS84 +units=us-ft"
         [" ", "ft", "TF", None],
         ["0", "1", "-1", "NULL"],
         [0, 1, -1, None],
+        ["０", "1.0E+00", "−1", None],
         ["0.0", "+1", "-1.0", None],
         pd.array([0, 1, -1, None], dtype="Int64"),
         pd.Categorical(["N", "Y", "reverse", None]),
@@ -68,6 +69,10 @@ def test_a_survey_closes_and_lists_a_road_with_an_unknown_code():
 
 def test_a_compass_direction_is_not_taken_for_one_way():
     assert "No one-way field" in said(read(streets(DIR=["N", "S", None])))
+
+
+def test_a_street_suffix_is_not_taken_for_a_class():
+    assert list(read(streets(TYPE=["Ave", "Trail"])).roads.access) == [OPEN, OPEN]
 
 
 def test_notes_say_what_was_assumed_and_guessed():
