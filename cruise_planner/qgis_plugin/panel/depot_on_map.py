@@ -1,0 +1,81 @@
+"""The depot on the map: the tool that places it, and the marks that show where it snapped."""
+
+from qgis.core import QgsPointXY, QgsProject
+from qgis.gui import QgsMapTool
+from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QObject
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.outputs.styles import INK
+from cruise_planner.qgis_plugin.panel.depot_tool import DEPOT_MARKS, DepotTool
+from cruise_planner.qgis_plugin.panel.figures import street_name
+from cruise_planner.qgis_plugin.panel.form import PlanForm
+from cruise_planner.qgis_plugin.panel.overlay import Mark, Overlay, line, points
+from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
+from cruise_planner.qgis_plugin.panel.units import Units
+
+
+class DepotOnMap(QObject):
+    def __init__(self, form: PlanForm, loader: RoadLoader, overlay: Overlay) -> None:
+        super().__init__(form)
+        self._form, self._section, self._loader, self._overlay = form, form.depot, loader, overlay
+        self._earlier_tool: QgsMapTool | None = None
+        self._has_snap_error = False
+        self.tool = DepotTool(overlay)
+        self.tool.picked.connect(self._section.place)
+        self.tool.activated.connect(lambda: self._section.pick.setChecked(True))
+        self.tool.deactivated.connect(lambda: self._section.pick.setChecked(False))
+        self._section.pick.clicked.connect(self.use_tool)
+        self._section.pick.toggled.connect(self.show)
+        loader.loaded.connect(self._meet_roads)
+
+    def use_tool(self, is_on: bool) -> None:
+        canvas = self._overlay.canvas
+        if is_on and canvas.mapTool() is not self.tool:
+            self._earlier_tool = canvas.mapTool()
+            canvas.setMapTool(self.tool)
+        elif not is_on and canvas.mapTool() is self.tool:
+            canvas.unsetMapTool(self.tool)
+            if self._earlier_tool is not None and not sip.isdeleted(self._earlier_tool):
+                canvas.setMapTool(self._earlier_tool)
+
+    def shut_down(self) -> None:
+        self.use_tool(False)
+        self.tool.deleteLater()
+
+    def show(self) -> None:
+        section, roads, depot = self._section, self._loader.roads, self._section.depot()
+        if self._has_snap_error:
+            section.alert.say("")
+        self._has_snap_error = False
+        if depot is None or section.clicked_at is None:
+            section.snap_note.say(
+                tr("Click the map where the bus starts.") if section.pick.isChecked() else ""
+            )
+            self._overlay.draw(DEPOT_MARKS)
+            return
+        snapped, note = depot, ""
+        if roads is not None:
+            limit_m, can_turn = self._form.search.max_snap.value(), section.can_turn.isChecked()
+            try:
+                snapped, distance_m = roads.snap_depot(depot, turn_at_depot=can_turn, max_snap_m=limit_m)
+            except InputError as error:
+                section.alert.say(str(error))
+                self._has_snap_error = True
+            else:
+                road, distance = roads.road_at(snapped), Units.of(QgsProject.instance()).short(distance_m)
+                note = tr("On {street}, {distance} from your click.")
+                note = note.format(street=street_name(road and road.name), distance=distance)
+        section.snap_note.say(note)
+        trail = Mark(line([section.clicked_at, depot, snapped]), INK, 2, is_dashed=True)
+        pin = Mark(points([snapped]), "#d7191c" if self._has_snap_error else INK, 16)
+        self._overlay.draw(DEPOT_MARKS, [trail, Mark(points([section.clicked_at]), INK, 7), pin])
+
+    def _meet_roads(self, are_new: bool) -> None:
+        if are_new:
+            depot = self._section.depot()
+            if depot is not None and not self._loader.extent.contains(QgsPointXY(*depot)):
+                self._section.place(None)  # it belongs to another town
+            self.use_tool(True)
+        self.show()

@@ -1,0 +1,237 @@
+"""The dock, which ties the panel's parts to each other, to the project and to the map."""
+
+from typing import Any
+
+from qgis.core import QgsCoordinateReferenceSystem, QgsProject
+from qgis.gui import QgsDockWidget, QgsMapMouseEvent
+from qgis.PyQt.QtCore import QObject, QSize, QTimer
+from qgis.PyQt.QtWidgets import QDialog, QMenu, QTabWidget, QVBoxLayout, QWidget
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.qgis_plugin.panel.compare import ComparePage
+from cruise_planner.qgis_plugin.panel.depot_on_map import DepotOnMap
+from cruise_planner.qgis_plugin.panel.downloads import Downloads
+from cruise_planner.qgis_plugin.panel.form import PlanForm
+from cruise_planner.qgis_plugin.panel.jobs import Runner
+from cruise_planner.qgis_plugin.panel.messages import TITLE, Messages
+from cruise_planner.qgis_plugin.panel.overlay import Overlay
+from cruise_planner.qgis_plugin.panel.planning import Planning
+from cruise_planner.qgis_plugin.panel.problems import ProblemsPage
+from cruise_planner.qgis_plugin.panel.project_store import load_settings, save_settings
+from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
+from cruise_planner.qgis_plugin.panel.run_bar import RunBar
+from cruise_planner.qgis_plugin.panel.run_keeper import RunKeeper
+from cruise_planner.qgis_plugin.panel.runs import Run
+from cruise_planner.qgis_plugin.panel.street_menu import StreetMenu
+from cruise_planner.sources.options import SAMPLE_TOWN
+from cruise_planner.sources.sample_town import SAMPLE_BUDGET_KM, SAMPLE_DEPOT
+
+
+class _Body(QWidget):
+    def sizeHint(self) -> QSize:
+        return QSize(58 * self.fontMetrics().averageCharWidth(), 600)
+
+
+class Panel(QgsDockWidget):
+    def __init__(self, iface: Any) -> None:
+        super().__init__(TITLE, iface.mainWindow())
+        self.setObjectName("CruisePlannerPanel")
+        self._project = QgsProject.instance()
+        self.overlay = Overlay(iface.mapCanvas(), self)
+        self.messages = Messages(iface.messageBar(), self)
+        self.runner = Runner(self)
+        self.form = PlanForm(self.overlay)
+        self.compare = ComparePage(self.overlay)
+        self.problems = ProblemsPage(self.overlay)
+        self.run_bar = RunBar(self.runner)
+        self.loader = RoadLoader(self.form, self.runner, self.overlay)
+        self.depot = DepotOnMap(self.form, self.loader, self.overlay)
+        self.planning = Planning(self.form, self.loader, self.runner, self.overlay)
+        self.runs = RunKeeper(self.compare, self.runner, self.messages)
+        self._downloads = Downloads(self.form.roads, self.runner, self.overlay, self.messages)
+        self._street_menu = StreetMenu(self.form.edits, self.overlay)
+        self._layers_changed = QTimer(self, singleShot=True, interval=0, timeout=self._follow_layers)
+        self._lay_out()
+        self._connect_parts()
+        self._connections = self._connect_to_qgis()
+        self._read_project()
+
+    def shut_down(self) -> None:
+        for connection in self._connections:
+            QObject.disconnect(connection)
+        self._stop_work()
+        self.runner.shut_down()
+        self.depot.shut_down()
+        self.messages.shut_down()
+        self.overlay.shut_down()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+
+    def _lay_out(self) -> None:
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.form, tr("Plan"))
+        self.tabs.addTab(self.compare, tr("Compare"))
+        self.tabs.addTab(self.problems, tr("Problems"))
+        body = _Body()
+        layout = QVBoxLayout(body)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(self.tabs)
+        layout.addWidget(self.run_bar)
+        self.setWidget(body)
+
+    def _connect_parts(self) -> None:
+        self.form.changed.connect(self._follow_form)
+        self.form.roads.chosen.connect(self._take_new_roads)
+        self.form.roads.sample_wanted.connect(self._try_sample)
+        self.form.roads.check_wanted.connect(self.planning.check)
+        self.run_bar.plan.clicked.connect(self._plan)
+        self.planning.previewing.connect(
+            lambda is_on: self.compare.hide_routes() if is_on else self.compare.show_current()
+        )
+        self.planning.planned.connect(self._show_run)
+        self.planning.checked.connect(self._show_problems)
+        self.runs.reused.connect(self._reuse)
+        self.runs.opened.connect(self._show_opened)
+        self.messages.installed.connect(self.loader.reload)
+        self._street_menu.edited.connect(
+            lambda text: self.messages.inform(text, {tr("Plan again"): self._plan})
+        )
+        for part in (self.runner, self.loader, self.planning):
+            part.failed.connect(self._report)
+
+    def _connect_to_qgis(self) -> list[Any]:
+        project, tree = self._project, self._project.layerTreeRoot()
+        tree_signals = (tree.addedChildren, tree.removedChildren, tree.nameChanged, project.layersRemoved)
+        return [
+            project.cleared.connect(self._start_afresh),
+            project.readProject.connect(self._read_project),
+            project.writeProject.connect(self._store),
+            project.distanceUnitsChanged.connect(self._follow_units),
+            self.overlay.canvas.contextMenuAboutToShow.connect(self._fill_map_menu),
+            self.openedStateChanged.connect(self._follow_opening),
+            *(signal.connect(lambda *_: self._layers_changed.start()) for signal in tree_signals),
+        ]
+
+    def _stop_work(self) -> None:
+        self.runner.cancel()
+        self.loader.reset()
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+
+    def _start_afresh(self) -> None:
+        self._stop_work()
+        self.messages.clear()
+        self.depot.use_tool(False)
+        self.overlay.clear()
+        self.overlay.is_local_grid = False
+        self.form.show_values({})
+        self._is_in_use = False  # a project that never used the panel stays free of its settings
+        self.tabs.setCurrentWidget(self.form)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.problems), False)
+        self.depot.show()
+        self._layers_changed.start()
+
+    def _read_project(self) -> None:
+        self._start_afresh()
+        try:
+            values = load_settings(self._project)
+            self.form.show_values(values)
+        except InputError as error:
+            self.messages.report(error)
+        else:
+            self._is_in_use = bool(values)
+        self.depot.show()
+        self.loader.update_soon.start()
+
+    def _store(self) -> None:
+        if self._is_in_use:
+            save_settings(self._project, self.form.values())
+
+    def _follow_form(self) -> None:
+        self._is_in_use = True
+        self._store()
+        self.depot.show()
+        self.loader.update_soon.start()
+
+    def _follow_layers(self) -> None:
+        self.form.roads.list_layers()
+        self.runs.sync_soon.start()
+
+    def _follow_units(self) -> None:
+        self.form.depot.show_units()
+        self.depot.show()
+        self.runs.refresh()
+
+    def _follow_opening(self, is_open: bool) -> None:
+        self.overlay.set_visible(is_open)
+        if not is_open:
+            self.depot.use_tool(False)
+
+    def _take_new_roads(self) -> None:
+        self.runner.cancel("plan")
+        self.loader.expect_new_roads()
+        self.form.depot.side.set_value(None)  # the answer for one town says nothing of the next
+        self.tabs.setTabVisible(self.tabs.indexOf(self.problems), False)
+
+    def _try_sample(self) -> None:
+        self.form.roads.choose({"data": SAMPLE_TOWN})
+        self.form.places.show_values({})
+        self.form.depot.place(SAMPLE_DEPOT)
+        self.form.depot.set_budget(SAMPLE_BUDGET_KM)
+
+    def _plan(self) -> None:
+        self.messages.clear()
+        self.form.depot.budget.interpretText()
+        if self.loader.roads is None and not self.runner.has("roads"):
+            self.loader.reload()  # it was cancelled, or its file may have been mended
+        self.loader.update()
+        self.planning.plan()
+
+    def _show_run(self, run: Run) -> None:
+        self.runs.add(run)
+        self.tabs.setCurrentWidget(self.compare)
+        self.compare.bring_into_view()
+
+    def _show_opened(self, run: Run) -> None:
+        self.compare.zoom()
+        if self.form.roads.source is None and run.plan.command == "plan":
+            self._reuse(run)
+            self.tabs.setCurrentWidget(self.compare)
+
+    def _reuse(self, run: Run) -> None:
+        before = self.form.roads.source or {}
+        try:
+            self.form.show_values(run.plan.settings)
+        except InputError as error:
+            self.messages.report(error)
+            return
+        after = self.form.roads.source or {}
+        if any(before.get(key) != after.get(key) for key in ("data", "layer_id")):
+            self.loader.expect_new_roads()
+        self._follow_form()
+        self.tabs.setCurrentWidget(self.form)
+
+    def _show_problems(self, problems: Any, crs: QgsCoordinateReferenceSystem) -> None:
+        self.problems.show_problems(problems, crs)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.problems), bool(len(problems)))
+        if len(problems):
+            self.tabs.setCurrentWidget(self.problems)
+        else:
+            self.messages.succeed(tr("The check found no problems in the roads."))
+
+    def _fill_map_menu(self, menu: QMenu, event: QgsMapMouseEvent) -> None:
+        location = self.overlay.location_at(event.mapPoint())
+        if not self.isHidden() and self.loader.roads is not None and location is not None:
+            menu.addSeparator()
+            self._street_menu.fill(menu, self.loader.roads, location)
+            menu.addAction(tr("Put the depot here"), lambda: self.form.depot.place(location))
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, InputError) and self.form.show_error(error):
+            self.tabs.setCurrentWidget(self.form)
+            if error.setting == "depot":
+                self.depot.use_tool(True)
+        else:
+            self.messages.report(error)

@@ -1,0 +1,145 @@
+"""Background work, one job at a time, since all jobs share one cache."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from threading import Event
+from typing import Any
+
+from qgis.core import QgsApplication, QgsTask
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
+
+from cruise_planner.errors import CancelledError
+from cruise_planner.progress import Progress
+from cruise_planner.qgis_plugin.background import run_on_python_thread
+
+_POLL_MS = 100
+_SHUT_DOWN_WAIT_MS = 3000
+
+
+@dataclass(eq=False)
+class Job:
+    """`work` runs on a worker and must touch no layer or widget. The rest runs on the main thread."""
+
+    kind: str  # a new job replaces an unfinished one of its kind
+    stage: str
+    work: Callable[[Progress], Any]
+    on_done: Callable[[Any], object]
+    on_error: Callable[[Exception], object] | None = None
+    fraction: float = 0.0
+    cancelled: Event = field(default_factory=Event)
+
+    def show(self, fraction: float, stage: str) -> None:
+        self.fraction, self.stage = fraction, stage or self.stage
+
+    def is_cancelled(self) -> bool:
+        return self.cancelled.is_set()
+
+
+@dataclass(frozen=True)
+class Share:
+    """A watcher for a call that makes up only part of a job."""
+
+    progress: Progress
+
+    def show(self, fraction: float, stage: str) -> None:
+        replace(self.progress, stage=stage).advance(fraction)
+
+    def is_cancelled(self) -> bool:
+        return self.progress.watcher is not None and self.progress.watcher.is_cancelled()
+
+
+class _Task(QgsTask):
+    def __init__(self, job: Job, on_end: Callable[["_Task"], None]) -> None:
+        flags = QgsTask.Flag.CanCancel | QgsTask.Flag.CancelWithoutPrompt | QgsTask.Flag.Silent
+        super().__init__(f"Cruise Planner: {job.stage}", flags)
+        self.job = job
+        self.outcome: Any = None
+        self.error: Exception | None = None
+        self._on_end = on_end
+
+    def run(self) -> bool:
+        try:
+            self.outcome = run_on_python_thread(lambda: self.job.work(Progress(self.job)))
+        except Exception as error:  # reported on the main thread
+            self.error = error
+        return True
+
+    def cancel(self) -> None:
+        self.job.cancelled.set()
+        super().cancel()
+
+    def finished(self, _: bool) -> None:
+        self._on_end(self)
+
+
+class Runner(QObject):
+    progressed = pyqtSignal(float, str)
+    queue_changed = pyqtSignal()
+    failed = pyqtSignal(Exception)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._task: _Task | None = None
+        self._waiting: list[Job] = []
+        self._timer = QTimer(self, interval=_POLL_MS, timeout=self._report)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._task is not None
+
+    def has(self, kind: str) -> bool:
+        return any(job.kind == kind and not job.is_cancelled() for job in self._jobs())
+
+    def start(self, job: Job) -> None:
+        self.cancel(job.kind)
+        self._waiting.append(job)
+        self._advance()
+
+    def cancel(self, kind: str | None = None) -> None:
+        for job in self._jobs():
+            if kind in (None, job.kind):
+                job.cancelled.set()
+        self._waiting = [job for job in self._waiting if not job.is_cancelled()]
+
+    def shut_down(self) -> None:
+        self.cancel()
+        self._timer.stop()
+        task, self._task = self._task, None
+        if task is not None:
+            task.cancel()
+            task.waitForFinished(_SHUT_DOWN_WAIT_MS)
+
+    def _jobs(self) -> list[Job]:
+        return ([self._task.job] if self._task else []) + self._waiting
+
+    def _advance(self) -> None:
+        if self._task is None and self._waiting:
+            self._task = _Task(self._waiting.pop(0), self._end)
+            QgsApplication.taskManager().addTask(self._task)
+            self._timer.start()
+            self._report()
+        elif self._task is None:
+            self._timer.stop()
+        self.queue_changed.emit()
+
+    def _report(self) -> None:
+        if self._task is not None:
+            self._task.setProgress(min(99.0, 100 * self._task.job.fraction))
+            self.progressed.emit(self._task.job.fraction, self._task.job.stage)
+
+    def _end(self, task: _Task) -> None:
+        if task is not self._task:  # the panel has gone
+            return
+        job = task.job
+        try:
+            if job.is_cancelled() or isinstance(task.error, CancelledError):
+                return
+            if task.error is not None:
+                (job.on_error or self.failed.emit)(task.error)
+            else:
+                job.on_done(task.outcome)
+        except Exception as error:
+            self.failed.emit(error)
+        finally:
+            self._task = None
+            self._advance()

@@ -1,0 +1,100 @@
+"""What the panel says in QGIS's message bar."""
+
+import html
+import traceback
+from collections.abc import Callable, Mapping
+
+from qgis.core import Qgis, QgsMessageLog
+from qgis.gui import QgsMessageBar, QgsMessageBarItem
+from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QObject, pyqtSignal
+from qgis.PyQt.QtWidgets import QApplication
+
+from cruise_planner.errors import InputError, MissingPackageError
+from cruise_planner.language import tr
+from cruise_planner.qgis_plugin import installer
+from cruise_planner.qgis_plugin.panel.widgets import button
+
+TITLE = "Cruise Planner"
+Actions = Mapping[str, Callable[[], object]]  # by the text on the button
+
+
+class Messages(QObject):
+    """Shows one message at a time, so that an old one never contradicts a new one."""
+
+    installed = pyqtSignal()
+
+    def __init__(self, bar: QgsMessageBar, parent: QObject) -> None:
+        super().__init__(parent)
+        self._bar = bar
+        self._item: QgsMessageBarItem | None = None
+        self._installer: installer.Installer | None = None
+
+    def succeed(self, text: str) -> None:
+        self._push(text, Qgis.MessageLevel.Success, 6, {})
+
+    def inform(self, text: str, actions: Actions | None = None) -> None:
+        self._push(text, Qgis.MessageLevel.Info, 0 if actions else 10, actions or {})
+
+    def warn(self, text: str, actions: Actions | None = None) -> None:
+        self._push(text, Qgis.MessageLevel.Warning, 0, actions or {})
+
+    def report(self, error: Exception) -> None:
+        if isinstance(error, MissingPackageError) and error.package in installer.REQUIREMENTS:
+            self._offer(error.package)
+        elif isinstance(error, InputError):
+            self.warn(str(error))
+        else:
+            QgsMessageLog.logMessage(
+                "".join(traceback.format_exception(error)), TITLE, Qgis.MessageLevel.Critical
+            )
+            message = tr("Something went wrong: {cause}. The details are in View > Panels > Log Messages.")
+            self._push(message.format(cause=repr(error)), Qgis.MessageLevel.Critical, 0, {})
+
+    def clear(self) -> None:
+        if self._item is not None and not sip.isdeleted(self._item):
+            self._bar.popWidget(self._item)
+        self._item = None
+
+    def shut_down(self) -> None:
+        self.clear()
+        if self._installer is not None:
+            self._installer.stop()
+
+    def _push(self, text: str, level: Qgis.MessageLevel, seconds: int, actions: Actions) -> None:
+        self.clear()
+        self._item = self._bar.createMessage(TITLE, html.escape(text, quote=False))
+        for title, action in actions.items():
+            self._item.layout().addWidget(button(title, "", action))
+        self._bar.pushWidget(self._item, level, seconds)
+
+    def _offer(self, package: str) -> None:
+        if installer.find_python() is None:
+            self._show_command(package)
+            return
+        message = tr("This needs the Python package {package}. Download it into your QGIS profile?")
+        self.warn(message.format(package=package), {tr("Install"): lambda: self._install(package)})
+
+    def _install(self, package: str) -> None:
+        self._push(tr("Installing {package}…").format(package=package), Qgis.MessageLevel.Info, 0, {})
+        self._installer = installer.Installer(package, self)
+        self._installer.ended.connect(
+            lambda has_worked, output: self._end_install(package, has_worked, output)
+        )
+        self._installer.start()
+
+    def _end_install(self, package: str, has_worked: bool, output: str) -> None:
+        QgsMessageLog.logMessage(output, TITLE, Qgis.MessageLevel.Info, notifyUser=False)
+        if has_worked:
+            self.succeed(tr("{package} is installed.").format(package=package))
+            self.installed.emit()
+        else:
+            self._show_command(package)
+
+    def _show_command(self, package: str) -> None:
+        command = installer.command_text(package)
+        message = tr(
+            "{package} could not be installed from here. Run this in a terminal, then restart QGIS: {command}"
+        )
+        copy = {tr("Copy the command"): lambda: QApplication.clipboard().setText(command)}
+        self.warn(message.format(package=package, command=command), copy)

@@ -1,0 +1,152 @@
+"""All that the panel draws over the map, in one place so that none of it can be left behind."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsCoordinateReferenceSystem,
+    QgsCoordinateTransform,
+    QgsCsException,
+    QgsGeometry,
+    QgsPointXY,
+    QgsProject,
+    QgsRectangle,
+)
+from qgis.gui import QgsMapCanvas, QgsRubberBand
+from qgis.PyQt.QtCore import QObject, Qt
+from qgis.PyQt.QtGui import QColor
+
+from cruise_planner.sources.frame import Location
+
+
+@dataclass(frozen=True)
+class Mark:
+    geometry: QgsGeometry
+    colour: str  # #rrggbb or #aarrggbb
+    size: int  # a line's width or a point's diameter, in pixels
+    crs: QgsCoordinateReferenceSystem | None = None  # None: that of locations
+    icon: Any = field(default_factory=lambda: QgsRubberBand.IconType.ICON_CIRCLE)
+    is_dashed: bool = False
+
+
+def points(locations: Iterable[Sequence[float]]) -> QgsGeometry:
+    return QgsGeometry.fromMultiPointXY([QgsPointXY(*location) for location in locations])
+
+
+def line(locations: Iterable[Sequence[float]]) -> QgsGeometry:
+    return QgsGeometry.fromPolylineXY([QgsPointXY(*location) for location in locations])
+
+
+def from_shapely(shape: Any) -> QgsGeometry:
+    geometry = QgsGeometry()
+    geometry.fromWkb(shape.wkb)
+    return geometry
+
+
+class Overlay(QObject):
+    def __init__(self, canvas: QgsMapCanvas, parent: QObject) -> None:
+        super().__init__(parent)
+        self.canvas = canvas
+        self.is_local_grid = False
+        self._is_visible = True
+        self._marks: dict[str, Sequence[Mark]] = {}
+        self._bands: dict[str, list[QgsRubberBand]] = {}
+        canvas.destinationCrsChanged.connect(self._redraw)
+
+    def draw(self, name: str, marks: Sequence[Mark] = ()) -> None:
+        """Replaces what was drawn under this name."""
+        for band in self._bands.pop(name, ()):
+            self.canvas.scene().removeItem(band)
+        self._marks[name] = marks
+        if self._is_visible:
+            self._bands[name] = [self._band(mark) for mark in marks if not mark.geometry.isEmpty()]
+
+    def marks(self, name: str) -> Sequence[Mark]:
+        return self._marks.get(name, ())
+
+    def set_visible(self, is_visible: bool) -> None:
+        self._is_visible = is_visible
+        self._redraw()
+
+    def clear(self) -> None:
+        for name in self._marks:
+            self.draw(name)
+
+    def shut_down(self) -> None:
+        self.clear()
+        self.canvas.destinationCrsChanged.disconnect(self._redraw)
+
+    def location_at(self, point: QgsPointXY) -> Location | None:
+        try:
+            found = self._transform(None).transform(point, Qgis.TransformDirection.Reverse)
+        except QgsCsException:  # off the globe
+            return None
+        return found.x(), found.y()
+
+    def view_bounds(self) -> tuple[float, float, float, float] | None:
+        """West, south, east and north of what the map shows, if that is anywhere on the earth."""
+        transform = self._transform(None)
+        if not transform.isValid():
+            return None
+        try:
+            box = transform.transformBoundingBox(self.canvas.extent(), Qgis.TransformDirection.Reverse)
+        except QgsCsException:
+            return None
+        return (
+            max(box.xMinimum(), -180),
+            max(box.yMinimum(), -90),
+            min(box.xMaximum(), 180),
+            min(box.yMaximum(), 90),
+        )
+
+    def on_map(self, geometry: QgsGeometry, crs: QgsCoordinateReferenceSystem | None = None) -> QgsGeometry:
+        moved = QgsGeometry(geometry)
+        try:
+            moved.transform(self._transform(crs))
+        except QgsCsException:
+            return QgsGeometry()
+        return moved
+
+    def zoom_to(
+        self, box: QgsRectangle, crs: QgsCoordinateReferenceSystem, closest_scale: float = 2500
+    ) -> None:
+        extent = self.on_map(QgsGeometry.fromRect(box), crs).boundingBox()
+        if extent.isNull():
+            return
+        self.canvas.setCenter(extent.center())
+        if extent.width() or extent.height():
+            extent.grow(0.06 * max(extent.width(), extent.height()))
+            self.canvas.setExtent(extent)
+        if self.canvas.scale() < closest_scale or not (extent.width() or extent.height()):
+            self.canvas.zoomScale(closest_scale)
+        self.canvas.refresh()
+
+    def _transform(self, crs: QgsCoordinateReferenceSystem | None) -> QgsCoordinateTransform:
+        if self.is_local_grid:
+            return QgsCoordinateTransform()
+        source = QgsCoordinateReferenceSystem("EPSG:4326") if crs is None else crs
+        return QgsCoordinateTransform(
+            source, self.canvas.mapSettings().destinationCrs(), QgsProject.instance()
+        )
+
+    def _redraw(self) -> None:
+        for name, marks in self._marks.items():
+            self.draw(name, marks)
+
+    def _band(self, mark: Mark) -> QgsRubberBand:
+        band = QgsRubberBand(self.canvas, mark.geometry.type())
+        band.setColor(QColor(mark.colour))
+        if mark.geometry.type() == Qgis.GeometryType.Point:
+            band.setIcon(mark.icon)
+            band.setIconSize(mark.size)
+            band.setWidth(2 if mark.size > 10 else 1)
+            band.setZValue(band.zValue() + mark.size)
+            if mark.icon == QgsRubberBand.IconType.ICON_CIRCLE:
+                band.setStrokeColor(QColor("white"))
+        else:
+            band.setWidth(mark.size)
+            band.setLineStyle(Qt.PenStyle.DotLine if mark.is_dashed else Qt.PenStyle.SolidLine)
+        band.setToGeometry(self.on_map(mark.geometry, mark.crs), None)
+        return band

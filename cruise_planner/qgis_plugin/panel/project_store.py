@@ -1,0 +1,74 @@
+"""What the panel keeps in the QGIS project, and where it puts its files."""
+
+import json
+from collections.abc import Callable
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsApplication, QgsProject
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.qgis_plugin.panel.section import Values
+from cruise_planner.sources.options import SAMPLE_TOWN
+
+FORMAT_VERSION = 1
+SCOPE, KEY = "cruise_planner", "settings"
+
+
+def save_settings(project: QgsProject, values: Values) -> None:
+    """Paths follow the project's own choice of relative or absolute."""
+    stored = {"format_version": FORMAT_VERSION, "values": _with_paths(values, project.writePath)}
+    project.writeEntry(SCOPE, KEY, json.dumps(stored, ensure_ascii=False))
+
+
+def load_settings(project: QgsProject) -> Values:
+    text, is_stored = project.readEntry(SCOPE, KEY)
+    if not is_stored:
+        return {}
+    try:
+        stored = json.loads(text)
+    except ValueError as error:
+        raise InputError(tr("The settings in this project are damaged. Choose them again.")) from error
+    if stored.get("format_version") != FORMAT_VERSION:
+        message = tr("These settings have format version {version!r}. Update Cruise Planner to read them.")
+        raise InputError(message.format(version=stored.get("format_version")))
+    values: Values = _with_paths(stored["values"], project.readPath)
+    return values
+
+
+def profile_folder(name: str) -> Path:
+    return Path(QgsApplication.qgisSettingsDirPath()) / "cruise_planner" / name
+
+
+def work_folder(project: QgsProject) -> Path:
+    """Beside the project, so that the two travel together. Until it is saved, in the profile."""
+    beside = [Path(project.absolutePath()) / f"{project.baseName()}_plans"] if project.absolutePath() else []
+    for folder in (*beside, profile_folder("plans")):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError:
+            continue
+        return folder
+    message = tr("Cannot write to {folder}. Save the project in a folder that you can write to.")
+    raise InputError(message.format(folder=folder))
+
+
+def new_file(project: QgsProject, kind: str) -> Path:
+    """Always a new name, because Windows cannot replace a GeoPackage that is loaded."""
+    folder, stem = work_folder(project), f"{kind}-{datetime.now():%Y%m%d-%H%M%S}"
+    paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.gpkg" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _with_paths(values: Values, convert: Callable[[str], str]) -> dict[str, Any]:
+    def converted(value: Any) -> Any:
+        if isinstance(value, list):
+            return [converted(entry) for entry in value]
+        if isinstance(value, dict) and value.get("data") not in (None, SAMPLE_TOWN):
+            return value | {"data": convert(value["data"])}
+        return value
+
+    return {key: converted(value) for key, value in values.items()}

@@ -1,0 +1,140 @@
+"""Keeps the Compare tab in step with the layer tree, and opens, exports and removes runs."""
+
+from functools import partial
+from pathlib import Path
+
+from qgis.core import QgsProject
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
+from qgis.PyQt.QtWidgets import QMenu, QPushButton
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.outputs.geopackage import read_plan
+from cruise_planner.progress import Progress
+from cruise_planner.qgis_plugin.panel.compare import ComparePage
+from cruise_planner.qgis_plugin.panel.exports import Export, exports
+from cruise_planner.qgis_plugin.panel.files import ask_new_file, ask_old_file
+from cruise_planner.qgis_plugin.panel.jobs import Job, Runner
+from cruise_planner.qgis_plugin.panel.messages import Messages
+from cruise_planner.qgis_plugin.panel.runs import Run, plan_groups, remove_group
+from cruise_planner.qgis_plugin.panel.units import Units
+from cruise_planner.qgis_plugin.panel.widgets import button, icon_button, row
+from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project, check_not_loaded
+
+_NUMBER = "cruise_planner/run_number"
+
+
+class RunKeeper(QObject):
+    reused = pyqtSignal(Run)
+    opened = pyqtSignal(Run)
+
+    def __init__(self, page: ComparePage, runner: Runner, messages: Messages) -> None:
+        super().__init__(page)
+        self._page, self._runner, self._messages = page, runner, messages
+        self._project = QgsProject.instance()
+        self._runs: dict[Path, Run | None] = {}  # None: its file cannot be read
+        self._shown: dict[Run, str] = {}
+        self.sync_soon = QTimer(self, singleShot=True, interval=0, timeout=self._sync)
+        self.open = icon_button("mActionFileOpen", tr("Open a saved plan"), self._ask_plan)
+        self.remove = icon_button(
+            "mActionRemoveLayer", tr("Remove this run from the project; its file stays"), self._remove
+        )
+        self.reuse = button(
+            tr("Use these settings"),
+            tr("Fill in the Plan tab as for this run, to repeat or vary it."),
+            lambda: self.reused.emit(page.run),
+        )
+        self.export = QPushButton(tr("Export"))
+        self.export.setToolTip(tr("Save this run under a name of your own."))
+        self.export.setMenu(QMenu(self.export))
+        for export in exports():
+            self.export.menu().addAction(export.title, partial(self._ask_target, export))
+        page.layout().addLayout(row(self.open, self.remove, self.reuse, self.export))
+        page.run_changed.connect(self._enable_buttons)
+        self._enable_buttons()
+
+    def add(self, run: Run, title: str | None = None) -> None:
+        groups = plan_groups(self._project)
+        if run.path not in groups:
+            number = 1 + max((int(group.customProperty(_NUMBER, 0)) for group in groups.values()), default=0)
+            group = add_plan_to_project(run.path, self._project)
+            group.setCustomProperty(_NUMBER, number)
+            group.setName(title or self._title(run, number))
+        self._runs[run.path] = run
+        self._sync(run)
+
+    def refresh(self) -> None:
+        self._page.show_runs(self._shown)
+
+    def _title(self, run: Run, number: int) -> str:
+        title, max_km = tr("Run {number}").format(number=number), run.plan.settings.get("max_km")
+        return f"{title}: {Units.of(self._project).long(1000 * max_km)}" if max_km else title
+
+    def _sync(self, chosen: Run | None = None) -> None:
+        groups = plan_groups(self._project)
+        self._runs = {path: run for path, run in self._runs.items() if path in groups}
+        shown = {run: group.name() for path, group in groups.items() if (run := self._runs.get(path))}
+        if chosen is not None or list(shown.items()) != list(self._shown.items()):
+            self._shown = shown
+            self._page.show_runs(shown, chosen)
+        if path := next((path for path in groups if path not in self._runs), None):
+            work, fail = partial(_read_run, path), partial(self._skip, path)
+            self._runner.start(Job("runs", tr("Reading the plan"), work, self._keep, fail))
+
+    def _keep(self, run: Run) -> None:
+        self._runs[run.path] = run
+        self.sync_soon.start()
+
+    def _skip(self, path: Path, error: Exception) -> None:
+        self._runs[path] = None
+        self._messages.report(error)
+        self.sync_soon.start()
+
+    def _enable_buttons(self) -> None:
+        for widget in (self.remove, self.export):
+            widget.setEnabled(self._page.run is not None)
+        self.reuse.setEnabled(self._page.run is not None and self._page.run.plan.command == "plan")
+
+    def _ask_plan(self) -> None:
+        ask_old_file(self._page, tr("Open a saved plan"), tr("GeoPackage (*.gpkg)"), self._open)
+
+    def _open(self, path: Path) -> None:
+        def finish(run: Run) -> None:
+            self.add(run, path.stem)
+            self.opened.emit(run)
+
+        self._runner.start(Job("open", tr("Reading the plan"), partial(_read_run, path), finish))
+
+    def _remove(self) -> None:
+        group = plan_groups(self._project).get(self._page.run.path) if self._page.run else None
+        if group is not None:
+            remove_group(self._project, group)
+        self._sync()
+        self._page.show_current()
+
+    def _ask_target(self, export: Export) -> None:
+        if (run := self._page.run) is not None:
+            name = f"{self._project.baseName() or 'cruise'}-plan{export.suffix}"
+            ask_new_file(self._page, tr("Export"), export.kinds, name, partial(self._export, export, run))
+
+    def _export(self, export: Export, run: Run, path: Path) -> None:
+        try:
+            check_not_loaded(path, self._project)
+        except InputError as error:
+            self._messages.report(error)
+            return
+        self._runner.start(
+            Job(
+                f"export {path}",
+                tr("Saving the plan"),
+                lambda progress: export.write(read_plan(run.path), path, progress),
+                lambda _: self._messages.succeed(tr("Saved as {file}.").format(file=path)),
+            )
+        )
+
+
+def _read_run(path: Path, _: Progress) -> Run:
+    plan = read_plan(path)
+    if "routes" not in plan.layers or plan.routes.empty:
+        raise InputError(tr("{file} holds no routes. Choose a plan.").format(file=path))
+    return Run.of(path, plan)

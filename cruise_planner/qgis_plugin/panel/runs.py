@@ -1,0 +1,90 @@
+"""The plans in the project. The layer tree is the one list of them, so the two cannot disagree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsLayerTreeGroup,
+    QgsProject,
+    QgsProviderRegistry,
+)
+
+from cruise_planner.outputs.styles import scheme_colours
+from cruise_planner.qgis_plugin.panel.figures import Route
+from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, ROLE, SCHEME
+from cruise_planner.results.plan import Plan
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A plan, as much of it as the comparison shows. Made on a worker."""
+
+    path: Path
+    plan: Plan
+    routes: list[Route]
+    colours: dict[str, str]
+    crs_wkt: str
+
+    @classmethod
+    def of(cls, path: Path, plan: Plan) -> "Run":
+        small = replace(
+            plan, layers={name: layer for name, layer in plan.layers.items() if name != "segments"}
+        )
+        routes = plan.routes.assign(scheme=plan.routes["scheme"].fillna(""))
+        crs_wkt = routes.crs.to_wkt() if routes.crs else ""
+        return cls(
+            path.resolve(), small, routes.to_dict("records"), scheme_colours(routes["scheme"]), crs_wkt
+        )
+
+    @property
+    def crs(self) -> QgsCoordinateReferenceSystem:
+        return QgsCoordinateReferenceSystem.fromWkt(self.crs_wkt)
+
+    def rows(self, layer: str, column: str, value: Any) -> pd.DataFrame:
+        """Empty if the plan has no such layer."""
+        table = self.plan.layers.get(layer)
+        return pd.DataFrame() if table is None else table[table[column] == value]
+
+    def places(self, route: Route, *, reached: bool) -> pd.DataFrame:
+        if not self.plan.layers.keys() >= {"places", "route_places"}:
+            return pd.DataFrame(columns=["name", "key_place", "geometry"])
+        places = self.plan.layers["places"]
+        ids = self.rows("route_places", "route_id", route["route_id"])["place_id"]
+        return places[places["place_id"].isin(ids) == reached]
+
+
+def plan_groups(project: QgsProject, role: str = "routes") -> dict[Path, QgsLayerTreeGroup]:
+    """By file, from the top of the tree. The path comes from a layer, which follows a project that moves."""
+    groups: dict[Path, QgsLayerTreeGroup] = {}
+    for group in project.layerTreeRoot().findGroups(True):
+        node = next(nodes_in(group, role), None) if group.customProperty(PLAN_FILE) else None
+        if node is not None:
+            path = QgsProviderRegistry.instance().decodeUri("ogr", node.layer().source())["path"]
+            groups.setdefault(Path(path).resolve(), group)
+    return groups
+
+
+def nodes_in(group: QgsLayerTreeGroup, role: str) -> Iterator[Any]:
+    return (node for node in group.findLayers() if node.layer() and node.layer().customProperty(ROLE) == role)
+
+
+def subgroup(group: QgsLayerTreeGroup, role: str) -> QgsLayerTreeGroup | None:
+    return next((child for child in group.findGroups() if child.customProperty(ROLE) == role), None)
+
+
+def switch_map(group: QgsLayerTreeGroup, role: str, scheme: str, is_on: bool) -> None:
+    """Show or hide a subgroup, and within it show only this scheme."""
+    if (maps := subgroup(group, role)) is not None:
+        maps.setItemVisibilityChecked(is_on)
+        for node in nodes_in(maps, role) if is_on else ():
+            node.setItemVisibilityChecked(node.layer().customProperty(SCHEME) == scheme)
+
+
+def remove_group(project: QgsProject, group: QgsLayerTreeGroup) -> None:
+    """The file stays on disk."""
+    project.removeMapLayers(group.findLayerIds())
+    group.parent().removeChildNode(group)
