@@ -1,0 +1,143 @@
+"""Matches bus lines to the network. docs/scoring.md gives the rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from cruise_planner.arrays import Ints
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.network.layout import Layout
+from cruise_planner.network.network import Network
+from cruise_planner.network.route import Route
+from cruise_planner.network.vehicle import VEHICLES, Vehicle
+from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.routing.matching_cuts import add_stand_in, carry_over, cut_at, pieces
+from cruise_planner.routing.matching_faults import Fault, IllegalMove, drive, find_illegal_moves
+from cruise_planner.routing.matching_samples import TRACED_M, Samples, take_samples
+from cruise_planner.routing.matching_search import Run, find_runs
+from cruise_planner.sources.bus_line import BusLine
+
+__all__ = ["Fault", "IllegalMove", "Match", "match_all", "match_line"]
+
+# A drawn line that ends this near to a junction ends at it.
+END_SNAP_M = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    line: BusLine
+    network: Network  # cut at the ends of the line
+    route: Route
+    illegal_moves: tuple[IllegalMove, ...]  # in driving order
+    off_ends_m: float  # the length of the ends that lie off the roads, which the route leaves out
+
+    def on(self, network: Network) -> "Match":
+        """The same match on a network that was cut further."""
+        return replace(self, network=network, route=carry_over(self.route, network.layout))
+
+
+def match_line(
+    network: Network,
+    line: BusLine | shapely.LineString,
+    progress: Progress = UNWATCHED,
+    *,
+    vehicle: Vehicle = VEHICLES["standard"],
+    can_turn: bool = False,
+) -> Match:
+    """`vehicle` is the one that the network was built for. With `can_turn`, a loop may turn between laps."""
+    line = line if isinstance(line, BusLine) else BusLine(tr("The line"), line)
+    matches = match_all(network, [line], progress, vehicle=vehicle, can_turn=can_turn)
+    if not matches:
+        message = tr("{name} follows no road. Draw it along the roads.")
+        raise InputError(message.format(name=line.name))
+    return matches[0]
+
+
+def match_all(
+    network: Network, lines: Sequence[BusLine], progress: Progress, *, vehicle: Vehicle, can_turn: bool
+) -> list[Match]:
+    """All on one network, without the lines that follow no road. No line sways the reading of another."""
+    matches, fitted = [], network
+    for number, line in enumerate(lines):
+        progress.advance(number / len(lines))
+        samples, is_loop = take_samples(network.layout, line)
+        runs = find_runs(network, samples, is_loop=is_loop, can_turn=can_turn, progress=progress)
+        runs = [_snapped(run, network.layout, samples) for run in runs]
+        for run in runs:
+            progress.check()
+            fitted = cut_at(fitted, network.layout, run.roads[0], run.start_m)
+            fitted = cut_at(fitted, network.layout, run.roads[-1], run.end_m)
+        driven = [(run, _roads_of(run, network.layout, fitted.layout)) for run in runs]
+        if driven := [(run, roads) for run, roads in driven if len(roads)]:
+            matches.append(
+                _join(fitted, line, samples, driven, is_loop=is_loop, can_turn=can_turn, vehicle=vehicle)
+            )
+            fitted = matches[-1].network
+            # One layout at a time stays in memory.
+            matches = [match.on(fitted) for match in matches] if number % 16 == 15 else matches
+    return [match.on(fitted) for match in matches]
+
+
+def _snapped(run: Run, layout: Layout, samples: Samples) -> Run:
+    def snap(directed: int, offset_m: float, sample: int) -> float:
+        length_m = float(layout.length_m[directed // 2])
+        if min(offset_m, length_m - offset_m) > (TRACED_M if samples.is_traced[sample] else END_SNAP_M):
+            return offset_m
+        return 0.0 if offset_m < length_m / 2 else length_m
+
+    return replace(
+        run,
+        start_m=snap(run.roads[0], run.start_m, run.first_sample),
+        end_m=snap(run.roads[-1], run.end_m, run.last_sample),
+    )
+
+
+def _roads_of(run: Run, old: Layout, new: Layout) -> Ints:
+    owner, roads = pieces(old, new, np.array(run.roads))
+    length_m = new.length_m[roads // 2]
+    middle_m = np.cumsum(length_m) - length_m / 2
+    end_m = length_m[owner < owner[-1]].sum() + run.end_m
+    return roads[(middle_m > run.start_m) & (middle_m < end_m)]
+
+
+def _join(
+    network: Network,
+    line: BusLine,
+    samples: Samples,
+    driven: list[tuple[Run, Ints]],
+    *,
+    is_loop: bool,
+    can_turn: bool,
+    vehicle: Vehicle,
+) -> Match:
+    """Where the line leaves the roads between two runs, it counts as drawn."""
+    first_stand_in, parts = len(network.layout.tail), []
+    for index, (run, roads) in enumerate(driven):
+        parts.append(roads)
+        is_last = index == len(driven) - 1
+        next_run, next_roads = driven[0 if is_last else index + 1]
+        count = next_run.first_sample + is_last * (len(samples) - 1) - run.last_sample
+        between = np.arange(run.last_sample + 1, run.last_sample + count) % (len(samples) - 1)
+        is_joined = network.layout.head[roads[-1]] == network.layout.tail[next_roads[0]]
+        strays = shapely.distance(shapely.points(samples.xy[between]), network.layout.lines[roads[-1] // 2])
+        if (is_loop or not is_last) and (not is_joined or (strays > samples.radius_m[between]).any()):
+            network, stand_in = add_stand_in(network, roads[-1], next_roads[0], samples.xy[between])
+            parts.append(np.array([stand_in]))
+    route, is_missing = drive(network, np.concatenate(parts), closed=is_loop, can_turn=can_turn)
+    moves = find_illegal_moves(network, route, is_missing, route.roads >= first_stand_in, vehicle)
+
+    along_m = np.cumsum(np.roll(samples.step_m, 1))
+    off_ends = [
+        (0, 0.0, along_m[driven[0][0].first_sample]),
+        (-1, route.length_m, along_m[-1] - along_m[driven[-1][0].last_sample]),
+    ]
+    lost = [
+        IllegalMove(Fault.OFF_ROAD, shapely.get_point(route.line, end), at_m, float(length_m))
+        for end, at_m, length_m in off_ends
+        if length_m > END_SNAP_M and not is_loop
+    ]
+    moves = sorted([*lost, *moves], key=lambda move: move.along_m)
+    return Match(line, network, route, tuple(moves), sum(move.length_m for move in lost))

@@ -1,0 +1,140 @@
+"""The way back: a route followed in the other direction, as closely as the law allows."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from scipy.sparse import csr_array
+
+from cruise_planner.arrays import Bools, Floats
+from cruise_planner.network.course import Budget, Course, Gate, OverBudgetError, Trip, Walk, cut_course
+from cruise_planner.network.graphs import costs_to, weighted_graph
+from cruise_planner.network.network import Network
+from cruise_planner.network.route import Route
+from cruise_planner.network.turns import TurnKind
+from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.routing.matching_faults import drive
+
+# A street further off than this no longer serves the same riders.
+FOLLOWING_M = 300.0
+CORRIDOR_M = 1000.0
+# Costs are in metres of other streets driven.
+_MISSED_PER_M = 4.0
+_SAME_STREET_PER_M = 0.25
+_TURN_M = 30.0
+_LEAST_SPACING_M = 50.0
+_MOST_CHECKPOINTS = 200
+
+
+def opposite_route(
+    network: Network, route: Route, trip: Trip, progress: Progress = UNWATCHED
+) -> Route | None:
+    """From the trip's end to its start through its via nodes, on the network whose layout the route has.
+
+    None where the one-way streets leave no legal route that follows at least half of it the other way.
+    """
+    layout, backward = network.layout, route.roads[::-1] ^ 1
+    mirror, is_missing = drive(network, backward, closed=route.closed, can_turn=trip.can_turn)
+    if not is_missing.any() and network.permissions.drivable(layout)[backward].all():
+        return mirror
+
+    count = int(np.clip(route.length_m / _LEAST_SPACING_M, 4, _MOST_CHECKPOINTS))
+    spacing_m = route.length_m / count
+    along_m = (np.arange(count) + 0.5) * spacing_m
+    points = shapely.line_interpolate_point(mirror.line, along_m)
+    in_corridor = np.zeros(len(layout.lines), dtype=bool)
+    in_corridor[layout.tree.query(shapely.buffer(points, CORRIDOR_M + spacing_m, quad_segs=1))[1]] = True
+    budget = replace(Budget.of_length(network, 1e9), per_road=np.where(in_corridor, layout.length_m, np.inf))
+    try:
+        course = cut_course(
+            network, replace(trip, start=trip.end, end=trip.start, vias=trip.vias[::-1]), budget
+        )
+    except OverBudgetError:
+        return None
+
+    distances_m = _distances_m(course, mirror.line, along_m, progress)
+    stages = [
+        (at_m, _MISSED_PER_M * spacing_m * np.sqrt(d / FOLLOWING_M))
+        for at_m, d in zip(along_m, distances_m, strict=True)
+    ]
+    stages = sorted([*stages, *_via_stages(course, mirror)], key=lambda stage: stage[0])
+    graph = _graph(course, mirror)
+    walks = [_cheapest_walk(graph, gate, [cost for _, cost in stages], progress) for gate in course.gates]
+    cost, walk = min(walks)
+    if not np.isfinite(cost):
+        return None
+    opposite = course.route(walk)
+    followed = np.mean([distance_m[walk].min() < FOLLOWING_M for distance_m in distances_m])
+    # Round a small one-way block, the far side heads the right way and is near enough to pass for it.
+    same_way: Bools = np.isin(opposite.roads, route.roads) & ~np.isin(opposite.roads, backward)
+    return (
+        opposite if followed >= 0.5 and opposite.lengths_m[same_way].sum() < opposite.length_m / 2 else None
+    )
+
+
+def _distances_m(
+    course: Course, line: shapely.LineString, along_m: Floats, progress: Progress
+) -> list[Floats]:
+    """From each checkpoint to each segment that passes it heading the same way, up to FOLLOWING_M."""
+    layout, parts = course.network.layout, course.parts
+    distances_m = []
+    for at_m in along_m:
+        progress.check()
+        behind, point, ahead = shapely.line_interpolate_point(
+            line, np.maximum(at_m + np.array([-1, 0, 1]), 0)
+        )
+        near = np.flatnonzero(np.isin(parts.after // 2, layout.tree.query(point, "dwithin", FOLLOWING_M)))
+        directed = parts.after[near]
+        offset_m = shapely.line_locate_point(layout.lines[directed // 2], point)
+        offset_m = np.where(directed % 2, layout.length_m[directed // 2] - offset_m, offset_m)
+        heading = layout.xy_at(directed, offset_m + 1) - layout.xy_at(directed, np.maximum(offset_m - 1, 0))
+        wanted = np.array([ahead.x - behind.x, ahead.y - behind.y])
+        agrees = heading @ wanted > 0.5 * np.hypot(*heading.T) * np.hypot(*wanted)
+        distance_m = np.full(course.size, FOLLOWING_M)
+        np.minimum.at(
+            distance_m,
+            parts.before[near[agrees]],
+            shapely.distance(layout.lines[directed[agrees] // 2], point),
+        )
+        distances_m.append(distance_m)
+    return distances_m
+
+
+def _via_stages(course: Course, mirror: Route) -> list[tuple[float, Floats]]:
+    """A via node is a checkpoint that cannot be missed, met where the route itself meets it."""
+    heads, stages, position = mirror.layout.head[mirror.roads], [], 0
+    for node, segments in zip(course.trip.vias, course.via_segments, strict=True):
+        if node not in (course.trip.start, course.trip.end):
+            earliest = position if course.trip.in_order else 0
+            position = earliest + int(np.argmax(heads[earliest:] == node))
+            cost = np.full(course.size, np.inf)
+            cost[segments] = 0.0
+            stages.append((float(mirror.lengths_m[: position + 1].sum()), cost))
+    return stages
+
+
+def _graph(course: Course, mirror: Route) -> csr_array:
+    directed, turns = course.parts.after, course.turns
+    per_m = np.where(np.isin(directed, mirror.roads), _SAME_STREET_PER_M, 1.0)
+    cost = course.total(per_m * course.network.layout.length_m[directed // 2])[turns.after]
+    # No turn is free, so that a walk down the costs cannot circle.
+    cost += 0.01 + _TURN_M * (turns.kind > TurnKind.STRAIGHT)
+    return weighted_graph(turns.before, turns.after, cost, course.size)
+
+
+def _cheapest_walk(
+    graph: csr_array, gate: Gate, stages: list[Floats], progress: Progress
+) -> tuple[float, Walk]:
+    """Each stage is paid for on one segment, in order."""
+    segments = np.arange(graph.shape[0])
+    payable = [*stages, np.where(segments == gate.sink, 0.0, np.inf)]
+    remaining = [np.zeros(len(segments))]
+    for cost in reversed(payable):
+        progress.check()
+        remaining.insert(0, costs_to(graph, segments, cost + remaining[0]))
+    walk, total = [gate.source], float(remaining[0][gate.source])
+    for cost, now, later in zip(payable, remaining, remaining[1:], strict=False):
+        while np.isfinite(total) and cost[walk[-1]] + later[walk[-1]] > now[walk[-1]] + 1e-6:
+            row = slice(graph.indptr[walk[-1]], graph.indptr[walk[-1] + 1])
+            walk.append(int(graph.indices[row][np.argmin(graph.data[row] + now[graph.indices[row]])]))
+    return total, walk

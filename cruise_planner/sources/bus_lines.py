@@ -1,0 +1,114 @@
+"""The one way in for bus lines: a line layer, a GTFS feed or the bus relations of an OpenStreetMap file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyogrio
+import shapely
+from pyogrio.errors import DataSourceError
+
+from cruise_planner import limits
+from cruise_planner.arrays import Floats
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.sources.bus_line import BusLine, pick_lines
+from cruise_planner.sources.frame import LONLAT, Frame
+from cruise_planner.sources.gtfs import read_gtfs
+from cruise_planner.sources.gtfs_files import is_feed
+from cruise_planner.sources.line_parts import join_parts
+from cruise_planner.sources.options import Source
+from cruise_planner.sources.osm import is_osm_file
+from cruise_planner.sources.osm.bus_lines import read_osm_lines
+from cruise_planner.sources.places.overlap import check_same_world
+from cruise_planner.sources.tables import find_column
+from cruise_planner.sources.vector_file import read_layer
+
+__all__ = ["BusLine", "lines_in_area", "read_bus_lines"]
+
+_NAME_FIELDS = ("name", "route_name", "line_name", "route_long_name", "线路名称", "名称", "scheme")
+_KEY_FIELDS = ("ref", "route_short_name", "route", "line", "线路", "route_id", "line_id", "shape_id", "id")
+# The layers of a plan's GeoPackage, and of a GPX file, that hold whole lines.
+_USUAL_LAYERS = ("routes", "tracks")
+
+
+def read_bus_lines(source: Source, frame: Frame, progress: Progress = UNWATCHED) -> list[BusLine]:
+    """The source's `layer` is a layer of the file if it has one of that name, and else picks lines."""
+    path = source.path
+    if path is not None and is_feed(path):
+        check_same_world(LONLAT, frame, source.label)
+        lines = read_gtfs(path, source.encoding, frame, progress)
+    elif path is not None and path.is_file() and is_osm_file(path):
+        check_same_world(LONLAT, frame, source.label)
+        lines = read_osm_lines(path, frame, progress)
+    else:
+        layer, picked = _layer_and_pick(source)
+        lines = _drawn_lines(replace(source, layer=layer), frame, progress)
+        source = replace(source, layer=picked)
+    lines = [line for line in lines if line.line.length > 0]
+    if not lines:
+        message = tr(
+            "{file} holds no bus line. Choose a line layer, a GTFS feed, or an OSM file with bus routes."
+        )
+        raise InputError(message.format(file=source.label))
+    return pick_lines(lines, source)
+
+
+def lines_in_area(lines: Sequence[BusLine], bounds: Floats, source: Source) -> list[BusLine]:
+    """Those that touch the box around the roads. Refuses a source with none."""
+    area = shapely.box(*bounds)
+    inside = [line for line in lines if area.intersects(line.line)]
+    if not inside:
+        message = tr(
+            "{file} and the roads do not overlap. Choose lines of the same area, and check their coordinate "
+            "system and that latitude and longitude are not swapped."
+        )
+        raise InputError(message.format(file=source.label))
+    return inside
+
+
+def _layer_and_pick(source: Source) -> tuple[str | None, str | None]:
+    try:
+        names = [str(name) for name, _ in pyogrio.list_layers(source.path)] if source.path else []
+    except DataSourceError:
+        names = []  # `read_layer` says what is wrong
+    if source.layer and source.layer.strip().casefold() in map(str.casefold, names):
+        return source.layer, None
+    usual = (name for name in _USUAL_LAYERS if name in names)
+    layer = next((name for name in usual if pyogrio.read_info(source.path, layer=name)["features"]), None)
+    if layer is None and len(names) > 1:
+        return source.layer, None
+    return layer, source.layer
+
+
+def _drawn_lines(source: Source, frame: Frame, progress: Progress) -> list[BusLine]:
+    default_crs = frame.source_crs if frame.is_local_grid else None
+    layer = read_layer(
+        source, kind="lines", limit=limits.MAX_ROADS, progress=progress.part(0, 0.5), default_crs=default_crs
+    )
+    check_same_world(layer.crs, frame, source.label)
+    names, keys = (_texts(layer, fields) for fields in (_NAME_FIELDS, _KEY_FIELDS))
+    lines, skipped = [], 0
+    for row, geometry in enumerate(frame.project(layer.geometry.to_numpy(), layer.crs)):
+        progress.advance(0.5 + 0.5 * row / len(layer))
+        shapes = [part for part in shapely.get_parts(geometry) if shapely.get_dimensions(part) == 1]
+        parts = [shapely.get_coordinates(shape) for shape in shapes if 0 < shape.length < np.inf]
+        name = next(iter(names[row] + keys[row]), tr("Line {number}").format(number=row + 1))
+        if parts:
+            lines += join_parts(BusLine(name, shapely.LineString(), keys=(*keys[row], *names[row])), parts)
+        skipped += not parts
+    notes = layer.attrs["notes"]
+    if skipped:
+        note = tr("{file}: features skipped as they hold no line: {count}.")
+        notes = (*notes, note.format(file=source.label, count=skipped))
+    return [replace(line, notes=(*notes, *line.notes)) for line in lines]
+
+
+def _texts(layer: pd.DataFrame, fields: Sequence[str]) -> list[list[str]]:
+    """Each row's values in those fields, without the blanks. A null makes a field of whole numbers 7.0."""
+    columns = [column for field in fields if (column := find_column(layer.columns, [field]))]
+    rows = layer[columns].to_numpy(dtype=object, na_value="")
+    texts = [[f"{v:.15g}" if isinstance(v, float) else str(v).strip() for v in row] for row in rows]
+    return [list(filter(None, row)) for row in texts]

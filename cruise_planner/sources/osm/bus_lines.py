@@ -1,0 +1,95 @@
+"""The bus lines that an OpenStreetMap file holds as route relations."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from cruise_planner.arrays import Floats, group_starts
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.progress import Progress
+from cruise_planner.sources.bus_line import BusLine
+from cruise_planner.sources.frame import LONLAT, Frame
+from cruise_planner.sources.line_parts import join_parts
+from cruise_planner.sources.osm.elements import BUS_ROUTES, DamagedError, Elements, Member, Relation, Shapes
+from cruise_planner.sources.osm.pbf import is_pbf, read_pbf
+from cruise_planner.sources.osm.reader import CREDIT
+from cruise_planner.sources.osm.text_formats import read_text
+from cruise_planner.sources.osm.values import Tags
+
+_DRIVEN_ROLES = ("", "forward", "backward", "route", "hail_and_ride")
+
+
+class _LineElements(Elements):
+    def __init__(self, source: str) -> None:
+        super().__init__(source)
+        self.lines: dict[int, Relation] = {}
+
+    def add_relation(self, relation: int, tags: Tags, members: Sequence[Member]) -> None:
+        if tags.get("route") in BUS_ROUTES:
+            self.lines[relation] = Relation(tags, members)
+
+
+def read_osm_lines(path: Path, frame: Frame, progress: Progress) -> list[BusLine]:
+    elements = _LineElements(str(path))
+    try:
+        with path.open("rb") as file:
+            read = read_pbf if is_pbf(file.read(64)) else read_text
+        read(path, elements, progress.part(0, 0.8))
+        shapes = Shapes(elements)
+    except (OSError, DamagedError) as error:
+        message = tr("The bus lines in {file} cannot be read ({cause}). Download it again.")
+        raise InputError(message.format(file=path, cause=error)) from error
+    lines = []
+    for count, (number, relation) in enumerate(sorted(elements.lines.items())):
+        progress.advance(0.8 + 0.2 * count / len(elements.lines))
+        lines += _lines_of(number, relation, elements, shapes, frame)
+    return lines
+
+
+def _lines_of(
+    number: int, relation: Relation, elements: Elements, shapes: Shapes, frame: Frame
+) -> list[BusLine]:
+    ways = [member for member in relation.members if member.kind == "w" and member.role in _DRIVEN_ROLES]
+    owner, nodes = shapes.nodes([way.ref for way in ways])
+    stops = _stops_lonlat(relation, shapes)
+    xy = frame.project_xy(np.concatenate([shapes.lonlat(nodes), stops]), LONLAT)
+    way_shapes = np.split(xy[: len(nodes)], group_starts(owner, len(ways))[1:-1])
+
+    parts, one_way, is_whole = [], [], True
+    for way, shape in zip(ways, way_shapes, strict=False):
+        missing = np.flatnonzero(~np.isfinite(shape[:, 0]))
+        is_whole &= len(shape) > 1 and not len(missing)
+        rules = elements.roads[way.ref][0] if way.ref in elements.roads else None
+        pieces = [piece[np.isfinite(piece[:, 0])] for piece in np.split(shape, missing)]
+        if way.role == "backward" or (rules is not None and not rules.forward):
+            pieces = [piece[::-1] for piece in reversed(pieces)]
+        parts += [piece for piece in pieces if len(piece) > 1]
+        one_way += [rules is not None and rules.forward != rules.backward] * (len(parts) - len(one_way))
+    if not parts:
+        return []
+
+    ref = relation.tags.get("ref", "")
+    name = relation.tags.get("name") or ref or str(number)
+    clipped = tr("{name}: the file holds only a part of this line.").format(name=name)
+    template = BusLine(
+        name,
+        shapely.LineString(),
+        xy[len(nodes) :],
+        keys=(ref or name, str(number)),
+        is_whole=is_whole,
+        notes=() if is_whole else (clipped,),
+        credit=CREDIT,
+    )
+    return join_parts(template, parts, one_way)
+
+
+def _stops_lonlat(relation: Relation, shapes: Shapes) -> Floats:
+    """Old relations give their stops no role; a platform that is a way counts by its first node."""
+    nodes = [member.ref for member in relation.members if member.kind == "n"]
+    platforms = [m.ref for m in relation.members if m.kind == "w" and m.role.startswith("platform")]
+    owner, corners = shapes.nodes(platforms)
+    lonlat = shapes.lonlat([*nodes, *corners[np.diff(owner, prepend=-1) > 0].tolist()])
+    return lonlat[np.isfinite(lonlat[:, 0])]
