@@ -1,9 +1,12 @@
 """Progress and cancelling, with no knowledge of who is watching."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from cruise_planner.errors import CancelledError
+
+T = TypeVar("T")
 
 
 class Watcher(Protocol):
@@ -27,6 +30,11 @@ class Progress:
         part = replace(self, start=self._overall(start), end=self._overall(end), stage=stage or self.stage)
         part.advance(0.0)
         return part
+
+    def each(self, items: Sequence[T]) -> Iterator[tuple[T, "Progress"]]:
+        """The items, each with an equal part."""
+        for index, item in enumerate(items):
+            yield item, self.part(index / len(items), (index + 1) / len(items))
 
     def advance(self, fraction: float) -> None:
         self.check()

@@ -1,158 +1,156 @@
-"""The main job: one route per scheme."""
+"""The main job: from a request to a plan with routes for each scheme."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 
+from cruise_planner.arrays import Ints
 from cruise_planner.jobs.cache import Cache
 from cruise_planner.jobs.description import describe_routes, survey_reach_m
+from cruise_planner.jobs.design import Design
 from cruise_planner.jobs.loading import load_network, load_places, load_road_map
-from cruise_planner.jobs.setting_out import Setting, set_out
+from cruise_planner.jobs.setting_out import Anchored, Setting, anchor_trip, budget_of, set_out
+from cruise_planner.jobs.shortfall import explain_shortfall
 from cruise_planner.jobs.spots import yard_point
 from cruise_planner.language import tr
-from cruise_planner.network.course import Walk
+from cruise_planner.network.course import OverBudgetError
 from cruise_planner.progress import Progress
 from cruise_planner.request.plan_request import PlanRequest
 from cruise_planner.request.record import to_record
 from cruise_planner.results.geography import geo_layer
 from cruise_planner.results.learning_layers import convergence_table, segments_layer
 from cruise_planner.results.plan import Plan
-from cruise_planner.results.route_layers import (
-    ScoredRoute,
-    routes_layer,
-)
-from cruise_planner.rewards.objective import Objective
+from cruise_planner.results.route_layers import ScoredRoute, routes_layer
 from cruise_planner.rewards.rewards import Rewards
 from cruise_planner.rewards.surroundings import survey_surroundings
-from cruise_planner.routing.learned import learn_route
-from cruise_planner.routing.lesson import Lesson
-from cruise_planner.routing.paper import learn_as_published
-from cruise_planner.routing.search import SEARCH_PLANS, search
-from cruise_planner.sources.frame import Frame
+from cruise_planner.sources.model import RoadMap
 
 OnRoutes = Callable[[gpd.GeoDataFrame], None]
 
 
 def plan_cruise(request: PlanRequest, cache: Cache, progress: Progress, on_routes: OnRoutes | None) -> Plan:
-    schemes = request.loaded_schemes()
-    settings = to_record(replace(request, schemes=schemes))
+    request = replace(request, schemes=request.loaded_schemes())
     road_map = load_road_map(request, cache, progress.part(0, 0.1))
-    frame = road_map.frame
-    yard = yard_point(frame, request.depot, request.turn_at_depot)
-    network = load_network(request, road_map, cache, progress.part(0.1, 0.14), yard)
-    setting = set_out(request, network, frame)
-    places = load_places(request.places, road_map, cache, progress.part(0.14, 0.16))
-    course, side = setting.course, network.driving_side.side
-    surroundings = survey_surroundings(
-        course.network.layout,
-        course.roads,
-        places=places.table,
-        stops=road_map.stops,
-        side=side,
-        reach_m=survey_reach_m(request),
-        progress=progress.part(0.16, 0.2, tr("Working out the rewards")),
-    )
-    design = _Design(request, setting, frame, on_routes)
-    design.run(
-        [Objective(course, Rewards(scheme, surroundings)) for scheme in schemes], progress.part(0.2, 0.97)
-    )
-
-    progress.part(0.97, 1, tr("Drawing the routes"))
-    routes = list(design.best.values())
-    depot = {
-        "name": [network.layout.column("name")[setting.depot.road]],
-        "snap_m": [round(setting.depot.distance_m, 1)],
-    }
-    layers, route_notes = describe_routes(routes, request, road_map, side, progress.part(0.97, 1))
-    layers |= {
-        "learned_routes": routes_layer(design.learned, side, frame),
-        "segments": segments_layer(design.lessons, frame),
-        "convergence": convergence_table(design.lessons, request.learning_settings().r2_threshold),
-        "depot": geo_layer(depot, [setting.depot.point], frame),
-    }
-    snapped = tr("The depot was moved {distance_m:.0f} m onto the road.").format(
-        distance_m=setting.depot.distance_m
-    )
-    notes = (*road_map.notes, *network.notes, *places.notes, snapped, *design.notes(), *route_notes)
-    return Plan(layers, settings, tuple(dict.fromkeys(notes)), tuple(filter(None, [road_map.credit])))
+    return _Cruise(request, road_map, cache, progress.part(0.1, 0.14)).plan(on_routes, progress.part(0.14, 1))
 
 
-@dataclass
-class _Design:
-    """Learns every scheme first, so that there is soon something to show, and then improves each."""
+class _Cruise:
+    def __init__(self, request: PlanRequest, road_map: RoadMap, cache: Cache, progress: Progress) -> None:
+        self.request, self.road_map, self.cache = request, road_map, cache
+        self.anchored = self._anchor(request, cache, progress)
+        self.side = self.anchored.network.driving_side.side
+        self.notes = [*road_map.notes, *self.anchored.network.notes]
 
-    request: PlanRequest
-    setting: Setting
-    frame: Frame
-    on_routes: OnRoutes | None
-    lessons: list[tuple[Objective, Lesson]] = field(default_factory=list)
-    learned: list[ScoredRoute] = field(default_factory=list)
-    best: dict[int, ScoredRoute] = field(default_factory=dict)
+    def plan(self, on_routes: OnRoutes | None, progress: Progress) -> Plan:
+        request, frame = self.request, self.road_map.frame
 
-    def run(self, objectives: list[Objective], progress: Progress) -> None:
-        improves = self.request.method == "best"
-        learning, searching = progress.part(0, 0.15 if improves else 1), progress
-        share = 1 / len(objectives)
-        for index, objective in enumerate(objectives):
-            stage = tr("Learning: {scheme}").format(scheme=objective.rewards.scheme.name)
-            self._learn(objective, learning.part(index * share, (index + 1) * share, stage))
-        for index, objective in enumerate(objectives if improves else []):
-            stage = tr("Improving: {scheme}").format(scheme=objective.rewards.scheme.name)
-            self._improve(
-                index, searching.part(0.15 + 0.85 * index * share, 0.15 + 0.85 * (index + 1) * share, stage)
-            )
+        def show(routes: list[ScoredRoute]) -> None:
+            if on_routes is not None:
+                on_routes(routes_layer(routes, self.side, frame))
 
-    def notes(self) -> list[str]:
-        notes = []
-        for (objective, lesson), scored in zip(self.lessons, self.best.values(), strict=True):
-            values = {"scheme": objective.rewards.scheme.name, "km": scored.route.length_m / 1000}
-            if not objective.rewards.band_score.any() and objective.rewards.scheme.places.weight:
-                notes.append(tr("No places lie near the roads within reach, so none shaped the routes."))
-            if not lesson.learning.converged:
-                notes.append(
-                    tr("{scheme}: learning reached its episode limit before it converged.").format(**values)
-                )
-            if lesson.walk[-1] < objective.course.road_count:
-                notes.append(
-                    tr("{scheme}: the paper's walk ran out of new segments before it got home.").format(
-                        **values
-                    )
-                )
-            if self.request.method == "paper" and scored.route.length_m > scored.budget_m:
-                notes.append(
-                    tr("{scheme}: the paper's walk is {km:.1f} km long, past the budget.").format(**values)
-                )
-        return notes
+        setting, swept = self._set_out(progress), self._set_out_sweep(progress)
+        roads = np.unique(np.concatenate([each.course.roads for each in (setting, *swept.values())]))
+        rewards = self._rewards(roads, progress.part(0, 0.05))
+        split = 0.05 + 0.92 / (1 + len(swept))
+        design = Design(request, setting, show).run(rewards, progress.part(0.05, split))
+        sweep = self._sweep(design, swept, rewards, progress.part(split, 0.97))
 
-    def _learn(self, objective: Objective, progress: Progress) -> None:
-        request, homes = self.request, self.setting.homes
-        settings, rng = request.learning_settings(), np.random.default_rng([request.seed, 0])
-        if request.method == "paper":
-            lesson = learn_as_published(objective, homes[0].gate, settings, rng, progress)
-        else:
-            lesson = learn_route(objective, homes, settings, rng, progress)
-        method = "paper" if request.method == "paper" else "learned"
-        route = objective.course.route(lesson.walk)
-        scored = ScoredRoute(len(self.lessons) + 1, method, route, objective.rewards, objective.scale_m)
-        self.lessons.append((objective, lesson))
-        self.learned.append(replace(scored, learned_score=scored.score.total))
-        self._show(self.learned[-1])
+        drawing = progress.part(0.97, 1, tr("Drawing the routes"))
+        layers, notes = describe_routes(
+            list(design.best.values()), request, self.road_map, self.side, drawing
+        )
+        lessons = list(design.lessons.values())[: len(rewards)]
+        layers |= {
+            "learned_routes": routes_layer(list(design.learned.values()), self.side, frame),
+            "segments": segments_layer(lessons, frame),
+            "convergence": convergence_table(lessons, request.learning_settings().r2_threshold),
+            **self._spot_layers(),
+            **sweep,
+        }
+        notes = list(dict.fromkeys([*self.notes, *design.notes(), *notes]))
+        return Plan(layers, to_record(request), tuple(notes), tuple(filter(None, [self.road_map.credit])))
 
-    def _improve(self, index: int, progress: Progress) -> None:
-        objective, lesson = self.lessons[index]
-
-        def show(walk: Walk) -> None:
-            self._show(replace(self.learned[index], method="best", route=objective.course.route(walk)))
-
-        plan, rng = SEARCH_PLANS[self.request.effort], np.random.default_rng([self.request.seed, 1])
-        show(
-            search(objective, self.setting.homes, [lesson.walk], plan, rng, on_better=show, progress=progress)
+    def _anchor(self, request: PlanRequest, cache: Cache, progress: Progress) -> Anchored:
+        yard = yard_point(self.road_map.frame, request.depot, request.turn_at_depot)
+        return anchor_trip(
+            request, load_network(request, self.road_map, cache, progress, yard), self.road_map.frame
         )
 
-    def _show(self, route: ScoredRoute) -> None:
-        self.best[route.route_id] = route
-        if self.on_routes is not None:
-            side = self.setting.course.network.driving_side.side
-            self.on_routes(routes_layer(list(self.best.values()), side, self.frame))
+    def _set_out(self, progress: Progress) -> Setting:
+        try:
+            return set_out(self.anchored, budget_of(self.request, self.anchored))
+        except OverBudgetError:
+            unavoided = replace(self.request, avoid=None)
+            raise explain_shortfall(
+                self.request, self.anchored, lambda: self._anchor(unavoided, Cache(), progress.part(0, 0))
+            ) from None
+
+    def _set_out_sweep(self, progress: Progress) -> dict[float, Setting]:
+        settings = {}
+        for budget in sorted(set(self.request.sweep) - {self.request.budget}):
+            progress.check()
+            try:
+                settings[budget] = set_out(
+                    self.anchored, budget_of(self.request.with_budget(budget), self.anchored)
+                )
+            except OverBudgetError:
+                note = tr("The sweep leaves out the budget {budget:g}, as no route is that short.")
+                self.notes.append(note.format(budget=budget))
+        return settings
+
+    def _rewards(self, roads: Ints, progress: Progress) -> list[Rewards]:
+        request = self.request
+        places = load_places(request.places, self.road_map, self.cache, progress.part(0, 0.3))
+        self.notes += places.notes
+        surroundings = survey_surroundings(
+            self.anchored.network.layout,
+            roads,
+            places=places.table,
+            stops=self.road_map.stops,
+            side=self.side,
+            reach_m=survey_reach_m(request),
+            progress=progress.part(0.3, 1, tr("Working out the rewards")),
+        )
+        return [Rewards(scheme, surroundings, request.period) for scheme in request.loaded_schemes()]
+
+    def _sweep(
+        self, main: Design, settings: dict[float, Setting], rewards: Sequence[Rewards], progress: Progress
+    ) -> dict[str, pd.DataFrame]:
+        if not self.request.sweep:
+            return {}
+        designs = {} if self.request.budget is None else {self.request.budget: main}
+        for budget, part in progress.each(list(settings)):
+            designs[budget] = Design(self.request, settings[budget]).run(rewards, part)
+        layers = []
+        for budget, design in sorted(designs.items(), key=lambda pair: pair[0]):
+            routes = list(design.best.values())
+            described, _ = describe_routes(
+                routes, self.request, self.road_map, self.side, progress.part(1, 1)
+            )
+            layers.append(described["routes"].assign(budget=float(budget)))
+        return {"sweep": pd.concat(layers, ignore_index=True)} if layers else {}
+
+    def _spot_layers(self) -> dict[str, pd.DataFrame]:
+        anchored, names = self.anchored, self.anchored.network.layout.column("name")
+        note = tr("The depot was moved {distance_m:.0f} m onto the road.")
+        self.notes.append(note.format(distance_m=anchored.depot.distance_m))
+        spots = {
+            "depot": [anchored.depot],
+            "terminal": [anchored.end] if anchored.end else [],
+            "vias": anchored.vias,
+        }
+        return {
+            layer: geo_layer(
+                {
+                    "name": [names[snap.road] for snap in snaps],
+                    "snap_m": [round(s.distance_m, 1) for s in snaps],
+                },
+                [snap.point for snap in snaps],
+                self.road_map.frame,
+            )
+            for layer, snaps in spots.items()
+            if snaps
+        }

@@ -55,9 +55,7 @@ class Gate:
 
 
 class OverBudgetError(Exception):
-    def __init__(self, needed: float) -> None:
-        super().__init__(needed)
-        self.needed = needed  # infinite where no budget would do
+    """No route makes the trip within the budget."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +156,7 @@ def cut_course(network: Network, trip: Trip, budget: Budget) -> Course:
         within |= np.isfinite(through) & (through <= budget.limit)
     open_gates = [gate for gate in gates if within[gate.source] and within[gate.sink]]
     if not open_gates:
-        raise OverBudgetError(min((dijkstra(graph, indices=g.source)[g.sink] for g in gates), default=np.inf))
+        raise OverBudgetError
     turns = turns[within[turns.before] & within[turns.after]]
 
     joins = _joins(network, trip, turns)

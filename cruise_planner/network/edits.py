@@ -12,3 +12,6 @@ class Edits:
         Location, ...
     ] = ()  # a point on each road to open, whatever its access, limits and barriers
     banned_turns: tuple[tuple[Location, ...], ...] = ()  # each a line from the road before to the road after
+
+
+NO_EDITS = Edits()

@@ -10,11 +10,11 @@ import shapely
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from cruise_planner.arrays import Bools, Ints
+from cruise_planner.arrays import Bools, Geometries, Ints
 from cruise_planner.language import tr
 from cruise_planner.network.drawn_bans import match_ban
 from cruise_planner.network.driving_side import DrivingSide, Side, infer_side
-from cruise_planner.network.edits import Edits
+from cruise_planner.network.edits import NO_EDITS, Edits
 from cruise_planner.network.graphs import weighted_graph
 from cruise_planner.network.layout import Layout
 from cruise_planner.network.manoeuvres import find_manoeuvres
@@ -22,7 +22,7 @@ from cruise_planner.network.permissions import Permissions, find_permissions
 from cruise_planner.network.roundabouts import find_roundabouts
 from cruise_planner.network.segments import make_segments
 from cruise_planner.network.turns import Junctions, Turns, possible_turns, turn_name
-from cruise_planner.network.vehicle import Vehicle
+from cruise_planner.network.vehicle import VEHICLES, Vehicle
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.model import RoadClass, RoadMap
 
@@ -79,15 +79,16 @@ class Network:
 def build_network(
     road_map: RoadMap,
     *,
-    vehicle: Vehicle = Vehicle(),  # noqa: B008
+    vehicle: Vehicle = VEHICLES["standard"],
     drive_on: Side | None = None,
-    edits: Edits = Edits(),  # noqa: B008
+    edits: Edits = NO_EDITS,
     banned_turns: Sequence[shapely.LineString] = (),
+    avoid: Geometries | None = None,
     yard: shapely.Point | None = None,
     progress: Progress = UNWATCHED,
 ) -> Network:
     layout = Layout(road_map.roads)
-    permissions = find_permissions(road_map, layout, vehicle, edits, yard)
+    permissions = find_permissions(road_map, layout, vehicle, edits, avoid, yard)
     roundabouts = find_roundabouts(layout, permissions.drivable(layout))
     side = (
         DrivingSide(drive_on, "given")

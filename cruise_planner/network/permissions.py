@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from cruise_planner.arrays import Bools, Ints
+from cruise_planner.arrays import Bools, Geometries, Ints
 from cruise_planner.language import tr
+from cruise_planner.network.avoidance import avoided_roads
 from cruise_planner.network.edits import Edits
 from cruise_planner.network.layout import Layout
 from cruise_planner.network.vehicle import Vehicle
@@ -31,7 +32,12 @@ class Permissions:
 
 
 def find_permissions(
-    road_map: RoadMap, layout: Layout, vehicle: Vehicle, edits: Edits, yard: shapely.Point | None = None
+    road_map: RoadMap,
+    layout: Layout,
+    vehicle: Vehicle,
+    edits: Edits,
+    avoid: Geometries | None,
+    yard: shapely.Point | None,
 ) -> Permissions:
     """`yard` is a depot with room to turn, whose own way in and out is then open."""
     nodes = road_map.nodes[road_map.nodes.index.isin(layout.node_ids)]
@@ -46,13 +52,19 @@ def find_permissions(
     closed = [road_near(layout, road_map.frame.point(spot)) for spot in edits.closed]
     _open(layout, road_access, node_access, [r for pick in opened for r in same_source(layout, pick)])
     road_access[[road for road in closed if road is not None]] = Access.CLOSED
+    notes = []
+    if avoid is not None:
+        avoided = avoided_roads(layout, avoid)
+        km = layout.length_m[avoided[road_access[avoided] == Access.OPEN]].sum() / 1000
+        notes.append(tr("Roads avoided: {km:.1f} km.").format(km=km))
+        road_access[avoided] = Access.CLOSED
     if yard is not None:
         _open(layout, road_access, node_access, _driveway(layout, road_access, node_access, yard))
 
-    stray = [*opened, *closed].count(None)
-    note = tr("Opened or closed spots that lie on no road, and so change nothing: {count}.")
-    notes = (note.format(count=stray),) if stray else ()
-    return Permissions(road_access == Access.OPEN, node_access == Access.OPEN, turning_places, notes)
+    if stray := [*opened, *closed].count(None):
+        note = tr("Opened or closed spots that lie on no road, and so change nothing: {count}.")
+        notes.append(note.format(count=stray))
+    return Permissions(road_access == Access.OPEN, node_access == Access.OPEN, turning_places, tuple(notes))
 
 
 def road_near(layout: Layout, point: shapely.Point) -> int | None:

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from cruise_planner.checks import check_choice, check_count, check_number
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.learning.settings import PAPER_LEARNING, ROUTE_LEARNING, LearningChanges, LearningSettings
-from cruise_planner.limits import MAX_BUDGET_KM, MAX_BUDGET_MIN, MAX_ROUTES, MAX_VIAS
+from cruise_planner.limits import MAX_BUDGET_KM, MAX_BUDGET_MIN, MAX_ROUTES, MAX_SWEEP, MAX_VIAS
 from cruise_planner.network.driving_side import Side
 from cruise_planner.network.edits import Edits
 from cruise_planner.network.vehicle import Vehicle
@@ -83,6 +83,7 @@ class PlanRequest(DemandRequest):
     end: Location | None = None  # None: a loop
     via: Sequence[Location] = ()
     via_in_order: bool = False
+    sweep: Sequence[float] = ()  # further budgets to try, in the same unit
     routes: int = 1  # per scheme; each seeks the places that those before it leave
     both_directions: bool = False
     today: Source | None = None  # today's line, to compare with
@@ -112,7 +113,25 @@ class PlanRequest(DemandRequest):
             message = tr("The paper's method cannot keep to must-visit points. Choose another method.")
             raise InputError(message, setting="method")
         self._check_budget()
+        check_count(len(self.sweep), 0, MAX_SWEEP, name=tr("The number of budgets to sweep"), setting="sweep")
+        for budget in self.sweep:
+            self.with_budget(budget)
         self.learning_settings()
+
+    @property
+    def budget_setting(self) -> str:
+        """The name of the field that holds the budget."""
+        return next((name for name in ("max_minutes", "buses") if getattr(self, name) is not None), "max_km")
+
+    @property
+    def budget(self) -> float | None:
+        budget: float | None = getattr(self, self.budget_setting)
+        return budget
+
+    def with_budget(self, budget: float) -> "PlanRequest":
+        is_count = self.buses is not None and float(budget).is_integer()
+        change: dict[str, Any] = {self.budget_setting: int(budget) if is_count else budget}
+        return replace(self, sweep=(), **change)
 
     def learning_settings(self) -> LearningSettings:
         return self.learning.applied_to(PAPER_LEARNING if self.method == "paper" else ROUTE_LEARNING)

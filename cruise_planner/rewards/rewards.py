@@ -1,13 +1,16 @@
 """One scheme's rewards for the roads, turns and places of an area."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from cruise_planner.arrays import Floats
+from cruise_planner.arrays import Floats, Ints
+from cruise_planner.network.route import Route
 from cruise_planner.rewards.categories import default_weights
+from cruise_planner.rewards.periods import Period, period_factors
 from cruise_planner.rewards.scheme import Scheme
 from cruise_planner.rewards.surroundings import Surroundings
 
@@ -16,14 +19,33 @@ from cruise_planner.rewards.surroundings import Surroundings
 class Rewards:
     scheme: Scheme
     surroundings: Surroundings
-    place_share: Floats | float = 1.0  # how much of each place's weight other services leave to be won
+    period: Period = "all-day"
+    scope: Ints | None = None  # the roads that the budget reaches, if not all of the surroundings'
+    # How much of each place's weight and each road's reward other services leave to be won.
+    place_share: Floats | float = 1.0
+    road_share: Floats | float = 1.0
+
+    def left_by(self, route: Route) -> "Rewards":
+        """The rewards for a further route, which gains nothing where this one goes already."""
+        around, roads = self.surroundings, route.roads // 2
+        place_is_left = np.ones(len(around.places))
+        place_is_left[self.bands[roads].indices % max(len(around.places), 1)] = 0
+        road_is_left = np.ones(len(around.layout.lines))
+        road_is_left[roads] = 0
+        for one, other in permutations((around.twins.first, around.twins.second)):
+            road_is_left[other[np.isin(one, roads)]] = 0
+        return replace(
+            self, place_share=self.place_share * place_is_left, road_share=self.road_share * road_is_left
+        )
 
     @cached_property
     def place_weight(self) -> Floats:
         places = self.surroundings.places
         weights = default_weights() | dict(self.scheme.categories) if self.scheme.places.by_category else {}
-        by_category = places["category"].str.lower().map(weights).astype(float).fillna(1.0)
-        return np.asarray(places["weight"].fillna(by_category).to_numpy(dtype=float) * self.place_share)
+        category = places["category"].astype(str).str.lower()
+        weight = places["weight"].fillna(category.map(weights).astype(float)).fillna(1.0)
+        factor = category.map(period_factors(self.period)).astype(float).fillna(1.0)
+        return np.asarray((weight * factor).to_numpy(dtype=float) * self.place_share)
 
     @cached_property
     def bands(self) -> csr_array:
@@ -47,7 +69,8 @@ class Rewards:
     @cached_property
     def band_score(self) -> Floats:
         """`band_value`, scaled so that all that can be reached adds up to the scheme's place weight."""
-        reachable = self.band_value[np.bincount(self.bands.indices, minlength=len(self.band_value)) > 0].sum()
+        bands = (self.bands if self.scope is None else self.bands[self.scope]).indices
+        reachable = self.band_value[np.bincount(bands, minlength=len(self.band_value)) > 0].sum()
         return np.asarray(self.band_value * (self.scheme.places.weight / reachable if reachable else 0.0))
 
     @cached_property
@@ -55,7 +78,8 @@ class Rewards:
         """Per metre of each road."""
         roads = self.scheme.roads
         by_class = np.array([roads.expressway, roads.arterial, roads.secondary, roads.local], dtype=float)
-        return np.asarray(by_class[self.surroundings.layout.column("road_class")])
+        reward = by_class[self.surroundings.layout.column("road_class")]
+        return np.asarray(np.minimum(reward, reward * self.road_share))
 
     @cached_property
     def lane_reward(self) -> Floats:

@@ -47,14 +47,14 @@ def anneal(
     worth: float,
     rng: np.random.Generator,
     progress: Progress,
-) -> tuple[float, list[int]]:
-    """The best waypoints found within the budget, and their value. `start` itself may overrun."""
+) -> list[int]:
+    """The best waypoints found within the budget, if any."""
     legs, costs, propose = moves.legs, moves.costs, moves.propose
     tables, known = legs.tables, legs.known
     limit, bit_value, has_shape = tables.limit, tables.bit_value, tables.has_shape
     tour = _Tour(legs, start, [leg for pair in pairwise(start) if (leg := legs.leg(*pair))], costs)
     value = tour.hoped_for - _overlap(legs, tour.parts)
-    best = (value, start) if tour.use[-1] <= limit else (-np.inf, start)
+    best = (value, start) if tour.use[-1] <= limit else (-np.inf, [])
 
     levels = max(schedule.steps // _STEPS_PER_LEVEL, 2)
     temperatures = np.geomspace(schedule.first_temperature, schedule.last_temperature, levels) * worth
@@ -102,11 +102,11 @@ def anneal(
                 value, fined = new_value, new_value - fine * max(use - limit, 0)
                 if use <= limit and value > best[0]:
                     best = value, tour.waypoints
-    return best
+    return best[1]
 
 
 def _overlap(legs: Legs, parts: list[Leg]) -> float:
     """What the legs lose by driving the same corridors and junctions again."""
     tables = legs.tables
-    items: frozenset[int] = frozenset().union(*[leg.shape_items or leg.items(tables) for leg in parts])
+    items = set[int]().union(*[leg.shape_items or leg.items(tables) for leg in parts])
     return sum([leg.shape_gain for leg in parts]) - sum(map(tables.shape_value.__getitem__, items))

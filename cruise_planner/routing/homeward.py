@@ -45,15 +45,14 @@ class Homeward:
 
 def find_ways_home(course: Course) -> list[Homeward]:
     """One for each gate through which the trip fits the budget, the shortest first."""
-    homes = sorted((_homeward(course, gate) for gate in course.gates), key=lambda home: home.shortest)
+    homes = [way_home(course, gate, _via_order(course, gate)) for gate in course.gates]
+    homes.sort(key=lambda home: home.shortest)
     if not np.isfinite(homes[0].shortest) or homes[0].shortest > course.budget.limit:
-        raise OverBudgetError(homes[0].shortest)
+        raise OverBudgetError
     return [home for home in homes if np.isfinite(home.shortest) and home.shortest <= course.budget.limit]
 
 
-def _homeward(course: Course, gate: Gate) -> Homeward:
-    count = len(course.trip.vias)
-    order = list(range(count)) if course.trip.in_order or count < 2 else _shortest_order(course, gate)
+def way_home(course: Course, gate: Gate, order: list[int]) -> Homeward:
     remaining = [costs_to(course.graph, np.array([gate.sink]), np.zeros(1))]
     for via in reversed(order):
         segments = course.via_segments[via]
@@ -61,10 +60,10 @@ def _homeward(course: Course, gate: Gate) -> Homeward:
     return Homeward(course, gate, order, remaining)
 
 
-def _shortest_order(course: Course, gate: Gate) -> list[int]:
-    """The order of via points that makes the shortest trip, by dynamic programming over their subsets."""
+def _via_order(course: Course, gate: Gate) -> list[int]:
+    """A free order is the one that makes the shortest trip, by dynamic programming over subsets."""
     count = len(course.via_segments)
-    if not all(map(len, course.via_segments)):
+    if course.trip.in_order or count < 2 or not all(map(len, course.via_segments)):
         return list(range(count))
     segments = np.concatenate(course.via_segments)
     via = np.repeat(np.arange(count), [len(group) for group in course.via_segments])

@@ -14,8 +14,8 @@ _NOTHING: Proposal = (0, 0, [])
 
 
 class Moves:
-    def __init__(self, legs: Legs, segment_xy: Floats, opposite: list[int]) -> None:
-        """`opposite` gives, for each segment, one that runs the other way nearby."""
+    def __init__(self, legs: Legs, segment_xy: Floats, opposite: list[int], routes: list[list[int]]) -> None:
+        """`opposite` gives, for each segment, one that runs the other way nearby. `routes` lend stretches."""
         course = legs.tables.objective.course
         self.legs = legs
         self._in_order, self._has_vias = course.trip.in_order, bool(course.trip.vias)
@@ -43,6 +43,8 @@ class Moves:
             for waypoint, (segment, via) in enumerate(zip(legs.segments, legs.via_of, strict=True))
         ]
         self.costs: list[list[float]] = legs.costs().tolist()
+        self._donors = [route[1:-1] for route in routes if len(route) > 2]
+        self._donors += [[self._turned[waypoint] for waypoint in reversed(donor)] for donor in self._donors]
 
     def propose(self, waypoints: list[int], kind: float, where: float, one: float, two: float) -> Proposal:
         """The four numbers are dice, from 0 up to 1."""
@@ -53,12 +55,14 @@ class Moves:
             choices = self._free if two < 0.15 else near[waypoints[at + (two < 0.575)]]
             return at, at + 1, [choices[int(one * len(choices))], waypoints[at + 1]]
         at = 1 + int(where * inner)
-        if kind < 0.6:  # shift
+        if kind < 0.55:  # shift
             choices = self._swaps[waypoints[at]]
             shifted = choices[int(one * one * len(choices))]
             return (at - 1, at + 1, [shifted, waypoints[at + 1]]) if shifted != waypoints[at] else _NOTHING
         first, last = at - 1, at + 1
-        if kind < 0.68:  # drop
+        if kind < 0.61 and self._donors:
+            first, last, middle = self._graft(waypoints, where, one, two)
+        elif kind < 0.68:  # drop
             middle = []
         elif kind < 0.86:  # replace a run by one waypoint
             last = min(at + 2 + int(two * two * 3), inner + 1)
@@ -75,9 +79,21 @@ class Moves:
                 middle = [self._turned[waypoint] for waypoint in reversed(run)]
             else:  # relocate from one end of the run to the other
                 middle = run[1:] + run[:1] if two < 0.75 else run[-1:] + run[:-1]
+        if middle == waypoints[first + 1 : last]:
+            return _NOTHING
         if self._has_vias and self._vias_in(middle) != self._vias_in(waypoints[first + 1 : last]):
             return _NOTHING
         return first, last, [*middle, waypoints[last]]
+
+    def _graft(self, waypoints: list[int], where: float, one: float, two: float) -> Proposal:
+        """A stretch of another route, in place of whatever lies between its ends."""
+        donor = self._donors[int(where * len(self._donors))]
+        begin = int(one * len(donor))
+        middle = donor[begin : begin + 1 + int(two * len(donor) / 2)]
+        costs, entry, leaving = self.costs, middle[0], self.costs[middle[-1]]
+        first = min(range(len(waypoints) - 1), key=lambda at: costs[waypoints[at]][entry])
+        last = min(range(first + 1, len(waypoints)), key=lambda at: leaving[waypoints[at]])
+        return first, last, middle[waypoints[first] == entry : len(middle) - (waypoints[last] == middle[-1])]
 
     def _vias_in(self, waypoints: list[int]) -> list[int]:
         vias = [via for waypoint in waypoints if (via := self.legs.via_of[waypoint]) >= 0]

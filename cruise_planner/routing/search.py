@@ -4,12 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.spatial import KDTree
 
-from cruise_planner.arrays import Floats
 from cruise_planner.network.course import Walk
-from cruise_planner.network.graphs import weighted_graph
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.rewards.objective import Objective
 from cruise_planner.routing.annealing import Schedule, anneal
@@ -18,6 +14,7 @@ from cruise_planner.routing.homeward import Homeward
 from cruise_planner.routing.legs import Legs
 from cruise_planner.routing.moves import Moves
 from cruise_planner.routing.tables import Tables
+from cruise_planner.routing.waypoints import Terrain
 
 
 @dataclass(frozen=True)
@@ -25,9 +22,12 @@ class Round:
     """Anneals the best few distinct routes so far, over one set of waypoints."""
 
     routes: int
+    runs: int
     waypoints: int
     schedule: Schedule
     is_local: bool  # waypoints near those routes, or anywhere on the course
+    reach: float
+    likeness: float = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,11 @@ class SearchPlan:
 
 
 def _wide(routes: int, waypoints: int, steps: int) -> Round:
-    return Round(routes, waypoints, Schedule(steps, 0.02, 0.003), is_local=False)
+    return Round(routes, routes, waypoints, Schedule(steps, 0.02, 0.003), is_local=False, reach=0.35)
 
 
 def _close(routes: int, waypoints: int, steps: int) -> Round:
-    return Round(routes, waypoints, Schedule(steps, 0.006, 0.0007), is_local=True)
+    return Round(routes, routes, waypoints, Schedule(steps, 0.006, 0.0007), is_local=True, reach=0.2)
 
 
 SEARCH_PLANS = {
@@ -83,8 +83,8 @@ def search(
             beam_search(state.tables, home, width, state.worth / state.tables.limit, part), 2
         ):
             state.add_start(walk)
-    marks = 0.1 + 0.9 * np.cumsum([0, *(r.routes * r.schedule.steps for r in plan.rounds)]) / max(
-        sum(r.routes * r.schedule.steps for r in plan.rounds), 1
+    marks = 0.1 + 0.9 * np.cumsum([0, *(r.runs * r.schedule.steps for r in plan.rounds)]) / max(
+        sum(r.runs * r.schedule.steps for r in plan.rounds), 1
     )
     for index, this_round in enumerate(plan.rounds):
         state.run(this_round, progress.part(marks[index], marks[index + 1]))
@@ -105,17 +105,8 @@ class _Search:
         self.tables = Tables(objective, progress)
         self.found: list[_Found] = []
         self.worth = 1e-9
-        course = objective.course
-        layout = course.network.layout
-        start, end = layout.xy_at(course.first_road, 0.0), layout.xy_at(course.last_road ^ 1, 0.0)
-        depot = layout.xy_at(np.flatnonzero(layout.tail == course.trip.start)[:1], 0.0)
-        terminus = layout.xy_at(np.flatnonzero(layout.tail == course.trip.end)[:1], 0.0)
-        self.xy = np.vstack([(start + end) / 2, *[depot, terminus] * len(course.gates)])
-        self.opposite = [
-            *KDTree(np.hstack([start, end])).query(np.hstack([end, start]))[1].tolist(),
-            *range(course.road_count, course.size),
-        ]
-        self.graph = self._leg_graph()
+        self.terrain = Terrain(objective)
+        self.graph = self.terrain.leg_graph()
 
     def add_start(self, walk: Walk) -> None:
         home, stage, via_at = self.homes[walk[0]], 0, {}
@@ -136,56 +127,29 @@ class _Search:
             self.worth, places + 0.5 * np.abs(objective.road_reward_m[walk]).sum() / objective.scale_m
         )
 
-    def _leg_graph(self) -> csr_array:
-        objective, course = self.objective, self.objective.course
-        per_metre = objective.road_reward_m / np.maximum(course.length_m, 1e-9)
-        price = max(np.quantile(per_metre[: course.road_count], 0.98), 0) + 0.4
-        use_per_m = course.budget.limit / course.budget.length_m
-        cost = (
-            course.turn_use * np.maximum(price - per_metre[course.turns.after], 0.1)
-            - np.minimum(objective.turn_reward_m, 0) * use_per_m
-        )
-        typical = price - np.quantile(per_metre[: course.road_count], 0.85)
-        return weighted_graph(course.turns.before, course.turns.after, cost / typical, course.size)
-
     def run(self, this_round: Round, progress: Progress) -> None:
-        walks = _distinct([f.walk for f in self.found], this_round.routes)
-        chosen = [next(f for f in self.found if f.walk is walk) for walk in walks]
-        reach = self.tables.limit * (0.3 if this_round.is_local else 0.5)
-        legs = Legs(self.tables, self.graph, reach, progress)
-        starts = [legs.waypoints_of(f.walk, f.via_at) for f in chosen]
-        weights = self._weights(walks if this_round.is_local else [])
-        picks = np.argsort(self.rng.standard_exponential(len(weights)) / weights)
-        for segment in picks[: this_round.waypoints // 2].tolist():
+        walks = _distinct([found.walk for found in self.found], this_round.routes, this_round.likeness)
+        chosen = [next(found for found in self.found if found.walk is walk) for walk in walks]
+        legs = Legs(self.tables, self.graph, self.tables.limit * this_round.reach, progress)
+        starts = [legs.waypoints_of(found.walk, found.via_at) for found in chosen]
+        for segment in self.terrain.sample(
+            this_round.waypoints, walks if this_round.is_local else [], self.rng
+        ):
             legs.waypoint(segment)
-            legs.waypoint(self.opposite[segment])
-        moves = Moves(legs, self.xy, self.opposite)
-        for index in range(this_round.routes):
-            part = progress.part(index / this_round.routes, (index + 1) / this_round.routes)
-            _, waypoints = anneal(
+        moves = Moves(legs, self.terrain.xy, self.terrain.opposite, starts)
+        for index, part in progress.each(range(this_round.runs)):
+            if waypoints := anneal(
                 moves, starts[index % len(starts)], this_round.schedule, self.worth, self.rng, part
-            )
-            self._add(*legs.walk_of(waypoints))
-
-    def _weights(self, walks: list[Walk]) -> Floats:
-        objective, course = self.objective, self.objective.course
-        count = course.road_count
-        places = objective.places.per_segment[:count]
-        roads = np.maximum(objective.road_reward_m[:count], 0) / objective.scale_m
-        appeal = np.sqrt(places + roads)
-        weights = (appeal + 0.1 * appeal.mean() + 1e-12) * np.sqrt(course.length_m[:count] + 1)
-        if walks:
-            away_m = KDTree(self.xy[np.concatenate(walks)]).query(self.xy[:count])[0]
-            weights *= np.exp(-np.minimum(away_m / (0.02 * objective.scale_m), 30))
-        return weights
+            ):
+                self._add(*legs.walk_of(waypoints))
 
 
-def _distinct(walks: Sequence[Walk], count: int) -> list[Walk]:
+def _distinct(walks: Sequence[Walk], count: int, likeness: float = 0.5) -> list[Walk]:
     """The first few walks that each differ clearly from those before."""
     kept: list[Walk] = []
     for walk in walks:
         if len(kept) < count and all(
-            len({*walk} & {*other}) < 0.5 * len({*walk} | {*other}) for other in kept
+            len({*walk} & {*other}) < likeness * len({*walk} | {*other}) for other in kept
         ):
             kept.append(walk)
     return kept

@@ -1,0 +1,104 @@
+"""Designs the routes of one budget, scheme by scheme."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from cruise_planner.jobs.setting_out import Setting
+from cruise_planner.language import tr
+from cruise_planner.network.course import Walk
+from cruise_planner.progress import Progress
+from cruise_planner.request.plan_request import PlanRequest
+from cruise_planner.results.route_layers import ScoredRoute
+from cruise_planner.rewards.objective import Objective
+from cruise_planner.rewards.rewards import Rewards
+from cruise_planner.routing.learned import learn_route
+from cruise_planner.routing.lesson import Lesson
+from cruise_planner.routing.paper import learn_as_published
+from cruise_planner.routing.search import SEARCH_PLANS, search
+
+
+@dataclass
+class Design:
+    request: PlanRequest
+    setting: Setting
+    on_change: Callable[[list[ScoredRoute]], None] = lambda _: None
+    # All three by route id, counted from 1.
+    lessons: dict[int, tuple[Objective, Lesson]] = field(default_factory=dict)
+    learned: dict[int, ScoredRoute] = field(default_factory=dict)
+    best: dict[int, ScoredRoute] = field(default_factory=dict)
+
+    def run(self, rewards: Sequence[Rewards], progress: Progress) -> "Design":
+        """Learns every scheme before it improves any, so that there is soon something to show."""
+        improves = self.request.method not in ("learned", "paper")
+        learning_share = 0.15 if improves else 1.0
+        rewards = [replace(each, scope=self.setting.course.roads) for each in rewards]
+        for _, turn in progress.each(range(self.request.routes)):
+            ids = range(len(self.best) + 1, len(self.best) + 1 + len(rewards))
+            for each, part in turn.part(0, learning_share).each(rewards):
+                self._learn(each, part.part(0, 1, tr("Learning: {scheme}").format(scheme=each.scheme.name)))
+            for route_id, part in turn.part(learning_share, 1).each(ids if improves else []):
+                name = self.best[route_id].rewards.scheme.name
+                self._improve(route_id, part.part(0, 1, tr("Improving: {scheme}").format(scheme=name)))
+            rewards = [self.best[i].rewards.left_by(self.best[i].route) for i in ids]
+        return self
+
+    def notes(self) -> list[str]:
+        notes, course = [], self.setting.course
+        first_with: dict[bytes, int] = {}
+        for route_id, (objective, lesson) in self.lessons.items():
+            scored, scheme = self.best[route_id], objective.rewards.scheme
+            texts = []
+            if not objective.rewards.band_score.any() and scheme.places.weight:
+                texts.append(
+                    tr("{route}: no places with any weight lie near the roads in reach, so none shaped it.")
+                )
+            if not lesson.learning.converged:
+                texts.append(tr("{route}: learning reached its episode limit before it converged."))
+            if lesson.walk[-1] < course.road_count:
+                texts.append(tr("{route}: the paper's walk ran out of new segments before it got home."))
+            if (
+                self.request.method == "paper"
+                and course.turn_use[course.turn_rows(lesson.walk)].sum() > course.budget.limit
+            ):
+                texts.append(tr("{route}: the paper's walk is {km:.1f} km long, which is past the budget."))
+            same_as = first_with.setdefault(scored.route.roads.tobytes(), route_id)
+            if same_as != route_id:
+                texts.append(tr("{route}: it is the same as route {other}."))
+            title = tr("Route {number} ({scheme})").format(number=route_id, scheme=scheme.name)
+            notes += [
+                text.format(route=title, km=scored.route.length_m / 1000, other=same_as) for text in texts
+            ]
+        return notes
+
+    def _learn(self, rewards: Rewards, progress: Progress) -> None:
+        request, homes, objective = self.request, self.setting.homes, Objective(self.setting.course, rewards)
+        settings, rng = request.learning_settings(), np.random.default_rng([request.seed, 0])
+        if request.method == "paper":
+            method, lesson = "paper", learn_as_published(objective, homes[0].gate, settings, rng, progress)
+        else:
+            method, lesson = "learned", learn_route(objective, homes, settings, rng, progress)
+        route_id = len(self.lessons) + 1
+        scored = ScoredRoute(
+            route_id, method, objective.course.route(lesson.walk), rewards, objective.scale_m
+        )
+        self.lessons[route_id] = objective, lesson
+        self.learned[route_id] = replace(scored, learned_score=scored.score.total)
+        self._keep(self.learned[route_id])
+
+    def _improve(self, route_id: int, progress: Progress) -> None:
+        objective, lesson = self.lessons[route_id]
+
+        def keep(walk: Walk) -> None:
+            route = objective.course.route(walk)
+            self._keep(replace(self.learned[route_id], method=self.request.method, route=route))
+
+        plan, rng = SEARCH_PLANS[self.request.effort], np.random.default_rng([self.request.seed, 1])
+        keep(
+            search(objective, self.setting.homes, [lesson.walk], plan, rng, on_better=keep, progress=progress)
+        )
+
+    def _keep(self, route: ScoredRoute) -> None:
+        self.best[route.route_id] = route
+        self.on_change(list(self.best.values()))
