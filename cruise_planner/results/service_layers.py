@@ -89,8 +89,10 @@ def _stop_rows(served: ServedRoute) -> pd.DataFrame:
             "name": np.array(stops.names, dtype=object),
             "along_m": stops.spots.along_m.round(2),
             "existing": stops.spots.existing >= 0,
+            "kerb": stops.side,
             "time_min": (stops.time_s / 60).round(2),
             "dwell_s": stops.dwell_s,
+            "can_hail": stops.can_hail,
             "pois_walk": np.bincount(stops.nearest, minlength=count),
             "weight_walk": np.bincount(stops.nearest, served.walk_weights, count).astype(float).round(2),
         }

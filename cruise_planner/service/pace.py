@@ -73,4 +73,5 @@ def _road_seconds(layout: Layout, roads: Ints, settings: ServiceSettings) -> Flo
 
 
 def _turn_seconds(settings: ServiceSettings) -> Floats:
-    return np.array([TURN_DELAY_S[kind] for kind in TurnKind]) * (settings.commercial_speed_kmh is None)
+    is_added = settings.commercial_speed_kmh is None
+    return np.array([TURN_DELAY_S[kind] * is_added for kind in TurnKind])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from cruise_planner.arrays import Floats, Ints
+from cruise_planner.arrays import Bools, Floats, Ints
 from cruise_planner.progress import Progress
 
 # Worth is measured in what an average stop reaches, and gaps in target spacings.
@@ -20,7 +20,7 @@ class Choice:
     """The first and the last spot are the terminals; on a loop they are the same spot, a lap apart."""
 
     worth: csr_array  # spots by places; a place yields its worth at its best stop only
-    is_existing: Floats
+    is_existing: Bools
     position: Floats  # along the route
     boardable: Floats  # the same, leaving out the roads on which nobody boards
 
@@ -45,7 +45,7 @@ def _best_chain(choice: Choice, most_between: int, progress: Progress) -> Ints:
     count = len(choice.position)
     spots = np.arange(count)
     window = (np.searchsorted(choice.boardable, choice.boardable + _LONGEST_GAP, "right") - spots).max()
-    lags = np.arange(1, min(window, count - 1) + 1)
+    lags = np.arange(1, min(int(window), count - 1) + 1)
     gain = np.full((count, len(lags)), -np.inf)
     for lag in lags:
         progress.advance(lag / len(lags))

@@ -17,7 +17,7 @@ _CORNER_M = 150.0
 
 
 def name_stops(route: Route, spots: Spots, stops: gpd.GeoDataFrame, places: gpd.GeoDataFrame) -> list[str]:
-    """An existing stop keeps its name. A new one takes a hospital's, school's or station's, or its corner's."""
+    """An existing stop keeps its name. A new one is named for a key place beside it, or for its corner."""
     layout, points = route.layout, shapely.points(spots.xy)
     place_names, shapes = places["name"].to_numpy(), np.asarray(places.geometry.array)
     is_landmark = places["category"].isin(frozenset().union(*KEY_PLACES.values())).to_numpy()

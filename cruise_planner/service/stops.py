@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from scipy.sparse import csr_array
 
-from cruise_planner.arrays import Floats, Ints
+from cruise_planner.arrays import Bools, Floats, Ints
 from cruise_planner.network.driving_side import Side
 from cruise_planner.network.route import Route
 from cruise_planner.progress import UNWATCHED, Progress
@@ -30,9 +30,11 @@ class Stops:
     """In driving order. A loop's first stop is listed once."""
 
     spots: Spots
+    side: Side
     names: list[str]
     time_s: Floats  # of arrival, from leaving the first stop
     dwell_s: Floats  # the wait at a terminal is layover
+    can_hail: Bools  # riders could board all the way to the next stop
     run_s: float
     places: Ints  # those within a walk, each once
     nearest: Ints  # for each of them, the stop with the shortest walk
@@ -54,7 +56,7 @@ def place_stops(
     run_s = float(driving_seconds(route, settings, np.array([route.length_m]))[0])
     if not len(spots):
         none, no_rows = np.empty(0), np.empty(0, dtype=np.intp)
-        return Stops(spots, [], none, none, run_s, no_rows, no_rows, none, None)
+        return Stops(spots, side, [], none, none, none > 0, run_s, no_rows, no_rows, none, None)
 
     catchments = Catchments(road_map, spots.road_xy, places, settings.walk_m, progress.part(0, 0.2))
     walks_m = catchments.distances_m(progress.part(0.2, 0.5))
@@ -68,15 +70,23 @@ def place_stops(
     shortest = order[np.diff(walks.col[order], prepend=-1) > 0]
     return Stops(
         spots,
+        side,
         name_stops(route, spots, road_map.stops, places),
         time_s - time_s[0],
         dwell_s,
+        _can_hail(route, spots),
         run_s + float(dwell_s.sum()),
         walks.col[shortest].astype(np.intp),
         walks.row[shortest].astype(np.intp),
         walks.data[shortest],
         catchments.outline(chosen, progress.part(0.9, 1)),
     )
+
+
+def _can_hail(route: Route, spots: Spots) -> Bools:
+    barred = np.cumsum(~route.layout.column("boardable")[route.roads // 2])
+    at_stops = barred[spots.road]
+    return np.asarray(np.diff(at_stops, append=at_stops[0] + barred[-1] if route.closed else -1) == 0)
 
 
 def _from_terminal_to_terminal(spots: Spots, route: Route) -> Spots:
@@ -116,6 +126,6 @@ def _choose(
     worth = walks_m[rows]
     per_stop = weights[np.unique(worth.indices)].sum() / (between + 1) or 1.0
     worth.data = weights[worth.indices] * (1 - _FULL_WALK_LOSS * worth.data / settings.walk_m) / per_stop
-    choice = Choice(worth, (spots.existing[rows] >= 0) * 1.0, along_m / spacing_m, boarded_m / spacing_m)
+    choice = Choice(worth, spots.existing[rows] >= 0, along_m / spacing_m, boarded_m / spacing_m)
     chosen = choose_stops(choice, between, progress)
     return chosen[:-1] if route.closed else chosen

@@ -1,0 +1,123 @@
+"""What every export needs of a plan's routes. It uses only what the GeoPackage holds."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from cruise_planner.arrays import Floats, Geometries
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.outputs.run_table import input_files
+from cruise_planner.outputs.styles import COLOURS
+from cruise_planner.outputs.whole_file import check_target, drafted, output_error, publish
+from cruise_planner.results.plan import Plan
+from cruise_planner.service.settings import ServiceSettings
+from cruise_planner.sources.frame import LONLAT, Frame
+
+_BREAKS = re.compile(r"[\s\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]+")  # XML cannot hold most of these
+
+
+@dataclass(frozen=True, eq=False)
+class ExportedRoute:
+    plan: Plan
+    figures: dict[str, Any]  # its row of `routes`
+    name: str
+    colour: str
+    frame: Frame
+
+    @property
+    def route_id(self) -> int:
+        return int(self.figures["route_id"])
+
+    @property
+    def closed(self) -> bool:
+        return bool(pd.notna(self.figures.get("closed")) and self.figures["closed"])
+
+    @cached_property
+    def line(self) -> shapely.LineString:
+        """In the frame's metres."""
+        return self.frame.project(np.array([self.figures["geometry"]]), self.frame.source_crs)[0]
+
+    @cached_property
+    def stops(self) -> gpd.GeoDataFrame:
+        return self.rows("stops")
+
+    def rows(self, layer: str) -> gpd.GeoDataFrame:
+        """The route's own rows of a layer, in driving order; none where the plan lacks the layer."""
+        table = self.plan.layers.get(layer)
+        if table is None:
+            return gpd.GeoDataFrame(geometry=[], crs=self.frame.source_crs)
+        rows = table[table["route_id"] == self.route_id]
+        return rows.sort_values("seq") if "seq" in rows else rows
+
+    def flat(self, layer: gpd.GeoDataFrame) -> Geometries:
+        return self.frame.project(np.asarray(layer.geometry.array), self.frame.source_crs)
+
+    def lonlat(self, shapes: Any) -> Floats:
+        """The vertices of shapes that are in the frame's metres."""
+        if self.frame.is_local_grid:
+            message = tr(
+                "This export needs longitude and latitude, but the roads are on a local grid. "
+                "Plan on roads whose CRS is tied to the earth."
+            )
+            raise InputError(message, setting="output")
+        return self.frame.restore_xy(shapely.get_coordinates(shapes), LONLAT)
+
+
+def exported_routes(plan: Plan, route_ids: Collection[int] | None = None) -> list[ExportedRoute]:
+    if not len(plan.layers.get("routes", ())):
+        raise InputError(tr("This plan holds no route to export."), setting="output")
+    routes, crs = plan.routes, plan.routes.crs
+    known = routes["route_id"].tolist()
+    if route_ids is not None and not (len(route_ids) and set(route_ids) <= set(known)):
+        message = tr("Choose the routes to export from this plan's own: {routes}.")
+        raise InputError(message.format(routes=", ".join(map(str, known))), setting="route_ids")
+    if crs.is_engineering:
+        frame = Frame(crs, crs)
+    else:
+        lon, lat = routes.iloc[:1].to_crs(LONLAT).get_coordinates().iloc[0]
+        frame = Frame.centred_on(lon, lat, crs)
+    schemes = [plain_text(scheme) for scheme in routes.get("scheme", [""] * len(routes))]
+    exported = []
+    # With one route per scheme, these are the colours that the schemes have in QGIS.
+    for row, scheme, colour in zip(routes.to_dict("records"), schemes, cycle(COLOURS)):
+        name = plain_text(row.get("name")) or scheme or tr("Route")
+        if route_ids is None or row["route_id"] in route_ids:
+            exported.append(ExportedRoute(plan, row, name, colour, frame))
+    return exported
+
+
+def service_of(plan: Plan) -> ServiceSettings:
+    return ServiceSettings(**plan.settings.get("service", {}))
+
+
+def plain_text(value: object) -> str:
+    """One line, and empty for a null."""
+    return _BREAKS.sub(" ", value).strip() if isinstance(value, str) else ""
+
+
+def check_export(path: str | Path, *suffixes: str, overwrite: bool, inputs: Collection[Path] = ()) -> None:
+    """Call before the search, so that a bad name is found early."""
+    if Path(path).suffix.lower() not in suffixes:
+        message = tr("End the name of {file} in {endings}.")
+        raise output_error(message, Path(path), endings=" / ".join(suffixes))
+    check_target(Path(path), overwrite=overwrite, inputs=inputs)
+
+
+@contextmanager
+def export_draft(plan: Plan, path: str | Path, *suffixes: str, overwrite: bool) -> Iterator[Path]:
+    """A scratch path to fill, which then takes the file's place whole."""
+    check_export(path, *suffixes, overwrite=overwrite, inputs=input_files(plan.settings))
+    with drafted(Path(path)) as draft:
+        yield draft
+        publish(draft, Path(path))

@@ -1,0 +1,56 @@
+"""Routes as GPX 1.1, for a driver's navigator."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import shapely
+
+from cruise_planner.arrays import Floats
+from cruise_planner.outputs.directions import directions, sharp_turn_texts
+from cruise_planner.outputs.exported_routes import ExportedRoute, export_draft, exported_routes, plain_text
+from cruise_planner.outputs.markup import Markup, tag
+from cruise_planner.results.plan import Plan
+
+SUFFIXES = (".gpx",)
+
+
+def write_gpx(
+    plan: Plan, path: str | Path, *, overwrite: bool = False, route_ids: Collection[int] | None = None
+) -> None:
+    """Each route is a track, since a navigator would find its own way between the points of a GPX route."""
+    routes = exported_routes(plan, route_ids)
+    with export_draft(plan, path, *SUFFIXES, overwrite=overwrite) as draft:
+        document = tag(
+            "gpx",
+            tag("metadata", tag("desc", plain_text("; ".join(plan.credits)))),
+            map(_waypoints, routes),
+            map(_track, routes),
+            version="1.1",
+            creator="Cruise Planner",
+            xmlns="http://www.topografix.com/GPX/1/1",
+        )
+        draft.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n', encoding="utf-8")
+
+
+def _waypoints(route: ExportedRoute) -> list[Markup]:
+    stops = [f"{route.route_id}.{s['seq']} {plain_text(s['name'])}" for s in route.stops.to_dict("records")]
+    kinds = {"stop": (stops, route.stops), "sharp_turn": (sharp_turn_texts(route), route.rows("sharp_turns"))}
+    return [
+        _point("wpt", position, tag("name", name), tag("type", kind))
+        for kind, (names, rows) in kinds.items()
+        for name, position in zip(names, route.lonlat(route.flat(rows)), strict=True)
+    ]
+
+
+def _track(route: ExportedRoute) -> Markup:
+    turns = "\n".join(f"{step.along_m / 1000:.2f} km: {step.text}" for step in directions(route))
+    points = [
+        _point("trkpt", position) for position in route.lonlat(shapely.remove_repeated_points(route.line))
+    ]
+    return tag(
+        "trk", tag("name", f"{route.route_id} {route.name}"), tag("desc", turns), tag("trkseg", points)
+    )
+
+
+def _point(kind: str, lonlat: Floats, *content: Markup) -> Markup:
+    return tag(kind, content, lat=f"{lonlat[1]:.7f}", lon=f"{lonlat[0]:.7f}")

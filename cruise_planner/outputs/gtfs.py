@@ -1,0 +1,193 @@
+"""Routes as a GTFS feed. docs/exports.md describes its tables."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Collection
+from datetime import timedelta
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from cruise_planner.arrays import Floats
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.outputs.exported_routes import (
+    ExportedRoute,
+    export_draft,
+    exported_routes,
+    plain_text,
+    service_of,
+)
+from cruise_planner.outputs.gtfs_settings import PLACEHOLDER_URL, FeedSettings, suggest_timezone
+from cruise_planner.results.plan import Plan
+from cruise_planner.service.settings import ServiceSettings
+
+__all__ = ["SUFFIXES", "FeedSettings", "suggest_timezone", "write_gtfs"]
+
+SUFFIXES = (".zip",)
+_BUS = 3
+_WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_LEAST_STEP_M = 0.2  # between shape points, so that rounding never makes two alike
+
+_Row = dict[str, object]
+
+
+def write_gtfs(
+    plan: Plan,
+    path: str | Path,
+    *,
+    overwrite: bool = False,
+    feed: FeedSettings | None = None,
+    route_ids: Collection[int] | None = None,
+) -> list[str]:
+    """Returns notes on what was assumed or left out, which the caller must show to the user."""
+    feed, service, notes = feed or FeedSettings(), service_of(plan), list[str]()
+    routes = _runnable(exported_routes(plan, route_ids), notes)
+    tables = _agency_tables(plan, routes[0], feed, notes)
+    stop_ids: dict[tuple[str, ...], int] = {}
+    for route in routes:
+        for name, rows in _route_tables(route, service, feed, stop_ids).items():
+            tables.setdefault(name, []).extend(rows)
+    tables["stops"] = [
+        {"stop_id": number, "stop_name": name, "stop_lon": lon, "stop_lat": lat}
+        for (name, lon, lat), number in stop_ids.items()
+    ]
+    with (
+        export_draft(plan, path, *SUFFIXES, overwrite=overwrite) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        for name, rows in tables.items():
+            text = io.StringIO()
+            writer = csv.DictWriter(text, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(rows)
+            archive.writestr(f"{name}.txt", text.getvalue())
+    return notes
+
+
+def _runnable(routes: list[ExportedRoute], notes: list[str]) -> list[ExportedRoute]:
+    runnable = [route for route in routes if len(route.stops) > 1]
+    if not runnable:
+        message = tr("A feed needs a route with two stops. Lengthen the route or shorten the stop spacing.")
+        raise InputError(message, setting="output")
+    for route in routes:
+        if route not in runnable:
+            note = tr("Route {route} has fewer than two stops and is left out of the feed.")
+            notes.append(note.format(route=route.route_id))
+    if len({plain_text(route.figures.get("scheme")) for route in runnable}) > 1:
+        notes.append(tr("The feed runs several schemes at once. To test one alternative, export it alone."))
+    if not all(route.closed for route in runnable):
+        notes.append(tr("A route that is no loop runs in the feed only in the direction that was planned."))
+    return runnable
+
+
+def _agency_tables(
+    plan: Plan, route: ExportedRoute, feed: FeedSettings, notes: list[str]
+) -> dict[str, list[_Row]]:
+    if not (zone := feed.zone()):
+        zone = suggest_timezone(*route.lonlat(route.line)[0])
+        note = tr("The feed's time zone, {zone}, is a guess from the route's position. Check it, or set it.")
+        notes.append(note.format(zone=zone))
+    name, url = plain_text(feed.agency_name) or tr("Proposed service"), feed.agency_url or PLACEHOLDER_URL
+    if not (plain_text(feed.agency_name) and feed.agency_url):
+        note = tr("The feed's agency is {name} ({url}). Set its name and web address before you publish it.")
+        notes.append(note.format(name=name, url=url))
+    first = feed.first_day()
+    start, end = f"{first:%Y%m%d}", f"{first + timedelta(feed.days - 1):%Y%m%d}"
+    runs_on = {day: int(at < service_of(plan).days_per_week) for at, day in enumerate(_WEEK)}
+    publisher = {"feed_publisher_name": name, "feed_publisher_url": url, "feed_contact_url": url}
+    tables: dict[str, list[_Row]] = {
+        "agency": [{"agency_id": 1, "agency_name": name, "agency_url": url, "agency_timezone": zone}],
+        "calendar": [{"service_id": 1, **runs_on, "start_date": start, "end_date": end}],
+        "feed_info": [
+            # "mul" stands for several languages: the names are those of the roads, whatever they are in.
+            {
+                **publisher,
+                "feed_lang": "mul",
+                "feed_start_date": start,
+                "feed_end_date": end,
+                "feed_version": start,
+            }
+        ],
+    }
+    if plan.credits:
+        tables["attributions"] = [
+            {"organization_name": plain_text(c), "is_producer": 1} for c in plan.credits
+        ]
+    return tables
+
+
+def _route_tables(
+    route: ExportedRoute, service: ServiceSettings, feed: FeedSettings, stop_ids: dict[tuple[str, ...], int]
+) -> dict[str, list[_Row]]:
+    number, stops = route.route_id, route.stops.to_dict("records")
+    for stop, (lon, lat) in zip(stops, route.lonlat(route.flat(route.stops)), strict=True):
+        key = (plain_text(stop["name"]), f"{lon:.7f}", f"{lat:.7f}")
+        stop["stop_id"] = stop_ids.setdefault(key, len(stop_ids) + 1)
+    first_m = stops[0]["along_m"]
+    if route.closed:
+        lap = {"along_m": first_m + route.figures["length_m"], "time_min": route.figures["run_min"]}
+        stops.append(stops[0] | lap | {"can_hail": False})
+
+    start_s, left_s, stop_times = round(service.start_hour * 3600), -1, []
+    for seq, stop in enumerate(stops, 1):
+        arrival_s = max(start_s + round(stop["time_min"] * 60), left_s + 1)
+        left_s = arrival_s + round(stop["dwell_s"])
+        row: _Row = {
+            "trip_id": number,
+            "arrival_time": _clock(arrival_s),
+            "departure_time": _clock(left_s),
+            "stop_id": stop["stop_id"],
+            "stop_sequence": seq,
+            "shape_dist_traveled": f"{stop['along_m'] - first_m:.2f}",
+            "timepoint": int(seq == 1),
+        }
+        if feed.hail_and_ride:  # 0 allows it up to the next stop
+            row |= dict.fromkeys(("continuous_pickup", "continuous_drop_off"), 0 if stop["can_hail"] else 1)
+        stop_times.append(row)
+
+    names = {"route_short_name": number, "route_long_name": route.name}
+    colours = {"route_color": route.colour[1:].upper(), "route_text_color": _text_colour(route.colour)}
+    hours = {"start_time": _clock(start_s), "end_time": _clock(round(service.end_hour * 3600))}
+    return {
+        "routes": [{"route_id": number, "agency_id": 1, **names, "route_type": _BUS, **colours}],
+        "trips": [{"route_id": number, "service_id": 1, "trip_id": number, "shape_id": number}],
+        "stop_times": stop_times,
+        "frequencies": [
+            {"trip_id": number, **hours, "headway_secs": round(service.headway_min * 60), "exact_times": 0}
+        ],
+        "shapes": _shape(route, first_m, stops[-1]["along_m"]),
+    }
+
+
+def _shape(route: ExportedRoute, first_m: float, last_m: float) -> list[_Row]:
+    """From the first stop to the last, which on a loop may lie a little into the next lap."""
+    xy = shapely.get_coordinates(route.line)
+    xy = np.concatenate([xy, xy[1:]]) if route.closed else xy
+    along_m: Floats = np.cumsum(np.append(0.0, np.hypot(*np.diff(xy, axis=0).T)))
+    along_m *= route.figures["length_m"] / route.line.length  # the stops were measured on the plan's plane
+    inner = (along_m > first_m + _LEAST_STEP_M) & (along_m < last_m - _LEAST_STEP_M)
+    inner &= np.diff(along_m, prepend=-np.inf) > _LEAST_STEP_M
+    kept_m = np.concatenate([[first_m], along_m[inner], [last_m]])
+    points = shapely.points(*(np.interp(kept_m, along_m, axis) for axis in xy.T))
+    return [
+        {
+            "shape_id": route.route_id,
+            "shape_pt_lat": f"{lat:.7f}",
+            "shape_pt_lon": f"{lon:.7f}",
+            "shape_pt_sequence": seq,
+            "shape_dist_traveled": f"{distance_m - first_m:.2f}",
+        }
+        for seq, ((lon, lat), distance_m) in enumerate(zip(route.lonlat(points), kept_m, strict=True), 1)
+    ]
+
+
+def _clock(seconds: int) -> str:
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+
+
+def _text_colour(colour: str) -> str:
+    brightness = np.dot(list(bytes.fromhex(colour[1:])), [0.3, 0.59, 0.11])
+    return "000000" if brightness > 140 else "FFFFFF"

@@ -1,0 +1,86 @@
+"""What a GTFS feed must say that a plan does not know."""
+
+import re
+import zoneinfo
+from dataclasses import dataclass
+from datetime import date
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from cruise_planner.checks import check_count
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.sources.datum import in_mainland_china
+
+# The reserved example domain: GTFS requires an address, and this one is nobody's.
+PLACEHOLDER_URL = "https://example.org"
+_URL = re.compile(r"https?://[a-z0-9-]+(\.[a-z0-9-]+)+(:\d+)?([/?#][!-~]*)?", re.IGNORECASE)
+_ZONE_ROW = re.compile(r"^\w\w\t([+-])(\d\d)(\d\d)\d*([+-])(\d{3})(\d\d)\d*\t(\S+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class FeedSettings:
+    """What is left empty is filled in, and `write_gtfs` returns a note that says with what."""
+
+    agency_name: str = ""
+    agency_url: str = ""
+    timezone: str = ""  # such as Europe/Berlin
+    start_date: str = ""  # as 2030-01-31; empty: today
+    days: int = 365  # for which the feed is valid
+    hail_and_ride: bool = False
+
+    def __post_init__(self) -> None:
+        check_count(self.days, 7, 3660, name=tr("The days for which the feed is valid"), setting="days")
+        if self.agency_url and not _URL.fullmatch(self.agency_url):
+            message = tr("Give the agency's web address in full, as in {example}, not {value!r}.")
+            raise InputError(
+                message.format(example=PLACEHOLDER_URL, value=self.agency_url), setting="agency_url"
+            )
+        self.zone()
+        self.first_day()
+
+    def zone(self) -> str:
+        """As the time zone database spells it; empty where none was given."""
+        wanted = self.timezone.strip().replace(" ", "_").lower()
+        if not wanted:
+            return ""
+        for zone in zoneinfo.available_timezones():
+            if zone.lower() == wanted and ("/" in zone or zone == "UTC"):
+                return zone
+        message = tr("{value!r} is no time zone. Give a name such as Europe/Berlin or Asia/Shanghai.")
+        raise InputError(message.format(value=self.timezone), setting="timezone")
+
+    def first_day(self) -> date:
+        try:
+            day = date.fromisoformat(self.start_date.strip()) if self.start_date else date.today()
+        except ValueError:
+            day = date.min
+        if not 1900 < day.year < 9000:
+            message = tr("Give the feed's start date as year-month-day, as in 2030-01-31, not {value!r}.")
+            raise InputError(message.format(value=self.start_date), setting="start_date")
+        return day
+
+
+def suggest_timezone(lon: float, lat: float) -> str:
+    """That of the nearest city in the time zone database, which can be wrong near a border."""
+    if in_mainland_china([lon], [lat])[0]:
+        return "Asia/Shanghai"
+    package = find_spec("tzdata")  # Windows has no database of its own
+    folders = [Path(folder) for folder in zoneinfo.TZPATH]
+    if package and package.origin:
+        folders.append(Path(package.origin).with_name("zoneinfo"))
+    table = next((folder / "zone.tab" for folder in folders if (folder / "zone.tab").is_file()), None)
+    if table is None:
+        raise InputError(tr("Give the feed's time zone, such as Europe/Berlin."), setting="timezone")
+    rows = _ZONE_ROW.findall(table.read_text(encoding="utf-8"))
+    lats, lons = np.radians([[_degrees(*row[:3]), _degrees(*row[3:6])] for row in rows]).T
+    lon, lat = np.radians([lon, lat])
+    return str(
+        rows[np.argmax(np.sin(lat) * np.sin(lats) + np.cos(lat) * np.cos(lats) * np.cos(lon - lons))][6]
+    )
+
+
+def _degrees(sign: str, degrees: str, minutes: str) -> float:
+    return (int(degrees) + int(minutes) / 60) * (-1 if sign == "-" else 1)
