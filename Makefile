@@ -27,12 +27,13 @@ test: compiled-translations
 test-oldest:
 	$(MAKE) test QGIS=$(OLDEST_QGIS) TESTS="tests/qgis_plugin tests/outputs"
 
+# QGS2 are flake8-qgis's experimental rules, which guess at calls by their names.
 lint: $(RUN)
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	$(RUN) lint-imports
-	$(RUN) flake8 --select=QGS cruise_planner/qgis_plugin
+	$(RUN) flake8 --select=QGS --extend-ignore=QGS2 cruise_planner/qgis_plugin
 
 package: compiled-translations
 	$(RUN) python scripts/package.py dist

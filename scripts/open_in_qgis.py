@@ -18,6 +18,9 @@ checkVersion=false
 httpsfeedqgisorg\\disabled=true
 NewsFeed\\httpsfeedqgisorg\\disabled=true
 
+[fonts]
+downloadMissingFonts=false
+
 [plugins]
 automatically-check-for-updates=false
 """

@@ -27,10 +27,9 @@ def grid_town(tmp_path_factory):
 def provider(qgis_processing, project):
     from cruise_planner.qgis_plugin.processing.provider import Provider
 
-    provider = Provider()
-    assert QgsApplication.processingRegistry().addProvider(provider)
-    yield provider
-    QgsApplication.processingRegistry().removeProvider(provider)
+    assert QgsApplication.processingRegistry().addProvider(Provider())
+    yield
+    QgsApplication.processingRegistry().removeProvider("cruiseplanner")
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,19 @@ from cruise_planner.qgis_plugin.processing.plan import PlanAlgorithm
 from cruise_planner.version import __version__
 
 
+# The registry holds only a provider's C++ half. Once Python collects the other, no algorithm can start.
+_registered: set["Provider"] = set()
+
+
 class Provider(QgsProcessingProvider):
+    def load(self) -> bool:
+        _registered.add(self)
+        self.refreshAlgorithms()
+        return True
+
+    def unload(self) -> None:
+        _registered.discard(self)
+
     def id(self) -> str:
         return "cruiseplanner"
 
