@@ -10,6 +10,8 @@ from cruise_planner.learning.process import Process
 from cruise_planner.learning.settings import LearningSettings
 from cruise_planner.progress import UNWATCHED, Progress
 
+_DECAY_PER_CHECK = 0.1
+
 
 @dataclass(frozen=True, eq=False)
 class Learning:
@@ -25,18 +27,24 @@ def learn_q(
     *,
     greedy_for: Literal["q", "reward"] = "q",
     starts: Ints | None = None,
+    final_greedy: float | None = None,
     progress: Progress = UNWATCHED,
 ) -> Learning:
-    """Learns until the table correlates with that of the check before. `process` holds the discount."""
+    """Learns until the table correlates with that of the check before. `process` holds the discount.
+
+    With `final_greedy`, exploration decays: each check takes the greedy share a tenth of the way there.
+    """
     table = _Table(process, settings, greedy_for)
     starts = process.live_states if starts is None else starts
     curve: list[tuple[int, float]] = []
-    episode = 0
+    episode, greedy = 0, settings.greedy
     while episode < settings.max_episodes:
         earlier = table.q
         count = min(settings.episodes_per_check, settings.max_episodes - episode)
-        table.play(rng.choice(starts, count), rng, progress)
+        table.play(rng.choice(starts, count), greedy, rng, progress)
         episode += count
+        if final_greedy is not None:
+            greedy += _DECAY_PER_CHECK * (final_greedy - greedy)
         curve.append((episode, r_squared(earlier, table.q)))
         # The end is not known ahead, so the bar nears it ever more slowly.
         progress.advance(max(episode / settings.max_episodes, len(curve) / (len(curve) + 10)))
@@ -49,7 +57,7 @@ def r_squared(earlier: Floats, later: Floats) -> float:
     if np.ptp(earlier) == 0 or np.ptp(later) == 0:
         return float(np.array_equal(earlier, later))
     earlier, later = earlier - earlier.mean(), later - later.mean()
-    return float((earlier * later).sum() ** 2 / ((earlier**2).sum() * (later**2).sum()))
+    return min(float((earlier * later).sum() ** 2 / ((earlier**2).sum() * (later**2).sum())), 1.0)
 
 
 class _Table:
@@ -68,15 +76,15 @@ class _Table:
 
     @property
     def q(self) -> Floats:
-        return self._rows[self._process.state, self._slot]
+        return np.asarray(self._rows[self._process.state, self._slot])
 
-    def play(self, states: Ints, rng: np.random.Generator, progress: Progress) -> None:
+    def play(self, states: Ints, greedy: float, rng: np.random.Generator, progress: Progress) -> None:
         process, settings, rows = self._process, self._settings, self._rows
         for _ in range(settings.max_steps):
             progress.check()
             luck, pick = rng.random((2, len(states)))
             random_slot = (pick * self._move_count[states]).astype(np.intp)
-            slots = np.where(luck < settings.greedy, self._best_slot[states], random_slot)
+            slots = np.where(luck < greedy, self._best_slot[states], random_slot)
             moves = process.move_starts[states] + slots
             after = process.next_state[moves]
             target = process.reward[moves] + process.discount[moves] * self._value[after]

@@ -1,0 +1,1 @@
+"""The rest of a bus's day: booked pickups and refuelling."""

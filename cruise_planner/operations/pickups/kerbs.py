@@ -1,0 +1,73 @@
+"""Where on the roads, and facing which way, a bus calls for each booking."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from cruise_planner.arrays import Bools, Floats, Geometries, Ints
+from cruise_planner.network.anchors import JUNCTION_M
+from cruise_planner.network.course import Course
+
+# A booking this near the road's line was put on the road, and says nothing of its side.
+_ON_THE_LINE_M = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """One entry for each way to call for a booking."""
+
+    booking: Ints
+    segment: Ints  # of the course
+    offset_m: Floats  # along it
+    road: Ints
+    point: Geometries
+    walk_m: Floats
+    kerb_side: Bools
+
+    def __getitem__(self, rows: Ints | Bools) -> "Calls":
+        return Calls(*(column[rows] for column in vars(self).values()))
+
+
+def find_calls(course: Course, points: Geometries) -> Calls:
+    """On the nearest road that a tour can take and riders can board at. None for a missing point."""
+    layout, parts = course.network.layout, course.parts
+    roads = course.roads
+    roads = roads[layout.column("boardable")[roads] & ~layout.column("roundabout")[roads]]
+    roads = roads[layout.length_m[roads] > 0]
+    booking, nearest = shapely.STRtree(layout.lines[roads]).query_nearest(points, all_matches=False)
+    road, points = roads[nearest], points[booking]
+    length_m = layout.length_m[road]
+    along_m = shapely.line_locate_point(layout.lines[road], points)
+    left_m = _left_of(course, road, along_m, points)
+    clear_m = np.minimum(JUNCTION_M, length_m / 2)  # a bus does not stop in the junction
+    along_m = np.clip(along_m, clear_m, length_m - clear_m)
+    kerbs = shapely.points(layout.xy_at(2 * road, along_m))
+
+    by_road = np.argsort(parts.after // 2, kind="stable")
+    sorted_roads = parts.after[by_road] // 2
+    options = [by_road[slice(*np.searchsorted(sorted_roads, [each, each + 1]))] for each in road]
+    owner = np.repeat(np.arange(len(road)), list(map(len, options)))
+    part = np.concatenate([*options, np.zeros(0, dtype=np.intp)])
+    backward = parts.after[part] % 2 == 1
+    is_left = (left_m[owner] > 0) != backward
+    kerb_side = is_left == (course.network.driving_side.side == "left")
+    kerb_side |= np.abs(left_m[owner]) < _ON_THE_LINE_M
+
+    before_m = np.concatenate([[0.0], np.cumsum(layout.length_m[parts.after // 2])])
+    segment = parts.before[part]
+    offset_m = before_m[part] - before_m[course.part_starts[segment]]
+    offset_m += np.where(backward, (length_m - along_m)[owner], along_m[owner])
+    walk_m = shapely.distance(kerbs, points)
+    calls = Calls(booking[owner], segment, offset_m, road[owner], kerbs[owner], walk_m[owner], kerb_side)
+    return calls[kerb_side | ~np.isin(owner, owner[kerb_side])]
+
+
+def _left_of(course: Course, road: Ints, along_m: Floats, points: Geometries) -> Floats:
+    """How far each point lies to the left of its road, seen along the road's line."""
+    behind, at, ahead = (
+        course.network.layout.xy_at(2 * road, np.maximum(along_m + shift_m, 0)) for shift_m in (-0.5, 0, 0.5)
+    )
+    heading, aside = ahead - behind, shapely.get_coordinates(points) - at
+    cross = heading[:, 0] * aside[:, 1] - heading[:, 1] * aside[:, 0]
+    return np.asarray(cross / np.maximum(np.hypot(*heading.T), 1e-9))

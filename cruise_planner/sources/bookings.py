@@ -1,0 +1,209 @@
+"""Booked passengers, from a layer or a table."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from cruise_planner.arrays import Bools, Floats, Geometries, Ints
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.sources.bookings_times import LONE_TIME_MIN, parse_window, read_windows, row_name
+from cruise_planner.sources.model import RoadMap
+from cruise_planner.sources.options import NO_FIELD, Datum, PlaceSource, Source
+from cruise_planner.sources.places import overlap
+from cruise_planner.sources.places.fields import Texts, texts
+from cruise_planner.sources.places.positions import Layer
+from cruise_planner.sources.places.source import _in_china, _open
+from cruise_planner.sources.tables import find_column, is_blank, parse_numbers
+from cruise_planner.sources.vector_file import find_field
+
+MAX_BOOKINGS = 1000
+_MOST_PASSENGERS = 1_000_000
+
+_PASSENGERS = (
+    *("passengers", "passenger_count", "num_passengers", "no_of_passengers", "number_of_passengers", "pax"),
+    *("riders", "people", "persons", "party_size", "seats", "demand", "count", "人数", "乘客数", "乘客人数"),
+    *("personen", "fahrgäste", "anzahl", "passagers", "pasajeros", "passeggeri", "passageiros"),
+)
+_NAMES = (
+    *(
+        "name",
+        "booking",
+        "booking_name",
+        "customer",
+        "passenger_name",
+        "姓名",
+        "名称",
+        "nom",
+        "nombre",
+        "nome",
+    ),
+    *("booking_id", "reference", "ref", "订单号", "id"),
+)
+_TIMES = {
+    "earliest": (
+        *(
+            "earliest",
+            "earliest_time",
+            "earliest_pickup",
+            "not_before",
+            "window_start",
+            "tw_start",
+            "tw_early",
+        ),
+        *("time_window_start", "time_from", "from_time", "pickup_from", "start_time", "ready_time"),
+        *("最早", "最早时间", "frühestens"),
+    ),
+    "latest": (
+        *("latest", "latest_time", "latest_pickup", "not_after", "window_end", "tw_end", "tw_late"),
+        *("time_window_end", "time_to", "to_time", "pickup_to", "end_time", "due_time"),
+        *("最晚", "最晚时间", "spätestens"),
+    ),
+    "window": ("time_window", "window", "pickup_window", "pickup_time", "时间窗", "上车时间", "zeitfenster"),
+}
+# These may as well name places, so they count only where they hold a time.
+_PERHAPS_TIMES = {
+    "earliest": ("from", "start", "after", "von"),
+    "latest": ("to", "until", "end", "before", "bis"),
+    "window": ("time", "pickup", "时间", "uhrzeit", "abholzeit"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class BookingSource(Source):
+    """A field left at None is found by its name; NO_FIELD says that there is none."""
+
+    passengers_field: str | None = None  # NO_FIELD: one passenger each
+    name_field: str | None = None
+    earliest_field: str | None = None
+    latest_field: str | None = None
+    window_field: str | None = None  # both in one cell, or a lone pickup time
+    datum: Datum | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bookings:
+    """Every booking of the source, in its order, whether or not it can be served."""
+
+    points: Geometries  # in the frame's metres; None where there is no position on that plane
+    has_position: Bools
+    names: Texts
+    rows: Texts  # where each is in the source, in words
+    passengers: Ints
+    earliest_s: Floats  # after midnight; infinite where open
+    latest_s: Floats
+    notes: tuple[str, ...] = ()
+
+
+def read_bookings(source: BookingSource, road_map: RoadMap, progress: Progress = UNWATCHED) -> Bookings:
+    notes: list[str] = []
+    as_places = PlaceSource(**{field.name: getattr(source, field.name) for field in fields(Source)})
+    layer = _open(as_places, road_map.frame, False, notes, progress)
+    table, located = layer.fields, np.isfinite(shapely.bounds(layer.geometries)).all(axis=1)
+    if not located.any():
+        message = tr("{file} holds no booking with a position. Choose another file.")
+        raise InputError(message.format(file=source.label), setting="bookings")
+    if located.sum() > MAX_BOOKINGS:
+        message = tr("{file} holds more than the limit of {limit:,} bookings. Split it by area or by time.")
+        raise InputError(message.format(file=source.label, limit=MAX_BOOKINGS), setting="bookings")
+    name_column = _column(table, source, "name_field", _NAMES)
+    time_columns = _time_columns(table, source, notes)
+    counts = _passengers(table, source, located, {name_column, *time_columns.values()}, notes)
+
+    is_booking = located | ~np.isnan(counts)
+    if len(table) > 2 and not located[-1] and counts[-1] == np.nansum(counts[:-1]):
+        is_booking[-1] = False  # the sum under the table
+    rows = np.array([row_name(table, row) for row in range(len(table))], dtype=object)
+    if not is_booking.all():
+        note = tr("Skipped as no booking: {rows}.")
+        notes.append(note.format(rows=", ".join(rows[~is_booking])))
+    points = _points(layer, located, source, road_map, notes, progress)
+    table = table[is_booking]
+    return Bookings(
+        points[is_booking],
+        located[is_booking],
+        texts(table[name_column]) if name_column else np.full(len(table), "", dtype=object),
+        rows[is_booking],
+        counts[is_booking].astype(np.intp),
+        *read_windows(table, time_columns, source.label),
+        notes=tuple(notes),
+    )
+
+
+def _column(table: pd.DataFrame, source: BookingSource, setting: str, aliases: tuple[str, ...]) -> str | None:
+    named = getattr(source, setting)
+    if named is None:
+        return find_column(table, aliases)
+    return None if named == NO_FIELD else find_field(table, named, source.label, setting=setting)
+
+
+def _time_columns(table: pd.DataFrame, source: BookingSource, notes: list[str]) -> dict[str, str]:
+    columns = {}
+    for purpose, aliases in _TIMES.items():
+        perhaps = (find_column(table, [alias]) for alias in _PERHAPS_TIMES[purpose])
+        timed = tuple(name for name in perhaps if name and any(map(parse_window, texts(table[name]))))
+        if column := _column(table, source, f"{purpose}_field", aliases + timed):
+            columns[purpose] = column
+    if "window" in columns and (len(columns) == 1 or source.window_field):
+        note = tr('Time windows were read from "{field}"; a lone time allows {minutes} min of delay.')
+        notes.append(note.format(field=columns["window"], minutes=LONE_TIME_MIN))
+        return {"window": columns["window"]}
+    columns.pop("window", None)
+    if columns:
+        notes.append(tr("Time windows were read from: {fields}.").format(fields=", ".join(columns.values())))
+    return columns
+
+
+def _passengers(
+    table: pd.DataFrame, source: BookingSource, located: Bools, known: set[str | None], notes: list[str]
+) -> Floats:
+    """NaN in a row that has neither a position nor passengers."""
+    column = _column(table, source, "passengers_field", _PASSENGERS)
+    if column is None:
+        others = [name for name in table if name not in known and not find_column([name], ("fid", "id"))]
+        if others and source.passengers_field is None:
+            message = tr(
+                '{file} has no field called "passengers". Choose the passengers field from: {fields}; or '
+                "say that there is none, for one passenger each."
+            )
+            text = message.format(file=source.label, fields=", ".join(others))
+            raise InputError(text, setting="passengers_field")
+        notes.append(tr("With no passengers field, each booking counts as one passenger."))
+        return np.ones(len(table))
+    counts = parse_numbers(table, column, source.label, minimum=0, setting="passengers_field")
+    wrong = np.where(is_blank(table[column]), located, (counts % 1 != 0) | (counts > _MOST_PASSENGERS))
+    if wrong.any():
+        message = tr('{file}, {row}: "{column}" must hold the whole number of passengers. Correct it.')
+        text = message.format(file=source.label, row=row_name(table, int(wrong.argmax())), column=column)
+        raise InputError(text, setting="passengers_field")
+    return counts
+
+
+def _points(
+    layer: Layer,
+    located: Bools,
+    source: BookingSource,
+    road_map: RoadMap,
+    notes: list[str],
+    progress: Progress,
+) -> Geometries:
+    frame, own, datum = road_map.frame, layer.geometries[located], layer.datum or source.datum
+    overlap.check_same_world(layer.crs, frame, source.label)
+    shapes = overlap.project(own, layer.crs, datum or "wgs84", frame, progress)
+    near = overlap.near_roads(shapely.bounds(shapes), road_map)
+    overlap.check_overlap(own, layer.crs, near, road_map, source.label)
+    if datum is None and layer.is_table and layer.crs.is_geographic and _in_china(shapes[near], frame):
+        message = tr(
+            "{file} gives longitudes and latitudes in mainland China, where web maps are shifted by about "
+            "500 m. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 "
+            "if from GPS or OpenStreetMap."
+        )
+        raise InputError(message.format(file=source.label), setting="datum")
+    if datum not in (None, "wgs84"):
+        notes.append(tr("Positions were converted from {datum}.").format(datum=str(datum).upper()))
+    points = np.full(len(located), None, dtype=object)
+    points[located] = shapely.point_on_surface(shapes)
+    return points
