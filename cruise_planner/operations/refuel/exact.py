@@ -1,0 +1,128 @@
+"""The cheapest purchases, in any amounts, as a mixed-integer linear programme."""
+
+import time
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from threading import Thread
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from cruise_planner.arrays import Floats
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.operations.refuel import limits
+from cruise_planner.operations.refuel.merging import merge_purchases
+from cruise_planner.operations.refuel.trip import Trip
+from cruise_planner.progress import UNWATCHED, Progress
+
+_FULL = 1000.0  # a tank in the solver's units, so that its tolerances mean the same for every vehicle
+_RELATIVE_GAP = 1e-7
+_INFEASIBLE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    amounts: Floats  # per visit
+    proven: bool = True  # False if the solver's time ran out first
+
+
+def cheapest(trip: Trip, progress: Progress = UNWATCHED) -> Solution | None:
+    """The least cost among the plans with the least shortfall. None if the tank runs dry in every plan."""
+    if trip.highest.min() < -trip.tank.tolerance:
+        return None
+    if not len(trip.prices):
+        return Solution(np.zeros(0))
+    model = _Model(trip, progress)
+    # Without the minimum this is a linear programme, and an optimum of that which keeps it needs no search.
+    relaxed = model.solve(model.cost, trip.floors, with_minimum=False)
+    if relaxed is not None:
+        amounts = merge_purchases(trip, relaxed.amounts)
+        if (amounts[amounts > 0] >= trip.tank.min_purchase - trip.tank.tolerance).all():
+            return Solution(amounts, relaxed.proven)
+    best = model.solve(model.cost, trip.floors) or _with_least_shortfall(trip, model)
+    return None if best is None else Solution(merge_purchases(trip, best.amounts), best.proven)
+
+
+def _with_least_shortfall(trip: Trip, model: "_Model") -> Solution | None:
+    """For a minimum purchase so large that the tank cannot be full wherever it needs to be."""
+    empty = np.zeros(len(trip.uses))
+    safest = model.solve(model.shortfall, empty)
+    if safest is None:
+        return None
+    unavoidable = np.maximum(trip.wanted - trip.arrivals(safest.amounts), 0)[1:].sum()
+    best = model.solve(model.cost, empty, max_shortfall=unavoidable + trip.tank.tolerance / 100) or safest
+    return Solution(best.amounts, best.proven and safest.proven)
+
+
+class _Model:
+    """Four variables per visit: the amount, whether to buy, and the next arrival's level and shortfall."""
+
+    def __init__(self, trip: Trip, progress: Progress) -> None:
+        self._trip, self._progress = trip, progress
+        self._deadline = time.monotonic() + limits.MAX_SOLVER_S
+        self._scale = _FULL / trip.tank.size
+        count = len(trip.prices)
+        self._amount, self._buys, self._level, self._missing = (
+            sparse.eye_array(count, 4 * count, k=block * count, format="csr") for block in range(4)
+        )
+        self._change = sparse.eye_array(count) - sparse.eye_array(count, k=-1)
+        self.cost: Floats = trip.relative_prices @ self._amount
+        self.shortfall: Floats = np.ones(count) @ self._missing
+
+    def solve(
+        self, objective: Floats, floors: Floats, *, with_minimum: bool = True, max_shortfall: float = np.inf
+    ) -> Solution | None:
+        trip, scale = self._trip, self._scale
+        drop = trip.uses[1:] * scale
+        drop[0] -= trip.highest[0] * scale
+        rules = [
+            LinearConstraint(self._amount - self._change @ self._level, drop, drop),
+            LinearConstraint(self._level + self._missing, lb=trip.wanted[1:] * scale),
+            LinearConstraint(self.shortfall, ub=max_shortfall * scale),
+        ]
+        if with_minimum:
+            room = (trip.tank.size - floors[:-1]) * scale
+            rules += [
+                LinearConstraint(self._amount - trip.tank.min_purchase * scale * self._buys, lb=0),
+                LinearConstraint(self._amount - sparse.diags_array(room) @ self._buys, ub=0),
+            ]
+        lower, upper = np.zeros((4, len(drop))), np.full((4, len(drop)), _FULL)
+        upper[1] = 1
+        lower[2], upper[2] = floors[1:] * scale, trip.highest[1:] * scale
+        result = self._run(
+            objective,
+            integrality=np.repeat([0, with_minimum, 0, 0], len(drop)),
+            bounds=Bounds(np.minimum(lower, upper).ravel(), upper.ravel()),
+            constraints=rules,
+        )
+        if result.status == _INFEASIBLE:
+            return None
+        if result.x is None:
+            message = tr(
+                "No plan was found within the limit of {seconds:g} s. Use fewer laps or stations, "
+                "or a smaller minimum purchase."
+            )
+            raise InputError(message.format(seconds=limits.MAX_SOLVER_S), setting="laps")
+        amounts = self._amount @ result.x / scale
+        is_bought = self._buys @ result.x > 0.5 if with_minimum else amounts > trip.tank.tolerance
+        return Solution(np.where(is_bought, amounts, 0.0), result.success)
+
+    def _run(self, objective: Floats, **problem: Any) -> Any:
+        """HiGHS cannot be interrupted, so it runs on a thread that a cancelled job leaves to its deadline."""
+        options = {"mip_rel_gap": _RELATIVE_GAP, "time_limit": max(self._deadline - time.monotonic(), 1)}
+        future: Future[Any] = Future()
+
+        def work() -> None:
+            try:
+                future.set_result(milp(objective, options=options, **problem))
+            except Exception as error:
+                future.set_exception(error)
+
+        self._progress.check()
+        Thread(target=work, daemon=True).start()
+        while not wait([future], timeout=0.1).done:
+            self._progress.advance(1 - (self._deadline - time.monotonic()) / limits.MAX_SOLVER_S)
+        return future.result()

@@ -1,0 +1,211 @@
+"""What refuelling reads: a route, and stations with prices, either on the map or as a table in order."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from cruise_planner import limits
+from cruise_planner.arrays import Floats, Geometries
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.progress import Progress
+from cruise_planner.sources.frame import Frame
+from cruise_planner.sources.lines.shapes import line_parts, project_lines
+from cruise_planner.sources.model import RoadMap, road_table
+from cruise_planner.sources.options import Datum, PlaceSource, Source
+from cruise_planner.sources.places import overlap
+from cruise_planner.sources.places.fields import Texts, read_names, texts
+from cruise_planner.sources.places.positions import _TOTAL
+from cruise_planner.sources.places.source import _in_china, _open
+from cruise_planner.sources.tables import Layout, find_column, is_table_file, parse_numbers, read_table
+from cruise_planner.sources.vector_file import find_field, read_layer
+
+_PRICE = (
+    *("price", "unit_price", "fuel_price", "price_per_l", "price_per_litre", "price_per_liter"),
+    *("price_per_kwh", "价格", "单价", "油价", "电价", "preis", "prix", "precio", "prezzo", "preço"),
+)
+_USE = ("use", "use_to_next", "consumption", "消耗", "油耗", "电耗", "verbrauch")
+_KM = ("km_to_next",)
+_NAME = ("station", "station_name", "站名", "加油站", "充电站", "tankstelle")
+_MONEY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₱฿]|[A-Z]{3}|元|zł|kr"
+_CURRENCY = re.compile(rf"^(?:{_MONEY})\s*(?=\d)|(?<=\d)\s*(?:{_MONEY})(?:\s*/\s*\w+)?$")
+_JOIN_M = 50.0  # a hand-drawn line's parts, and its two ends, may miss each other by this much
+
+
+@dataclass(frozen=True, eq=False)
+class StationSource(Source):
+    price_field: str | None = None
+    datum: Datum | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class RouteLine:
+    route_id: int
+    scheme: str
+    line: shapely.LineString  # in the frame's metres; closed if it is a loop
+    frame: Frame
+
+
+@dataclass(frozen=True, eq=False)
+class Stations:
+    names: Texts
+    prices: Floats  # NaN where there is none
+    notes: tuple[str, ...]
+    points: Geometries | None = None  # on the map: in the frame's metres, None where a row has no position
+    legs: Floats | None = None  # in a table: from each row to the next
+    legs_in_km: bool = False  # else they are uses
+
+
+def read_route(source: Source, route_id: int | None, progress: Progress) -> RouteLine:
+    """Routes go by the field `route_id` or, in a layer without it, are numbered from 1."""
+    layer = _route_layer(source, progress)
+    id_column, scheme_column = find_column(layer, ["route_id"]), find_column(layer, ["scheme"])
+    ids = texts(layer[id_column] if id_column else pd.Series(range(1, len(layer) + 1)))
+    rows = np.arange(len(layer)) if route_id is None else np.flatnonzero(ids == str(route_id))
+    if len(layer) and len(set(ids[rows])) != 1:
+        message = tr("{file} holds these routes: {ids}. Give the id of one.")
+        listed = ", ".join(list(dict.fromkeys(ids))[:30])
+        raise InputError(message.format(file=source.label, ids=listed), setting="route_id")
+    parts = line_parts(layer.geometry.to_numpy()[rows], progress)[0]
+    if not shapely.length(parts).sum():
+        message = tr("{file} holds no line to drive. Choose a plan or a line layer.")
+        raise InputError(message.format(file=source.label), setting="route")
+    frame = project_lines(parts, layer.crs, source.label, progress)[0]
+    line = _joined(frame.project(parts, layer.crs), source.label)
+    scheme = texts(layer[scheme_column])[rows[0]] if scheme_column else ""
+    return RouteLine(int(ids[rows[0]]) if ids[rows[0]].isdecimal() else 1, scheme, line, frame)
+
+
+def read_stations(source: StationSource, route: RouteLine, limit: int, progress: Progress) -> Stations:
+    notes: list[str] = []
+    as_places = PlaceSource(source.data, source.layer, source.crs, source.encoding, source.title)
+    layer = _open(as_places, route.frame, False, notes, progress)
+    _check_count(len(layer.fields), limit, source.label)
+    overlap.check_same_world(layer.crs, route.frame, source.label)
+    located = np.isfinite(shapely.bounds(layer.geometries)).all(axis=1)
+    if not located.any():
+        message = tr("No station with a position was found in {file}. Choose other stations.")
+        raise InputError(message.format(file=source.label), setting="stations")
+    datum, own = layer.datum or source.datum, shapely.centroid(layer.geometries[located])
+    points = np.full(len(located), None, dtype=object)
+    points[located] = overlap.project(own, layer.crs, datum or "wgs84", route.frame, progress)
+    lines = np.array([route.line])
+    area = RoadMap(route.frame, road_table(lines, [0], [1]))
+    near = overlap.near_roads(shapely.bounds(points[located]), area)
+    if not near.any():
+        overlap.check_overlap(own, layer.crs, near, area, source.label)
+    if datum is None and layer.is_table and layer.crs.is_geographic and _in_china(lines, route.frame):
+        message = tr(
+            "{file} gives longitudes and latitudes in mainland China, where web maps are shifted by about "
+            "500 m. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 "
+            "if from GPS or OpenStreetMap."
+        )
+        raise InputError(message.format(file=source.label), setting="datum")
+    return Stations(_names(layer.fields), _prices(layer.fields, source), tuple(notes), points=points)
+
+
+def read_station_table(source: StationSource, limit: int, progress: Progress) -> Stations:
+    """One row per station in driving order, with the use or the km from it to the next row, or to the end."""
+    price = [source.price_field] if source.price_field else _PRICE
+    # A price alone is enough of a header to say what else is missing.
+    layouts: list[Layout] = [{"leg": _USE, "price": price}, {"leg": _KM, "price": price}, {"price": price}]
+    if source.path is not None and is_table_file(source.path):
+        options = {"encoding": source.encoding, "sheet": source.layer}
+        table = read_table(source.path, expected=layouts, limit=limit, progress=progress, **options)
+    else:
+        table = _numbered(source.data) if isinstance(source.data, pd.DataFrame) else pd.DataFrame()
+    column = find_column(table, _USE + _KM)
+    if column is None:
+        message = tr(
+            "{file} is no table with the columns use and price. For stations on a map, give a route."
+        )
+        raise InputError(message.format(file=source.label), setting="route")
+    _check_count(len(table), limit, source.label)
+    legs = parse_numbers(table, column, source.label, minimum=0)
+    prices = _prices(table, source)
+    if _ends_in_sums(table, legs, prices):
+        table, legs, prices = table.iloc[:-1], legs[:-1], prices[:-1]
+    if np.isnan(legs[:-1]).any():
+        message = tr(
+            '{file}, line {line}: "{column}" is empty. Each row gives what it takes to get from its station '
+            "to the next row's, and only the last may be empty."
+        )
+        line = table.index[np.isnan(legs).argmax()]
+        raise InputError(message.format(file=source.label, line=line, column=column), setting="stations")
+    if not np.nansum(legs):
+        message = tr("{file} has no row with a use above 0. Choose another file.")
+        raise InputError(message.format(file=source.label), setting="stations")
+    note = tr('"{column}" was read as leading from each row to the next.').format(column=column)
+    notes, in_km = (*table.attrs.get("notes", ()), note), find_column(table, _USE) is None
+    return Stations(_names(table), prices, notes, legs=np.nan_to_num(legs), legs_in_km=in_km)
+
+
+def _route_layer(source: Source, progress: Progress) -> gpd.GeoDataFrame:
+    try:
+        return read_layer(source, kind="lines", limit=limits.MAX_ROADS, progress=progress)
+    except InputError as error:
+        if error.setting != "layer" or source.layer:
+            raise
+        try:  # a plan has several line layers
+            return _route_layer(replace(source, layer="routes"), progress)
+        except InputError:
+            raise error from None
+
+
+def _joined(parts: Geometries, label: str) -> shapely.LineString:
+    gaps_m = shapely.distance(shapely.get_point(parts[:-1], -1), shapely.get_point(parts[1:], 0))
+    if (gaps_m > _JOIN_M).any():
+        parts = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(parts), directed=True))
+        if len(parts) > 1:
+            message = tr(
+                "The route in {file} is in pieces. Join them into one line, in the order of driving."
+            )
+            raise InputError(message.format(file=label), setting="route")
+    xy = shapely.get_coordinates(parts)
+    is_loop = np.hypot(*(xy[-1] - xy[0])) <= min(_JOIN_M, shapely.length(parts).sum() / 10)
+    return shapely.remove_repeated_points(shapely.LineString([*xy, xy[0]] if is_loop else xy))
+
+
+def _numbered(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(table).rename(columns=str).set_axis(pd.RangeIndex(1, len(table) + 1))
+
+
+def _check_count(count: int, limit: int, label: str) -> None:
+    if count > limit:
+        message = tr("{file} has more than the limit of {limit:,} rows. Keep only those that you need.")
+        raise InputError(message.format(file=label, limit=limit), setting="stations")
+
+
+def _ends_in_sums(table: pd.DataFrame, legs: Floats, prices: Floats) -> bool:
+    """A station called Total has a price of its own."""
+    if len(table) < 2 or not any(_TOTAL.fullmatch(str(cell)) for cell in table.iloc[-1]):
+        return False
+    has_price = not np.isnan(prices[-1]) and not np.isclose(prices[-1], np.nansum(prices[:-1]), rtol=0.001)
+    return not has_price and bool(np.isclose(legs[-1], np.nansum(legs[:-1]), rtol=0.001))
+
+
+def _names(fields: pd.DataFrame) -> Texts:
+    names, column = read_names(fields), find_column(fields, _NAME)
+    if column and not any(names):
+        names = texts(fields[column])
+    unnamed = tr("Station {number}")
+    return np.array([name or unnamed.format(number=at + 1) for at, name in enumerate(names)], dtype=object)
+
+
+def _prices(fields: pd.DataFrame, source: StationSource) -> Floats:
+    column = find_column(fields, [source.price_field] if source.price_field else _PRICE)
+    column = column or find_field(fields, source.price_field or "price", source.label, setting="price_field")
+    if not pd.api.types.is_numeric_dtype(fields[column]):
+        cells = [unicodedata.normalize("NFKC", cell) for cell in texts(fields[column])]
+        marks = {found[0].strip() for found in map(_CURRENCY.search, cells) if found}
+        if len(marks) > 1:
+            message = tr("{file} gives prices in several units: {units}. Convert them to one.")
+            units = ", ".join(sorted(marks))
+            raise InputError(message.format(file=source.label, units=units), setting="price_field")
+        fields = fields.assign(**{column: [_CURRENCY.sub("", cell) for cell in cells]})
+    return parse_numbers(fields, column, source.label, minimum=0, setting="price_field")
