@@ -95,7 +95,8 @@ def score_lines(request: ScoreRequest, cache: Cache, progress: Progress) -> Plan
         progress=progress.part(0.63, 0.7, tr("Working out the rewards")),
     )
     share, share_notes = share_left(request, surroundings, road_map, progress.part(0.7, 0.75))
-    routes, matches = [], {}
+    routes: list[ScoredRoute] = []
+    matches: dict[int, Match] = {}
     for (match, scope), scheme in product(zip(matched.matches, scopes, strict=True), schemes):
         rewards = Rewards(scheme, surroundings, request.period, scope=scope, place_share=share)
         routes.append(ScoredRoute(len(routes) + 1, METHOD, match.route, rewards, np.inf))

@@ -13,5 +13,5 @@ class ScoreRequest(DemandRequest):
     turn_at_depot: bool = False  # there is room to turn where the lines start
 
     def _default_schemes(self) -> Sequence[str]:
-        # The plain figures are the same under every planning scheme, so more would only repeat the rows.
+        # The plain figures are the same under the three default schemes, so more would only repeat the rows.
         return ("demand",)

@@ -50,6 +50,7 @@ def line_columns(matches: Mapping[int, Match]) -> pd.DataFrame:
     columns = {
         "name": np.array([match.line.name for match in matches.values()], dtype=object),
         "illegal_moves": pd.array([len(match.illegal_moves) for match in matches.values()], dtype="Int64"),
+        "deviation_m": [round(match.deviation_m, 1) for match in matches.values()],
     }
     return pd.DataFrame(columns, index=pd.Index(list(matches), name="route_id"))
 

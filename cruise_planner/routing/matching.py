@@ -33,6 +33,7 @@ class Match:
     route: Route
     illegal_moves: tuple[IllegalMove, ...]  # in driving order
     off_ends_m: float  # the length of the ends that lie off the roads, which the route leaves out
+    deviation_m: float  # the furthest that the rest of the line lies from the route
 
     def on(self, network: Network) -> "Match":
         """The same match on a network that was cut further."""
@@ -100,7 +101,7 @@ def _roads_of(run: Run, old: Layout, new: Layout) -> Ints:
     length_m = new.length_m[roads // 2]
     middle_m = np.cumsum(length_m) - length_m / 2
     end_m = length_m[owner < owner[-1]].sum() + run.end_m
-    return roads[(middle_m > run.start_m) & (middle_m < end_m)]
+    return np.asarray(roads[(middle_m > run.start_m) & (middle_m < end_m)])
 
 
 def _join(
@@ -140,4 +141,10 @@ def _join(
         if length_m > END_SNAP_M and not is_loop
     ]
     moves = sorted([*lost, *moves], key=lambda move: move.along_m)
-    return Match(line, network, route, tuple(moves), sum(move.length_m for move in lost))
+    kept = shapely.points(samples.xy[driven[0][0].first_sample : driven[-1][0].last_sample + 1])
+    _, apart_m = shapely.STRtree(network.layout.lines[route.roads // 2]).query_nearest(
+        kept, return_distance=True
+    )
+    return Match(
+        line, network, route, tuple(moves), sum(move.length_m for move in lost), float(apart_m.max())
+    )

@@ -18,6 +18,7 @@ BOW_SHARE = 0.3
 # A drawn line that ends this near to its start is a loop.
 CLOSING_M = 25.0
 
+_OUTLIER_M = 80.0
 _MOST_RADIUS_M = 200.0
 _MOST_GAP_REACH_M = 3000.0
 _MOST_SAMPLES_PER_EDGE = 250
@@ -42,6 +43,11 @@ class Samples:
         return np.append(np.hypot(*np.diff(self.xy, axis=0).T), 0.0)
 
     @property
+    def is_traced_step(self) -> Bools:
+        """The line keeps to a road all the way to the next sample."""
+        return self.is_traced & np.roll(self.is_traced, -1) & ~self.before_gap
+
+    @property
     def span_m(self) -> Floats:
         """How much of the line each sample speaks for."""
         step_m = np.where(self.before_gap, 3 * SPACING_M, self.step_m)
@@ -54,10 +60,15 @@ class Samples:
         return np.where(self.is_traced, 1.0, radius_m)
 
     @property
+    def outlier_m(self) -> Floats:
+        """A vertex or two may lie this far out, where one that was misplaced would else force a fault."""
+        return np.where(self.is_traced, self.radius_m, np.maximum(self.radius_m, _OUTLIER_M))
+
+    @property
     def reach_m(self) -> Floats:
         """How far from a sample the way to the next may lead."""
         across_gap_m = np.minimum(400 + 1.5 * self.step_m, _MOST_GAP_REACH_M)
-        return np.maximum(np.where(self.before_gap, across_gap_m, self.step_m), self.radius_m)
+        return np.maximum(np.where(self.before_gap, across_gap_m, self.step_m), self.outlier_m)
 
 
 def take_samples(layout: Layout, line: BusLine) -> tuple[Samples, bool]:

@@ -15,7 +15,7 @@ from cruise_planner.network.carriageways import find_twins
 from cruise_planner.network.graphs import weighted_graph
 from cruise_planner.network.network import Network
 from cruise_planner.progress import Progress
-from cruise_planner.routing.matching_samples import TRACED_M, Samples
+from cruise_planner.routing.matching_samples import Samples
 
 # A metre of line costs (its distance from the road / SLOPPINESS_M) squared.
 SLOPPINESS_M = 20.0
@@ -27,9 +27,10 @@ FAULT_M = 150.0
 OFF_ROAD_PER_M = 9.0
 
 _MOST_STRAY_PER_M = 6.0
-_TRACED_STRAY_PER_M = 200.0
+# Where a line is traced, a few metres more or less than it shows outweigh any fault.
+_TRACED_PER_M = 50.0
 _BACKWARD_PER_M = 8.0
-_JUMP_PER_M = 5.0
+_JUMP_PER_M = 15.0  # so that a line leaves the roads where it is still near them
 _GAP_FAULT_FACTOR = 8.0  # a gap is no evidence of a fault
 _SEAM_SAMPLES = 20
 
@@ -96,11 +97,12 @@ class _Search:
         self.directed = network.segment_road[self.segment]
         self.length_m = layout.length_m[road[near]]
         self.offset_m = np.where(self.directed % 2, self.length_m - offset_m[near], offset_m[near])
-        self.is_at = self.distance_m <= samples.radius_m[self.sample]
+        self.is_at = self.distance_m <= samples.outlier_m[self.sample]
         self._keys = self.sample * len(network.segment_road) + self.segment
         self._drivable = network.permissions.drivable(layout)
         self._plain = plain_segments(network)
         progress.check()
+        self._stray = self._stray_costs()
         self._edges = self._all_edges()
 
     def path(self, starts: Bools, ends: Bools) -> list[int]:
@@ -146,18 +148,17 @@ class _Search:
 
     def _all_edges(self) -> list[tuple[Ints, Ints, Floats]]:
         samples, sample, size = self.samples, self.sample, len(self.sample)
-        self._stray, rate = self._stray_costs(), self._rates()
+        lawful_per_m = np.where(samples.is_traced_step[sample], _TRACED_PER_M, 1.0)
+        unlawful_per_m = self._unlawful_per_m()
         step_m, in_gap = samples.step_m[sample], samples.before_gap[sample]
         fault_m = FAULT_M * np.where(in_gap, _GAP_FAULT_FACTOR, 1)
 
         def drive(start: Ints, on: Ints, metres: Floats) -> Floats:
             """Driving further than the line goes is a detour, unless the line has a gap there."""
             detour_m = np.maximum(metres - step_m[start] - 10, 0) * ~in_gap[start]
-            backward = _BACKWARD_PER_M * np.where(samples.is_traced[sample[start]], 10, 1)
-            unlawful = (rate[on] - 1) * np.where(in_gap[start], 3, 1)
-            return np.asarray(
-                np.where(metres < 0, -metres * backward, metres * (1 + unlawful) + 2 * detour_m)
-            )
+            per_m = lawful_per_m[start] + unlawful_per_m[on] * np.where(in_gap[start], 3, 1)
+            per_m = np.where(metres < 0, -_BACKWARD_PER_M * lawful_per_m[start], per_m)
+            return np.asarray(metres * per_m + 2 * detour_m)
 
         at = np.flatnonzero(self.is_at)
         edges = [(at, size + at, drive(at, at, self.length_m[at] - self.offset_m[at]))]
@@ -166,7 +167,7 @@ class _Search:
             (start, end, drive(start, end, self.offset_m[end] - self.offset_m[start]) + self._stray[end])
         )
         start, end = self._onto(at, self._plain[self.directed[at] ^ 1], samples_on=0)
-        usable = self.is_at[end] & (sample[start] > 0)
+        usable = self.is_at[end]
         # A little dearer than turning round at a junction, which is the likelier reading.
         edges.append((start[usable], end[usable], fault_m[start[usable]] + 1))
 
@@ -186,10 +187,9 @@ class _Search:
 
     def _off_road_edges(self, at: Ints) -> list[tuple[Ints, Ints, Floats]]:
         off, last = 2 * len(self.sample), len(self.samples) - 1
+        step_cost = (OFF_ROAD_PER_M + _TRACED_PER_M * self.samples.is_traced_step) * self.samples.step_m
         # Across a gap, only where no road leads there at any reasonable length.
-        step_cost = (
-            OFF_ROAD_PER_M * self.samples.step_m + self.samples.before_gap * 3 * _GAP_FAULT_FACTOR * FAULT_M
-        )
+        step_cost += self.samples.before_gap * 3 * _GAP_FAULT_FACTOR * FAULT_M
         jump = FAULT_M + _JUMP_PER_M * self.distance_m
         leaves, returns = at[self.sample[at] < last], at[self.sample[at] > 0]
         steps = np.arange(last)
@@ -211,19 +211,20 @@ class _Search:
     def _stray_costs(self) -> Floats:
         samples, sample, distance_m = self.samples, self.sample, self.distance_m
         sloppiness_m = SLOPPINESS_M + np.minimum(0.1 * samples.from_vertex_m[sample], SLOPPINESS_M / 2)
-        sloppy = samples.span_m[sample] * np.minimum((distance_m / sloppiness_m) ** 2, _MOST_STRAY_PER_M)
-        traced = 3 * distance_m + _TRACED_STRAY_PER_M * np.maximum(distance_m - TRACED_M, 0)
-        return np.where(samples.is_traced[sample], traced, sloppy)
+        per_m = np.minimum((distance_m / sloppiness_m) ** 2, _MOST_STRAY_PER_M)
+        per_m[distance_m > samples.radius_m[sample]] = OFF_ROAD_PER_M + 1
+        traced = 3 * _TRACED_PER_M * distance_m  # more than cutting the corner by that much saves
+        return np.asarray(np.where(samples.is_traced[sample], traced, per_m * samples.span_m[sample]))
 
-    def _rates(self) -> Floats:
-        """The cost of a metre on each pair's segment."""
+    def _unlawful_per_m(self) -> Floats:
+        """What a metre on each pair's segment costs on top, if the bus may not drive it."""
         layout, roads = self.network.layout, np.unique(self.directed[self.is_at] // 2)
         is_carriageway = layout.column("roundabout").astype(bool)
         if len(roads := roads[self.network.permissions.open_roads[roads]]):
             twins = find_twins(layout, roads)
             is_carriageway[twins.first] = is_carriageway[twins.second] = True
         unlawful = np.where(is_carriageway[self.directed // 2], WRONG_CARRIAGEWAY_PER_M, UNLAWFUL_PER_M)
-        return np.asarray(1 + unlawful * ~self._drivable[self.directed])
+        return np.asarray(unlawful * ~self._drivable[self.directed])
 
     def _moves(self) -> tuple[Ints, Ints, Bools]:
         """From each segment onto each road at its end, lawful or not, and whether that begins a fault."""

@@ -58,7 +58,9 @@ def _lines_of(
     xy = frame.project_xy(np.concatenate([shapes.lonlat(nodes), stops]), LONLAT)
     way_shapes = np.split(xy[: len(nodes)], group_starts(owner, len(ways))[1:-1])
 
-    parts, one_way, is_whole = [], [], True
+    parts: list[Floats] = []
+    one_way: list[bool] = []
+    is_whole = True
     for way, shape in zip(ways, way_shapes, strict=False):
         missing = np.flatnonzero(~np.isfinite(shape[:, 0]))
         is_whole &= len(shape) > 1 and not len(missing)
