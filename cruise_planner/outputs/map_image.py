@@ -43,7 +43,7 @@ def write_map(
     streets: gpd.GeoDataFrame | None = None,
     water: gpd.GeoDataFrame | None = None,
 ) -> None:
-    """`streets` need a `road_class` column; by default they are the plan's own, those within reach."""
+    """`streets` need a `road_class` column; by default they are the plan's own backdrop."""
     path = Path(path)
     check_map(path, overwrite=overwrite, inputs=input_files(plan.settings))
     installed = {font.name for font in font_manager.fontManager.ttflist}
@@ -67,10 +67,9 @@ class _Sheet:
             lon, lat = plan.routes.to_crs(LONLAT).get_coordinates().iloc[0]
             self.frame = Frame.centred_on(lon, lat, crs)
         if streets is None:
-            segments = plan.layers["segments"]
-            streets = segments[segments["scheme"] == segments["scheme"].iloc[0]]
+            streets = plan.layers["backdrop"]
         self.streets = {
-            name: [shapely.get_coordinates(line) for line in self._flat(rows)]
+            name: [shapely.get_coordinates(line) for line in shapely.get_parts(self._flat(rows))]
             for name, rows in streets.groupby("road_class")
         }
         west, south, east, north = shapely.total_bounds(self._flat(plan.routes))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-Symbol = tuple[str, Sequence[str]]  # "line" or "marker", and its symbol layers from the bottom up
+Symbol = tuple[str, Sequence[str]]  # "line", "marker" or "fill", and its symbol layers from the bottom up
 
 _PIECES = 16
 
@@ -29,6 +29,10 @@ def stroke(colour: str, width: float, *, offset: float = 0.0, dashed: bool = Fal
         use_custom_dash=int(dashed),
         customdash="2;1",
     )
+
+
+def tint(colour: str) -> str:
+    return _layer("SimpleFill", color=_rgba(colour, 40), outline_color=_rgba(colour, 140), outline_width=0.15)
 
 
 def in_pieces(line: str) -> str:
@@ -146,8 +150,8 @@ def _layer(kind: str, *children: str, **options: object) -> str:
     return element("layer", element("Option", *entries, type="Map"), *children, enabled=1, **{"class": kind})
 
 
-def _rgba(colour: str) -> str:
-    return ",".join(map(str, [*bytes.fromhex(colour[1:]), 255]))
+def _rgba(colour: str, opacity: int = 255) -> str:
+    return ",".join(map(str, [*bytes.fromhex(colour[1:]), opacity]))
 
 
 def _short(value: float) -> str:

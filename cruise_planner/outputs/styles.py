@@ -22,7 +22,9 @@ VALUE_FIELDS = ("reward", "q_value")
 # The geometry type of each layer of ours, for when it has no row to tell by.
 EMPTY_SHAPES: dict[str, str | None] = {
     **dict.fromkeys(("routes", "learned_routes", "route_steps", "segments"), "LineString"),
-    **dict.fromkeys(("depot", "stops", "places", "problems"), "Point"),
+    **dict.fromkeys(("depot", "stops", "places", "sharp_turns", "problems"), "Point"),
+    "backdrop": "MultiLineString",
+    "walksheds": "MultiPolygon",
     **dict.fromkeys(("convergence", "route_places")),
 }
 _RAMP = ("#e8d94a", "#7ad151", "#22a884", "#2a788e", "#414487", "#440154")  # light to dark, as viridis
@@ -127,9 +129,14 @@ def _default_style(name: str, layer: pd.DataFrame, plan: Plan) -> str | None:
             return qml.document(qml.categorized("route_id", steps))
         case "stops":
             return _stop_style([(at, scheme, colours[scheme]) for at, scheme in by_route])
+        case "walksheds":
+            areas = [(at, scheme, ("fill", [qml.tint(colours[scheme])])) for at, scheme in by_route]
+            return qml.document(qml.categorized("route_id", areas))
         case "problems":
             return _problem_style(set(layer["kind"]))
-        case "segments":
+        case "sharp_turns":
+            return qml.document(qml.single(("marker", [qml.marker("diamond", "#ffd43b", 3.2, outline=INK)])))
+        case "segments" | "backdrop":
             return street_style()
         case "depot":
             return depot_style()
@@ -179,6 +186,8 @@ def _plain_style(layer: pd.DataFrame) -> str | None:
         return qml.document(qml.single(("marker", [qml.marker("circle", INK, 2.4)])))
     if shapes == {"LineString"}:
         return qml.document(qml.single(("line", [qml.stroke(INK, 0.4)])))
+    if shapes == {"Polygon"}:
+        return qml.document(qml.single(("fill", [qml.tint(INK)])))
     return None
 
 

@@ -31,13 +31,15 @@ def add_plan_to_project(path: str | Path, project: QgsProject) -> QgsLayerTreeGr
     if "learned_routes" in shelf.run.layers:
         shelf.add_routes(_hidden_group(group, "learned_routes", tr("Learned routes")), "learned_routes")
     shelf.add(group, "places", tr("Places"), visible=False)
+    shelf.add(group, "sharp_turns", tr("Sharp turns to visit"), visible=False)
+    shelf.add(group, "walksheds", tr("Within a walk of the stops"), visible=False)
     for name in shelf.run.layers:
         if name not in styles.EMPTY_SHAPES and (name, name) in shelf.styles:
-            shelf.add(group, name, name)
+            shelf.add(group, name, name, visible=name in shelf.points)  # further lines would hide the routes
     if "segments" in shelf.run.layers and shelf.schemes:
         shelf.add_value_maps(_hidden_group(group, "reward", tr("Reward maps")), "reward")
         shelf.add_value_maps(_hidden_group(group, "q_value", tr("Q-value maps")), "q_value")
-        shelf.add(group, "segments", tr("Streets in reach"), role="streets", scheme=shelf.schemes[0])
+    shelf.add(group, "backdrop", tr("Streets"), role="streets")
     return group
 
 
@@ -65,10 +67,12 @@ class _Shelf:
         self.path, self.project = path, project
         with opened_plan(path) as (database, self.run):
             present = table_names(database)
+            shapes = rows_of(database, "gpkg_geometry_columns")
             self.rows = {
                 name: rows_of(database, name) if name in present else []
                 for name in ("routes", "learned_routes", STYLES)
             }
+        self.points = {row["table_name"] for row in shapes if row["geometry_type_name"] == "POINT"}
         self.present = present & set(self.run.layers)
         self.styles = {(row["f_table_name"], row["styleName"]): row["styleQML"] for row in self.rows[STYLES]}
         self.schemes: list[str] = list(dict.fromkeys(row["scheme"] or "" for row in self.rows["routes"]))

@@ -64,22 +64,14 @@ def test_unset_options_keep_the_requests_own_defaults(town, output):
     assert stored | {"drive_on": None} == expected
 
 
-def test_every_field_of_the_request_can_be_set():
-    own_arguments = {
-        "roads",
-        "banned_turns",
-        "depot",
-        "places",
-        "schemes",
-        "edits",
-        "learning",
-        "data",
-        "title",
-        "origin",
-    }
+def test_no_field_of_the_request_is_left_out_unnoticed():
+    own_arguments = {"roads", "banned_turns", "depot", "places", "schemes", "edits", "learning"}
+    own_arguments |= {"data", "title", "origin"}
+    python_only = {"avoid", "period", "existing_service", "existing_discount", "service", "max_minutes"}
+    python_only |= {"buses", "end", "via", "via_in_order", "sweep", "routes", "both_directions", "today"}
     for kind in (PlanRequest, RoadSource, PlaceSource, Vehicle, Edits, LearningChanges):
         settable = {setting.field for setting in plan_settings() if issubclass(kind, setting.owner)}
-        assert {field.name for field in fields(kind)} - own_arguments <= settable
+        assert {field.name for field in fields(kind)} - own_arguments - python_only <= settable
 
 
 def test_the_run_table_is_enough_to_repeat_the_run(town, output):

@@ -2,7 +2,7 @@
 
 import geopandas as gpd
 import pandas as pd
-from shapely import LineString, Point
+from shapely import LineString, MultiLineString, Point
 
 from cruise_planner.request.plan_request import PlanRequest
 from cruise_planner.request.record import to_record
@@ -45,6 +45,8 @@ def small_plan(schemes=("express", "demand"), **more_layers):
         "learned_routes": routes.assign(method="learned"),
         "route_steps": layer(sides, route_id=1, seq=[1, 2, 3, 4], name="<b>长安街 O'Brien"),
         "segments": segments,
+        "walksheds": layer([Point(X + 500, Y).buffer(400)], route_id=1),
+        "backdrop": layer([MultiLineString(sides)], name="Ring", road_class="arterial"),
         "convergence": pd.DataFrame({"scheme": schemes, "episode": 50, "r2": 0.99}),
         "depot": layer([Point(X, Y)], name="Depot", snap_m=3.0),
         "stops": layer([Point(X + 500, Y)], route_id=1, seq=1, name="<b>Stop"),

@@ -46,7 +46,7 @@ def pixels_of(colour, image):
 def test_the_routes_and_depot_are_on_and_the_learned_routes_and_maps_are_off(project, tmp_path):
     group = add_plan_to_project(saved(small_plan(), tmp_path), project)
     shown = {node.name(): node.isVisible() for node in group.findLayers()}
-    on = {"Depot", "Stops", "express (best)", "demand (best)", "Streets in reach"}
+    on = {"Depot", "Stops", "express (best)", "demand (best)", "Streets"}
     assert {name for name in shown if shown[name]} == on
     assert shown.keys() >= {"express (learned)", "demand: reward", "demand: Q-value", "Places"}
 

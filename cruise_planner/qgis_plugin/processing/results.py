@@ -42,7 +42,9 @@ class _GroupLoader(QgsProcessingLayerPostProcessorInterface):
     def postProcessLayer(
         self, layer: QgsMapLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> None:
-        add_plan_to_project(self.path, self.project)
+        group = add_plan_to_project(self.path, self.project)
+        if self.path.stem == "OUTPUT":  # what Processing calls every temporary file
+            group.setName("Cruise Planner")
         self.project.removeMapLayer(layer.id())
 
 
