@@ -185,3 +185,8 @@ def test_a_hairpin_is_flagged_once_and_a_right_angle_is_not(tmp_path):
     (turn,) = served_plan(osm, tmp_path, "a b c").layers["sharp_turns"].to_dict("records")
     assert (turn["turn"], turn["angle_deg"], turn["to_name"]) == ("left", 135, "Hill")
     assert turn["along_m"] == pytest.approx(1000, abs=1)
+
+
+@pytest.mark.parametrize("tags", ["highway=service", "highway=service foot=no"])
+def test_a_short_line_on_closed_roads_has_a_stop_at_each_end(tmp_path, tags):
+    assert stops_of(street(90, tags), tmp_path, "a b")["along_m"].tolist() == pytest.approx([0, 90], abs=0.1)

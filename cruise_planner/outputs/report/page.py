@@ -184,12 +184,20 @@ def _stop_list(route: ExportedRoute) -> Content:
         return []
     table = _table([tr("No."), tr("Stop"), "km", "min", tr("POIs")], rows, {1})
     note = tag("p", tr("* New stop. Each POI counts at its nearest stop."), class_="muted")
-    return tag("div", tag("h3", tr("Stops")), table, note)
+    return tag("div", tag("h3", tr("Stops of route {route}").format(route=route.route_id)), table, note)
 
 
 def _turn_list(route: ExportedRoute) -> Content:
     rows = [(f"{step.along_m / 1000:.2f}", step.text, f"{step.length_m:,.0f}") for step in directions(route)]
-    return tag("div", tag("h3", tr("Turns")), _table(["km", tr("Direction"), "m"], rows, {1})) if rows else []
+    return (
+        tag(
+            "div",
+            tag("h3", tr("Turns of route {route}").format(route=route.route_id)),
+            _table(["km", tr("Direction"), "m"], rows, {1}),
+        )
+        if rows
+        else []
+    )
 
 
 def _closing(plan: Plan) -> Content:
