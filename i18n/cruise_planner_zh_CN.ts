@@ -4,268 +4,4220 @@
   <context>
     <name>CruisePlanner</name>
     <message>
-      <source>"{crs}" is not a known coordinate system for {file}. Give a code such as EPSG:4326.</source>
-      <translation type="unfinished" />
+      <source>"{column}" was read as leading from each row to the next.</source>
+      <translation>“{column}”按从每行到下一行的消耗读取。</translation>
     </message>
     <message>
-      <source>A coordinate of the depot</source>
-      <translation type="unfinished" />
+      <source>"{crs}" is not a known coordinate system for {file}. Give a code such as EPSG:4326.</source>
+      <translation>“{crs}”不是可用于 {file} 的已知坐标系。请给出 EPSG:4326 这样的代码。</translation>
+    </message>
+    <message>
+      <source>"{text}" is not a point. Give longitude, then latitude, such as 6.091,50.768.</source>
+      <translation>“{text}”不是一个点。请先写经度再写纬度，例如 6.091,50.768。</translation>
+    </message>
+    <message>
+      <source>"{text}" is not a turn. Give longitude and latitude of points before, at and after it.</source>
+      <translation>“{text}”不是一个转向。请给出转向前、转向处和转向后各点的经纬度。</translation>
+    </message>
+    <message>
+      <source>"{text}" lacks an equals sign. Write it like this: Collector=secondary</source>
+      <translation>“{text}”缺少等号。请这样写：Collector=secondary</translation>
+    </message>
+    <message>
+      <source>(empty)</source>
+      <translation>（空）</translation>
+    </message>
+    <message>
+      <source>(unnamed road)</source>
+      <translation>（无名道路）</translation>
+    </message>
+    <message>
+      <source>* New stop. Each POI counts at its nearest stop.</source>
+      <translation>* 新设站点。每个兴趣点计入最近的站点。</translation>
+    </message>
+    <message>
+      <source>A POI is reached if it is within a {walk_m:g} m walk of a stop, and counts once. Weighted demand adds up the weights of those POIs: their own, or else their category's. The count along the line takes the scheme's own straight-line distance, and ignores stops.</source>
+      <translation>兴趣点位于某站点步行 {walk_m:g} 米以内即视为覆盖，且只计一次。加权需求是这些兴趣点的权重之和：取其自身权重，否则取其类别权重。沿线数量按方案自身的直线距离统计，不考虑站点。</translation>
+    </message>
+    <message>
+      <source>A bus line uses this road, but the data closes it to this vehicle. Open it if buses do fit.</source>
+      <translation>有公交线路使用这条道路，但数据显示该车型不可通行。若公交车确能通过，请将其开放。</translation>
+    </message>
+    <message>
+      <source>A bus that leaves the depot cannot come back to it. Move the depot.</source>
+      <translation>公交车离开场站后无法返回。请移动场站。</translation>
+    </message>
+    <message>
+      <source>A code cannot be mapped to {meanings}. Choose one of: {choices}.</source>
+      <translation>代码不能对应为 {meanings}。请从中选择：{choices}。</translation>
+    </message>
+    <message>
+      <source>A coordinate</source>
+      <translation>坐标</translation>
+    </message>
+    <message>
+      <source>A feed needs a route with two stops. Lengthen the route or shorten the stop spacing.</source>
+      <translation>GTFS 数据需要至少有两个站点的线路。请加长线路或缩短站距。</translation>
+    </message>
+    <message>
+      <source>A graph holds no turn restrictions: every turn is assumed to be allowed.</source>
+      <translation>图数据不含转向限制：假定所有转向都允许。</translation>
+    </message>
+    <message>
+      <source>A line layer of this project.</source>
+      <translation>此工程中的线图层。</translation>
+    </message>
+    <message>
+      <source>A line layer with one line for each ban, drawn from the road before the turn to the road after it.</source>
+      <translation>线图层，每条线表示一个禁止转向，从转向前的道路画到转向后的道路。</translation>
+    </message>
+    <message>
+      <source>A longer search may find a slightly better route.</source>
+      <translation>搜索越久，线路可能略好一些。</translation>
+    </message>
+    <message>
+      <source>A minus sign seems to be missing or wrong. West and south are negative.</source>
+      <translation>负号似乎缺失或有误。西经和南纬应为负数。</translation>
+    </message>
+    <message>
+      <source>A number for each place, such as its daily visitors.</source>
+      <translation>每个兴趣点的一个数值，例如日均到访人数。</translation>
+    </message>
+    <message>
+      <source>A place counts once, at the value of the narrowest buffer around the route that holds it.</source>
+      <translation>每个兴趣点只计一次，取包含它的最窄线路缓冲区的值。</translation>
+    </message>
+    <message>
+      <source>A price of 0 was taken as free: {names}.</source>
+      <translation>价格为 0 视为免费：{names}。</translation>
+    </message>
+    <message>
+      <source>A route that is no loop runs in the feed only in the direction that was planned.</source>
+      <translation>非环线在 GTFS 数据中只按规划的方向运行。</translation>
     </message>
     <message>
       <source>A scheme needs a name.</source>
-      <translation type="unfinished" />
+      <translation>方案必须有名称。</translation>
+    </message>
+    <message>
+      <source>A site grid in metres, with no CRS</source>
+      <translation>以米为单位的地方独立坐标，无坐标系</translation>
+    </message>
+    <message>
+      <source>A table or another file…</source>
+      <translation>表格或其他文件…</translation>
+    </message>
+    <message>
+      <source>Across oncoming traffic.</source>
+      <translation>需穿越对向车流。</translation>
+    </message>
+    <message>
+      <source>Add</source>
+      <translation>添加</translation>
+    </message>
+    <message>
+      <source>Add a buffer</source>
+      <translation>添加缓冲区</translation>
+    </message>
+    <message>
+      <source>Add places</source>
+      <translation>添加兴趣点</translation>
+    </message>
+    <message>
+      <source>Add the layers to the project</source>
+      <translation>将图层添加到工程</translation>
+    </message>
+    <message>
+      <source>Added for each lane after the first.</source>
+      <translation>第一条之外的每条车道的附加奖励。</translation>
+    </message>
+    <message>
+      <source>Added where there is a bus lane.</source>
+      <translation>有公交专用道时的附加奖励。</translation>
+    </message>
+    <message>
+      <source>Against today's line</source>
+      <translation>与现状线路对比</translation>
+    </message>
+    <message>
+      <source>All files</source>
+      <translation>所有文件</translation>
+    </message>
+    <message>
+      <source>All files (*)</source>
+      <translation>所有文件 (*)</translation>
+    </message>
+    <message>
+      <source>All routes</source>
+      <translation>全部线路</translation>
+    </message>
+    <message>
+      <source>Amap or Tencent (GCJ-02)</source>
+      <translation>高德或腾讯（GCJ-02）</translation>
+    </message>
+    <message>
+      <source>Amap, Tencent and Baidu maps lie some 500 m off. Say which one you clicked on.</source>
+      <translation>高德、腾讯和百度地图有约 500 米的偏移。请说明点击的是哪种底图。</translation>
+    </message>
+    <message>
+      <source>An invented town, with a depot and a budget.</source>
+      <translation>一座虚构的城镇，已设好场站和预算。</translation>
+    </message>
+    <message>
+      <source>Another category</source>
+      <translation>其他类别</translation>
+    </message>
+    <message>
+      <source>Arrivals at which the reserve cannot be kept: {count}. The worst is {shortfall:.3g} {unit} short, at "{name}" in lap {lap}.</source>
+      <translation>无法保持安全余量的到站：{count} 次。最严重的是第 {lap} 圈的“{name}”，差 {shortfall:.3g} {unit}。</translation>
+    </message>
+    <message>
+      <source>Arterial</source>
+      <translation>主干路</translation>
+    </message>
+    <message>
+      <source>Articulated bus</source>
+      <translation>铰接公交车</translation>
+    </message>
+    <message>
+      <source>As the data says</source>
+      <translation>按数据自带的</translation>
+    </message>
+    <message>
+      <source>As the roads show</source>
+      <translation>由道路判断</translation>
+    </message>
+    <message>
+      <source>Asking the learner</source>
+      <translation>正在调用学习模型</translation>
+    </message>
+    <message>
+      <source>Assumptions</source>
+      <translation>假设条件</translation>
+    </message>
+    <message>
+      <source>Automatic</source>
+      <translation>自动</translation>
+    </message>
+    <message>
+      <source>Baidu (BD-09)</source>
+      <translation>百度（BD-09）</translation>
+    </message>
+    <message>
+      <source>Ban a turn</source>
+      <translation>禁止转向</translation>
+    </message>
+    <message>
+      <source>Ban the turn along these points</source>
+      <translation>禁止沿这些点的转向</translation>
+    </message>
+    <message>
+      <source>Banned turns</source>
+      <translation>禁止转向</translation>
+    </message>
+    <message>
+      <source>Banned turns of your own: {applied} applied, {stray} skipped as they join no two open roads.</source>
+      <translation>自定义禁止转向：已应用 {applied} 个，另有 {stray} 个因未连接两条开放道路而跳过。</translation>
+    </message>
+    <message>
+      <source>Banned: {name}</source>
+      <translation>已禁止：{name}</translation>
+    </message>
+    <message>
+      <source>Base map</source>
+      <translation>底图</translation>
+    </message>
+    <message>
+      <source>Best route</source>
+      <translation>最佳线路</translation>
+    </message>
+    <message>
+      <source>Best route: Q-learning, then a search that improves its route.
+Learned route: the Q-table's own loop, with no search.
+Published method: as in the paper; its walk may not return to the depot.</source>
+      <translation>最佳线路：先进行 Q 学习，再通过搜索优化线路。
+学习线路：Q 表直接给出的环线，不做搜索。
+论文方法：与论文一致，路径可能不返回场站。</translation>
+    </message>
+    <message>
+      <source>Blank weights counted as 0: {count}.</source>
+      <translation>按 0 计的空权重：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Booking {booking} is empty, larger than the bus or out of reach. Leave it out.</source>
+      <translation>预约 {booking} 没有乘客、超出车辆容量或无法到达。请将其去掉。</translation>
+    </message>
+    <message>
+      <source>Broken restriction</source>
+      <translation>无效的转向限制</translation>
+    </message>
+    <message>
+      <source>Broken turn restrictions skipped: {count}.</source>
+      <translation>跳过的无效转向限制：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Budget</source>
+      <translation>预算</translation>
+    </message>
+    <message>
+      <source>Budget: the longest route (km)</source>
+      <translation>预算：线路最大长度（公里）</translation>
+    </message>
+    <message>
+      <source>Buffer (m)</source>
+      <translation>缓冲区（米）</translation>
+    </message>
+    <message>
+      <source>Bus access</source>
+      <translation>公交通行</translation>
+    </message>
+    <message>
+      <source>Bus lane</source>
+      <translation>公交专用道</translation>
+    </message>
+    <message>
+      <source>Bus service proposal</source>
+      <translation>公交服务方案</translation>
+    </message>
+    <message>
+      <source>Buses for a {headway:g} min headway</source>
+      <translation>发车间隔 {headway:g} 分钟所需配车数</translation>
+    </message>
+    <message>
+      <source>Buses if the run takes {margin:.0%} less</source>
+      <translation>运行时间缩短 {margin:.0%} 时的配车数</translation>
+    </message>
+    <message>
+      <source>Buses if the run takes {margin:.0%} more</source>
+      <translation>运行时间延长 {margin:.0%} 时的配车数</translation>
+    </message>
+    <message>
+      <source>Buses leave every {headway_min:g} min from {start} to {end}; days a week: {days_per_week}. Layover is at least {layover_share:.0%} of the run, and fills the cycle up to whole headways. Revenue hours include layover, and leave out trips to and from the garage.</source>
+      <translation>{start} 至 {end} 每 {headway_min:g} 分钟发一班车，每周运营 {days_per_week} 天。停站休整时间不少于运行时间的 {layover_share:.0%}，并将周转时间补足为发车间隔的整数倍。运营小时包含休整时间，不含出场和回场行程。</translation>
+    </message>
+    <message>
+      <source>By category</source>
+      <translation>按类别</translation>
+    </message>
+    <message>
+      <source>By default there are three schemes: express prefers fast roads, arterial keeps to main streets, and demand goes where the POIs are. The log compares the routes and lists what was assumed about the data.</source>
+      <translation>默认有三个方案：express 偏好快速道路，arterial 沿主干路行驶，demand 前往兴趣点集中处。日志会比较各线路，并列出对数据所作的假设。</translation>
+    </message>
+    <message>
+      <source>CRS</source>
+      <translation>坐标系</translation>
+    </message>
+    <message>
+      <source>CRS of the POIs, if missing or wrong</source>
+      <translation>兴趣点的坐标系，缺失或有误时填写</translation>
+    </message>
+    <message>
+      <source>CRS of the roads, if missing or wrong (EPSG code or local)</source>
+      <translation>道路的坐标系，缺失或有误时填写（EPSG 代码或 local）</translation>
+    </message>
+    <message>
+      <source>Calls where riders must cross the road, as the bus cannot pass on their side: {count}.</source>
+      <translation>因公交车无法驶经乘客一侧而需过街的停靠：{count} 处。</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Cancelled. Nothing was written.</source>
+      <translation>已取消，未写入任何内容。</translation>
+    </message>
+    <message>
+      <source>Cannot read the plan in {file}: {cause}. Check the path, or copy the file again.</source>
+      <translation>无法读取 {file} 中的规划：{cause}。请检查路径，或重新复制该文件。</translation>
     </message>
     <message>
       <source>Cannot read the scheme: {cause}. Each line must look like this one: weight = 1.5</source>
-      <translation type="unfinished" />
+      <translation>无法读取方案：{cause}。每行应形如：weight = 1.5</translation>
+    </message>
+    <message>
+      <source>Cannot write to {folder}. Save the project in a folder that you can write to.</source>
+      <translation>无法写入 {folder}。请将工程保存到可写的文件夹。</translation>
+    </message>
+    <message>
+      <source>Cannot write {file}: {cause}. Nothing was changed. Check the free space and your rights there and in the temporary folder, or choose another place.</source>
+      <translation>无法写入 {file}：{cause}。未作任何更改。请检查该位置和临时文件夹的剩余空间与权限，或选择其他位置。</translation>
+    </message>
+    <message>
+      <source>Car parks, bus stops, addresses and the like skipped: {count}.</source>
+      <translation>跳过的停车场、公交站、门牌地址等：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Categories</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Categories were read from: {fields}.</source>
+      <translation>类别读取自：{fields}。</translation>
+    </message>
+    <message>
+      <source>Category</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Category field</source>
+      <translation>类别字段</translation>
+    </message>
+    <message>
+      <source>Check roads</source>
+      <translation>检查道路</translation>
+    </message>
+    <message>
+      <source>Check the roads</source>
+      <translation>检查道路</translation>
+    </message>
+    <message>
+      <source>Checking the download</source>
+      <translation>正在校验下载内容</translation>
+    </message>
+    <message>
+      <source>Checking the roads</source>
+      <translation>正在检查道路</translation>
+    </message>
+    <message>
+      <source>Choose either a roads layer or an OSM file.</source>
+      <translation>请在道路图层和 OSM 文件中选择一种。</translation>
+    </message>
+    <message>
+      <source>Choose the datum. With the right one, the places line up with the streets.</source>
+      <translation>请选择坐标基准。选对后，兴趣点会与街道对齐。</translation>
+    </message>
+    <message>
+      <source>Choose the field on the Fields tab first.</source>
+      <translation>请先在“字段”页选择字段。</translation>
+    </message>
+    <message>
+      <source>Choose the roads first, or try the sample town.</source>
+      <translation>请先选择道路，或试用示例城镇。</translation>
+    </message>
+    <message>
+      <source>Choose the routes to export from this plan's own: {routes}.</source>
+      <translation>请从本规划的线路中选择要导出的线路：{routes}。</translation>
+    </message>
+    <message>
+      <source>Class of a value: expressway, arterial, secondary, local or closed</source>
+      <translation>取值对应的等级：expressway（快速路）、arterial（主干路）、secondary（次干路）、local（支路）或 closed（封闭）</translation>
+    </message>
+    <message>
+      <source>Classes</source>
+      <translation>等级</translation>
+    </message>
+    <message>
+      <source>Click a problem to zoom to it. Mend it in the data, or right-click the map.</source>
+      <translation>点击问题可缩放到该处。请在数据中修正，或在地图上点击右键处理。</translation>
+    </message>
+    <message>
+      <source>Click a row to zoom to it.</source>
+      <translation>点击某行可缩放到该处。</translation>
+    </message>
+    <message>
+      <source>Click the map to place the depot.</source>
+      <translation>请点击地图设置场站。</translation>
+    </message>
+    <message>
+      <source>Click the map where the bus starts.</source>
+      <translation>请在地图上点击公交车的出发位置。</translation>
+    </message>
+    <message>
+      <source>Click the map where the bus starts. Drag the depot to move it.</source>
+      <translation>在地图上点击公交车的出发位置。拖动场站可将其移动。</translation>
+    </message>
+    <message>
+      <source>Close the road at this point</source>
+      <translation>封闭此点所在的道路</translation>
+    </message>
+    <message>
+      <source>Close {street} to buses</source>
+      <translation>对公交封闭{street}</translation>
+    </message>
+    <message>
+      <source>Closed road on a bus line</source>
+      <translation>公交线路上的封闭道路</translation>
+    </message>
+    <message>
+      <source>Closed to buses</source>
+      <translation>禁止公交通行</translation>
+    </message>
+    <message>
+      <source>Closed: {name}</source>
+      <translation>已封闭：{name}</translation>
+    </message>
+    <message>
+      <source>Closes or opens a road to buses.</source>
+      <translation>对公交封闭或开放道路。</translation>
+    </message>
+    <message>
+      <source>Coloured dots: POIs reached</source>
+      <translation>彩色圆点：覆盖的兴趣点</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比较</translation>
+    </message>
+    <message>
+      <source>Comparison</source>
+      <translation>比较</translation>
+    </message>
+    <message>
+      <source>Continue</source>
+      <translation>继续行驶</translation>
+    </message>
+    <message>
+      <source>Continue on {street}</source>
+      <translation>沿{street}继续行驶</translation>
+    </message>
+    <message>
+      <source>Copy the command</source>
+      <translation>复制命令</translation>
+    </message>
+    <message>
+      <source>Cost a year</source>
+      <translation>年成本</translation>
+    </message>
+    <message>
+      <source>Cost a year ({currency})</source>
+      <translation>年成本（{currency}）</translation>
+    </message>
+    <message>
+      <source>Cost per revenue hour: {cost_per_hour:,.2f} {currency}</source>
+      <translation>每运营小时成本：{cost_per_hour:,.2f} {currency}</translation>
+    </message>
+    <message>
+      <source>Cost per revenue km: {cost_per_km:,.2f} {currency}</source>
+      <translation>每运营公里成本：{cost_per_km:,.2f} {currency}</translation>
+    </message>
+    <message>
+      <source>Cost: {cost:,.2f}    Bought: {amount:,.1f} {unit}    Purchases: {purchases}</source>
+      <translation>成本：{cost:,.2f}    购买量：{amount:,.1f} {unit}    购买次数：{purchases}</translation>
+    </message>
+    <message>
+      <source>Count</source>
+      <translation>数量</translation>
+    </message>
+    <message>
+      <source>Crossing without a junction</source>
+      <translation>相交但无交叉口</translation>
+    </message>
+    <message>
+      <source>Crossings made into junctions: {count}.</source>
+      <translation>转为交叉口的相交处：{count} 处。</translation>
     </message>
     <message>
       <source>Cruise Planner: design bus routes</source>
-      <translation type="unfinished" />
+      <translation>Cruise Planner：设计公交巡游线路</translation>
+    </message>
+    <message>
+      <source>Cycle (min)</source>
+      <translation>周转时间（分钟）</translation>
+    </message>
+    <message>
+      <source>Dark: {first}. Pale: {second}.</source>
+      <translation>深色：{first}。浅色：{second}。</translation>
+    </message>
+    <message>
+      <source>Data</source>
+      <translation>数据</translation>
+    </message>
+    <message>
+      <source>Datum</source>
+      <translation>坐标基准</translation>
+    </message>
+    <message>
+      <source>Datum of the POIs (gcj02: Amap, bd09: Baidu)</source>
+      <translation>兴趣点的坐标基准（gcj02：高德，bd09：百度）</translation>
+    </message>
+    <message>
+      <source>Delete</source>
+      <translation>删除</translation>
+    </message>
+    <message>
+      <source>Delete the scheme</source>
+      <translation>删除方案</translation>
+    </message>
+    <message>
+      <source>Delete the scheme {name}? Plans made with it keep their copy.</source>
+      <translation>删除方案 {name}？用它生成的规划仍保留各自的副本。</translation>
+    </message>
+    <message>
+      <source>Depot</source>
+      <translation>场站</translation>
+    </message>
+    <message>
+      <source>Depot and budget</source>
+      <translation>场站与预算</translation>
+    </message>
+    <message>
+      <source>Design one route for each ticked scheme.</source>
+      <translation>为每个勾选的方案设计一条线路。</translation>
+    </message>
+    <message>
+      <source>Direction</source>
+      <translation>行驶指引</translation>
+    </message>
+    <message>
+      <source>Discount</source>
+      <translation>折扣因子</translation>
+    </message>
+    <message>
+      <source>Distance (km)</source>
+      <translation>距离（公里）</translation>
+    </message>
+    <message>
+      <source>Distance driven (km)</source>
+      <translation>行驶距离（公里）</translation>
+    </message>
+    <message>
+      <source>Download a town by name</source>
+      <translation>按名称下载城镇</translation>
+    </message>
+    <message>
+      <source>Download a town by name…</source>
+      <translation>按名称下载城镇…</translation>
+    </message>
+    <message>
+      <source>Download again</source>
+      <translation>重新下载</translation>
+    </message>
+    <message>
+      <source>Download servers</source>
+      <translation>下载服务器</translation>
+    </message>
+    <message>
+      <source>Download servers…</source>
+      <translation>下载服务器…</translation>
+    </message>
+    <message>
+      <source>Download this map area</source>
+      <translation>下载当前地图范围</translation>
+    </message>
+    <message>
+      <source>Downloading from OpenStreetMap</source>
+      <translation>正在从 OpenStreetMap 下载</translation>
+    </message>
+    <message>
+      <source>Downloads follow the proxy in QGIS's network options.</source>
+      <translation>下载使用 QGIS 网络选项中的代理。</translation>
+    </message>
+    <message>
+      <source>Drawing the routes</source>
+      <translation>正在绘制线路</translation>
+    </message>
+    <message>
+      <source>Drawing the streets</source>
+      <translation>正在绘制街道</translation>
+    </message>
+    <message>
+      <source>Driven again, in either direction.</source>
+      <translation>再次驶过的长度，不分方向。</translation>
+    </message>
+    <message>
+      <source>Drives against a one-way street.</source>
+      <translation>在单行道上逆行。</translation>
+    </message>
+    <message>
+      <source>Driving side</source>
+      <translation>通行方向</translation>
+    </message>
+    <message>
+      <source>Driving side (from the roads if unset)</source>
+      <translation>通行方向（留空则由道路判断）</translation>
+    </message>
+    <message>
+      <source>Duplicate lines skipped: {count}.</source>
+      <translation>跳过的重复线：{count} 条。</translation>
+    </message>
+    <message>
+      <source>Duplicate places skipped: {count}.</source>
+      <translation>跳过的重复兴趣点：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Duplicate the scheme</source>
+      <translation>复制方案</translation>
+    </message>
+    <message>
+      <source>Each ticked scheme gives one route. Double-click to edit.</source>
+      <translation>每个勾选的方案生成一条线路。双击可编辑。</translation>
+    </message>
+    <message>
+      <source>Edit scheme</source>
+      <translation>编辑方案</translation>
+    </message>
+    <message>
+      <source>Edit the scheme</source>
+      <translation>编辑方案</translation>
+    </message>
+    <message>
+      <source>Effort</source>
+      <translation>搜索强度</translation>
+    </message>
+    <message>
+      <source>Empty geometries skipped: {count}.</source>
+      <translation>跳过的空几何：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Encoding</source>
+      <translation>编码</translation>
+    </message>
+    <message>
+      <source>End</source>
+      <translation>终点</translation>
+    </message>
+    <message>
+      <source>End the name of {file} in {endings}.</source>
+      <translation>{file} 的文件名请以 {endings} 结尾。</translation>
+    </message>
+    <message>
+      <source>Ends joined to the middle of a line: {count}.</source>
+      <translation>连接到其他线中部的端点：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Episode limit</source>
+      <translation>回合上限</translation>
+    </message>
+    <message>
+      <source>Episodes</source>
+      <translation>回合</translation>
+    </message>
+    <message>
+      <source>Episodes between convergence checks</source>
+      <translation>收敛检验间隔（回合）</translation>
     </message>
     <message>
       <source>Episodes per check</source>
-      <translation type="unfinished" />
+      <translation>检验间隔（回合）</translation>
     </message>
     <message>
-      <source>Give a budget: the longest route that you would accept.</source>
-      <translation type="unfinished" />
+      <source>Existing</source>
+      <translation>现有</translation>
+    </message>
+    <message>
+      <source>Existing stop</source>
+      <translation>现有站点</translation>
+    </message>
+    <message>
+      <source>Existing stops reused</source>
+      <translation>沿用的现有站点</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>导出</translation>
+    </message>
+    <message>
+      <source>Export the scheme to a file</source>
+      <translation>将方案导出为文件</translation>
+    </message>
+    <message>
+      <source>Expressway</source>
+      <translation>快速路</translation>
+    </message>
+    <message>
+      <source>Extra lane</source>
+      <translation>额外车道</translation>
+    </message>
+    <message>
+      <source>Extra loop penalty</source>
+      <translation>多余环圈惩罚</translation>
+    </message>
+    <message>
+      <source>Extra loops</source>
+      <translation>多余环圈</translation>
+    </message>
+    <message>
+      <source>Far-side turn</source>
+      <translation>远侧转弯</translation>
+    </message>
+    <message>
+      <source>Field that closes or opens a road to buses</source>
+      <translation>对公交封闭或开放道路的字段</translation>
+    </message>
+    <message>
+      <source>Fields</source>
+      <translation>字段</translation>
+    </message>
+    <message>
+      <source>Fields and options…</source>
+      <translation>字段与选项…</translation>
+    </message>
+    <message>
+      <source>Fields guessed from their names: {fields}.</source>
+      <translation>按名称自动识别的字段：{fields}。</translation>
+    </message>
+    <message>
+      <source>Fields, road classes, one-way codes and banned turns.</source>
+      <translation>字段、道路等级、单行代码和禁止转向。</translation>
+    </message>
+    <message>
+      <source>Figures</source>
+      <translation>指标</translation>
+    </message>
+    <message>
+      <source>Fill in the Plan tab as for this run, to repeat or vary it.</source>
+      <translation>按此次规划填写“规划”页，以便重复或调整。</translation>
+    </message>
+    <message>
+      <source>Filled circle: existing stop. Open circle: new stop. Black square: depot. Yellow mark: sharp turn. Shading and dots: the area and the POIs within a walk.</source>
+      <translation>实心圆：现有站点。空心圆：新设站点。黑色方块：场站。黄色标记：急转弯。阴影和圆点：步行范围及其中的兴趣点。</translation>
+    </message>
+    <message>
+      <source>Final level</source>
+      <translation>期末余量</translation>
+    </message>
+    <message>
+      <source>Find gaps, islands, one-way traps and other faults.</source>
+      <translation>查找断口、孤立路网、单行死路等问题。</translation>
+    </message>
+    <message>
+      <source>Finding the cheapest purchases</source>
+      <translation>正在寻找成本最低的购买方案</translation>
+    </message>
+    <message>
+      <source>Finding the legal turns</source>
+      <translation>正在查找合法转向</translation>
+    </message>
+    <message>
+      <source>Finding the way</source>
+      <translation>正在寻找路径</translation>
+    </message>
+    <message>
+      <source>Footways and other lines that are not roads skipped: {count}.</source>
+      <translation>跳过的步行道及其他非道路线：{count} 条。</translation>
+    </message>
+    <message>
+      <source>For a route that is no loop, buses and cost include a way back of the same length and time.</source>
+      <translation>对于非环线，配车数和成本包含长度与时间相同的回程。</translation>
+    </message>
+    <message>
+      <source>For each metre of a street that is driven again.</source>
+      <translation>按再次驶过的街道每米计。</translation>
+    </message>
+    <message>
+      <source>For the turn list.</source>
+      <translation>用于行驶指引。</translation>
+    </message>
+    <message>
+      <source>From the roads' file: {count}.</source>
+      <translation>来自道路文件：{count} 个。</translation>
+    </message>
+    <message>
+      <source>From these sources:</source>
+      <translation>来自以下数据：</translation>
+    </message>
+    <message>
+      <source>Full</source>
+      <translation>满箱</translation>
+    </message>
+    <message>
+      <source>Furthest distance from the depot to a road (m)</source>
+      <translation>场站到道路的最大距离（米）</translation>
+    </message>
+    <message>
+      <source>GPS or OpenStreetMap (WGS 84)</source>
+      <translation>GPS 或 OpenStreetMap（WGS 84）</translation>
+    </message>
+    <message>
+      <source>GTFS feed: {agencies}</source>
+      <translation>GTFS 数据：{agencies}</translation>
+    </message>
+    <message>
+      <source>Gaps closed between the ends of lines: {count}.</source>
+      <translation>已闭合的线端点间隙：{count} 处。</translation>
+    </message>
+    <message>
+      <source>Gates, departments and repeats counted with their place: {count}.</source>
+      <translation>并入所属兴趣点的出入口、科室和重复项：{count} 个。</translation>
+    </message>
+    <message>
+      <source>GeoPackage</source>
+      <translation>GeoPackage 文件</translation>
+    </message>
+    <message>
+      <source>GeoPackage (*.gpkg)</source>
+      <translation>GeoPackage 文件 (*.gpkg)</translation>
+    </message>
+    <message>
+      <source>GeoPackage with styles…</source>
+      <translation>带样式的 GeoPackage…</translation>
+    </message>
+    <message>
+      <source>Give a roads layer with POI layers or tables, or an OSM file, which brings its own POIs and turn restrictions. Click the depot on the map and set the budget. Only the paper method runs without a budget, and its routes may not return.</source>
+      <translation>请提供道路图层及兴趣点图层或表格，或提供自带兴趣点和转向限制的 OSM 文件。在地图上点选场站并设置预算。只有论文方法可不设预算，其线路可能不返回场站。</translation>
+    </message>
+    <message>
+      <source>Give distances of 0 or more, with a row and a column for the depot and each booking.</source>
+      <translation>距离须不小于 0，场站和每个预约各占一行一列。</translation>
+    </message>
+    <message>
+      <source>Give each buffer its own distance, and a wider one no more value than a narrower.</source>
+      <translation>各缓冲区的距离不能相同，较宽缓冲区的值不能高于较窄的。</translation>
+    </message>
+    <message>
+      <source>Give either the end of the path, or a planned route to drive to and back from.</source>
+      <translation>请给出路径的终点，或给出要往返的已规划线路，二者择一。</translation>
+    </message>
+    <message>
+      <source>Give one budget: a length, a run time or a number of buses.</source>
+      <translation>请给出一种预算：长度、运行时间或配车数。</translation>
+    </message>
+    <message>
+      <source>Give the agency's web address in full, as in {example}, not {value!r}.</source>
+      <translation>请给出运营机构的完整网址，如 {example}，而不是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>Give the feed's start date as year-month-day, as in 2030-01-31, not {value!r}.</source>
+      <translation>请按“年-月-日”给出 GTFS 数据的起始日期，如 2030-01-31，而不是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>Give the feed's time zone, such as Europe/Berlin.</source>
+      <translation>请给出 GTFS 数据的时区，如 Asia/Shanghai。</translation>
+    </message>
+    <message>
+      <source>Give the vehicle's use per km.</source>
+      <translation>请给出车辆每公里的消耗量。</translation>
+    </message>
+    <message>
+      <source>Going by its name, every place was taken as "{category}".</source>
+      <translation>根据其名称，所有兴趣点都视为“{category}”。</translation>
+    </message>
+    <message>
+      <source>Greedy share</source>
+      <translation>贪婪比例</translation>
+    </message>
+    <message>
+      <source>Guessed: {field}</source>
+      <translation>自动识别：{field}</translation>
+    </message>
+    <message>
+      <source>Height (m)</source>
+      <translation>高度（米）</translation>
+    </message>
+    <message>
+      <source>Higher penalties give one plain loop that riders can read.</source>
+      <translation>惩罚越高，越容易得到乘客一看就懂的简单环线。</translation>
+    </message>
+    <message>
+      <source>Hospitals</source>
+      <translation>医院</translation>
+    </message>
+    <message>
+      <source>Hospitals served</source>
+      <translation>覆盖的医院</translation>
+    </message>
+    <message>
+      <source>Hospitals within that walk</source>
+      <translation>步行范围内的医院</translation>
+    </message>
+    <message>
+      <source>How far one step moves a Q-value.</source>
+      <translation>每一步对 Q 值的更新幅度。</translation>
+    </message>
+    <message>
+      <source>How far the depot may lie from a road that a bus can use.</source>
+      <translation>场站与公交可用道路之间允许的最大距离。</translation>
+    </message>
+    <message>
+      <source>How much places count against roads and turns.</source>
+      <translation>兴趣点相对于道路和转向的重要程度。</translation>
+    </message>
+    <message>
+      <source>Illegal move (×) on {street}: {detail}</source>
+      <translation>{street}上的违规行驶（×）：{detail}</translation>
+    </message>
+    <message>
+      <source>Illegal moves</source>
+      <translation>违规行驶</translation>
+    </message>
+    <message>
+      <source>Import a scheme file</source>
+      <translation>导入方案文件</translation>
+    </message>
+    <message>
+      <source>Improving: {scheme}</source>
+      <translation>正在优化：{scheme}</translation>
     </message>
     <message>
       <source>In OSGeo4W Setup, select: {packages}.</source>
-      <translation type="unfinished" />
+      <translation>请在 OSGeo4W 安装程序中选择：{packages}。</translation>
+    </message>
+    <message>
+      <source>In a free order it is {needed}.</source>
+      <translation>若不限顺序则为 {needed}。</translation>
+    </message>
+    <message>
+      <source>In all</source>
+      <translation>合计</translation>
+    </message>
+    <message>
+      <source>In metres, for each loop after the first.</source>
+      <translation>以米计，第一个之外的每个环圈。</translation>
+    </message>
+    <message>
+      <source>In metres. A turn of -50 takes away what 50 m of road with a reward of 1 would earn.</source>
+      <translation>以米计。-50 的转向会抵消奖励为 1 的道路 50 米的收益。</translation>
+    </message>
+    <message>
+      <source>Inputs: {names}</source>
+      <translation>输入数据：{names}</translation>
+    </message>
+    <message>
+      <source>Install</source>
+      <translation>安装</translation>
     </message>
     <message>
       <source>Install the current QGIS for macOS, which brings them.</source>
-      <translation type="unfinished" />
+      <translation>请安装最新的 macOS 版 QGIS，其中已包含这些包。</translation>
     </message>
     <message>
       <source>Install these with your system's package manager: {packages}.</source>
-      <translation type="unfinished" />
+      <translation>请用系统的包管理器安装：{packages}。</translation>
+    </message>
+    <message>
+      <source>Installing {package}…</source>
+      <translation>正在安装 {package}…</translation>
+    </message>
+    <message>
+      <source>Invalid outlines repaired: {count}.</source>
+      <translation>已修复的无效轮廓：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Island</source>
+      <translation>孤立路网</translation>
+    </message>
+    <message>
+      <source>It holds no places.</source>
+      <translation>其中没有兴趣点。</translation>
+    </message>
+    <message>
+      <source>It is needed for {purpose}.</source>
+      <translation>该包用于{purpose}。</translation>
+    </message>
+    <message>
+      <source>It states its own datum, {datum}, which was used.</source>
+      <translation>数据自带坐标基准 {datum}，已按其处理。</translation>
+    </message>
+    <message>
+      <source>Join lines that cross without a junction</source>
+      <translation>连接相交但无交叉口的线</translation>
+    </message>
+    <message>
+      <source>Join road ends within (m)</source>
+      <translation>道路端点连接容差（米）</translation>
+    </message>
+    <message>
+      <source>Keeps left</source>
+      <translation>靠左行驶</translation>
+    </message>
+    <message>
+      <source>Keeps left, as the roads show</source>
+      <translation>靠左行驶（由道路判断）</translation>
+    </message>
+    <message>
+      <source>Keeps right</source>
+      <translation>靠右行驶</translation>
+    </message>
+    <message>
+      <source>Keeps right, as the roads show</source>
+      <translation>靠右行驶（由道路判断）</translation>
+    </message>
+    <message>
+      <source>Lane count field</source>
+      <translation>车道数字段</translation>
+    </message>
+    <message>
+      <source>Lanes</source>
+      <translation>车道数</translation>
+    </message>
+    <message>
+      <source>Latitude and longitude, or x and y, seem to be swapped in one of them. Swap them back.</source>
+      <translation>其中之一的经纬度（或 x 与 y）似乎写反了。请对调。</translation>
     </message>
     <message>
       <source>Latitude and longitude, or x and y, seem to be swapped. Swap them back.</source>
-      <translation type="unfinished" />
+      <translation>经纬度（或 x 与 y）似乎写反了。请对调。</translation>
+    </message>
+    <message>
+      <source>Layer</source>
+      <translation>图层</translation>
+    </message>
+    <message>
+      <source>Layer of the POI files</source>
+      <translation>兴趣点文件中的图层</translation>
+    </message>
+    <message>
+      <source>Layer of the roads file</source>
+      <translation>道路文件中的图层</translation>
+    </message>
+    <message>
+      <source>Layer or sheet</source>
+      <translation>图层或工作表</translation>
+    </message>
+    <message>
+      <source>Layers or tables of destinations. They replace those in the roads' file.</source>
+      <translation>出行目的地的图层或表格，将取代道路文件中自带的兴趣点。</translation>
+    </message>
+    <message>
+      <source>Layover (min)</source>
+      <translation>停站休整（分钟）</translation>
+    </message>
+    <message>
+      <source>Learned route</source>
+      <translation>学习线路</translation>
+    </message>
+    <message>
+      <source>Learned routes</source>
+      <translation>学习线路</translation>
+    </message>
+    <message>
+      <source>Learner: the exact answer costs nothing</source>
+      <translation>学习模型：精确解的成本为零</translation>
+    </message>
+    <message>
+      <source>Learner: {gap:+.1%} on the exact answer</source>
+      <translation>学习模型：相对精确解 {gap:+.1%}</translation>
+    </message>
+    <message>
+      <source>Learning</source>
+      <translation>学习</translation>
+    </message>
+    <message>
+      <source>Learning rate</source>
+      <translation>学习率</translation>
+    </message>
+    <message>
+      <source>Learning reached its episode limit before it converged.</source>
+      <translation>学习在收敛前已达到回合上限。</translation>
+    </message>
+    <message>
+      <source>Learning stops here at the latest.</source>
+      <translation>学习最迟在此回合停止。</translation>
+    </message>
+    <message>
+      <source>Learning stops when two Q-tables in a row agree this well.</source>
+      <translation>前后两张 Q 表的吻合度达到此值时停止学习。</translation>
+    </message>
+    <message>
+      <source>Learning: {scheme}</source>
+      <translation>正在学习：{scheme}</translation>
+    </message>
+    <message>
+      <source>Leave these places out</source>
+      <translation>移除这些兴趣点</translation>
+    </message>
+    <message>
+      <source>Leaves the roads.</source>
+      <translation>偏离了道路。</translation>
+    </message>
+    <message>
+      <source>Left into {street}</source>
+      <translation>左转进入{street}</translation>
+    </message>
+    <message>
+      <source>Left turns</source>
+      <translation>左转</translation>
+    </message>
+    <message>
+      <source>Length</source>
+      <translation>长度</translation>
+    </message>
+    <message>
+      <source>Length (km)</source>
+      <translation>长度（公里）</translation>
+    </message>
+    <message>
+      <source>Length (m)</source>
+      <translation>长度（米）</translation>
+    </message>
+    <message>
+      <source>Level</source>
+      <translation>余量</translation>
+    </message>
+    <message>
+      <source>Level ({unit})</source>
+      <translation>余量（{unit}）</translation>
+    </message>
+    <message>
+      <source>Level field, for bridges and tunnels</source>
+      <translation>层级字段（用于桥梁和隧道）</translation>
+    </message>
+    <message>
+      <source>Line {number}</source>
+      <translation>线路 {number}</translation>
+    </message>
+    <message>
+      <source>Lines closed by the field "{field}": {count}.</source>
+      <translation>被字段“{field}”封闭的线：{count} 条。</translation>
+    </message>
+    <message>
+      <source>Lines of zero length skipped: {count}.</source>
+      <translation>跳过的零长度线：{count} 条。</translation>
+    </message>
+    <message>
+      <source>Lines on different levels pass over each other.</source>
+      <translation>不同层级的线互不连通。</translation>
+    </message>
+    <message>
+      <source>Lines skipped as they are not bus lines: {count}.</source>
+      <translation>因不是公交线路而跳过：{count} 条。</translation>
+    </message>
+    <message>
+      <source>Lines skipped as they follow none of these roads: {count}.</source>
+      <translation>因不沿这些道路而跳过的线路：{count} 条。</translation>
+    </message>
+    <message>
+      <source>Lines that the field "{field}" closes to buses: {closed}; opens: {opened}.</source>
+      <translation>字段“{field}”对公交封闭的线：{closed} 条；开放的线：{opened} 条。</translation>
+    </message>
+    <message>
+      <source>Lines with illegal moves, which are marked on the map: {count}.</source>
+      <translation>含违规行驶的线路（已在地图上标出）：{count} 条。</translation>
+    </message>
+    <message>
+      <source>Local</source>
+      <translation>支路</translation>
+    </message>
+    <message>
+      <source>Made with Cruise Planner {version}.</source>
+      <translation>由 Cruise Planner {version} 生成。</translation>
+    </message>
+    <message>
+      <source>Makes a banned turn.</source>
+      <translation>作了被禁止的转向。</translation>
+    </message>
+    <message>
+      <source>Map</source>
+      <translation>地图</translation>
+    </message>
+    <message>
+      <source>Map data (Overpass)</source>
+      <translation>地图数据（Overpass）</translation>
+    </message>
+    <message>
+      <source>Marks the spots where the road data may mislead a plan: near misses, crossings without a junction, one-way traps, islands, unknown codes, broken turn restrictions, and closed roads that a bus line uses. Each point says what is wrong. The roads are not changed.</source>
+      <translation>标出道路数据中可能误导规划的位置：端点未接上、相交但无交叉口、单行死路、孤立路网、未知代码、无效的转向限制，以及有公交线路经过的封闭道路。每个点都说明问题所在。不会修改道路。</translation>
+    </message>
+    <message>
+      <source>Matching the lines to the roads</source>
+      <translation>正在将线路匹配到道路</translation>
+    </message>
+    <message>
+      <source>Mean ride (min)</source>
+      <translation>平均乘车时间（分钟）</translation>
+    </message>
+    <message>
+      <source>Mean ride there and back (min)</source>
+      <translation>平均往返乘车时间（分钟）</translation>
+    </message>
+    <message>
+      <source>Mean walk instead (min)</source>
+      <translation>改为步行的平均时间（分钟）</translation>
+    </message>
+    <message>
+      <source>Meaning</source>
+      <translation>含义</translation>
+    </message>
+    <message>
+      <source>Meaning of a one-way code: forward, backward, both or closed</source>
+      <translation>单行代码的含义：forward（正向）、backward（反向）、both（双向）或 closed（封闭）</translation>
+    </message>
+    <message>
+      <source>Measuring the ways between the bookings</source>
+      <translation>正在计算各预约之间的路径</translation>
+    </message>
+    <message>
+      <source>Method</source>
+      <translation>方法</translation>
+    </message>
+    <message>
+      <source>Metres of detour that passing one is worth.</source>
+      <translation>经过一个站点值得绕行的米数。</translation>
+    </message>
+    <message>
+      <source>Minibus</source>
+      <translation>小型公交车</translation>
+    </message>
+    <message>
+      <source>Missed: {count}</source>
+      <translation>未覆盖：{count}</translation>
+    </message>
+    <message>
+      <source>Most episodes</source>
+      <translation>最大回合数</translation>
+    </message>
+    <message>
+      <source>Most steps in an episode</source>
+      <translation>每回合最大步数</translation>
+    </message>
+    <message>
+      <source>Motorways and trunk roads.</source>
+      <translation>高速公路和城市快速路。</translation>
+    </message>
+    <message>
+      <source>Motorways and tunnels reach no places</source>
+      <translation>高速公路和隧道不覆盖兴趣点</translation>
+    </message>
+    <message>
+      <source>Must-visit point {number}</source>
+      <translation>必经点 {number}</translation>
+    </message>
+    <message>
+      <source>N</source>
+      <translation>北</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>Near miss</source>
+      <translation>端点未接上</translation>
+    </message>
+    <message>
+      <source>Near-side turn</source>
+      <translation>近侧转弯</translation>
+    </message>
+    <message>
+      <source>Nearer to 1, learning looks further ahead.</source>
+      <translation>越接近 1，学习越看重长远回报。</translation>
+    </message>
+    <message>
+      <source>No budget</source>
+      <translation>不设预算</translation>
+    </message>
+    <message>
+      <source>No bus line in {file} follows the roads. Choose other lines, or draw them along the roads.</source>
+      <translation>{file} 中没有沿道路行驶的公交线路。请选择其他线路，或沿道路绘制。</translation>
+    </message>
+    <message>
+      <source>No category field was found.</source>
+      <translation>未找到类别字段。</translation>
+    </message>
+    <message>
+      <source>No header was found in {file}, which begins "{line}". Add a row that names the columns, with one of: {layouts}. If that text is garbled, set the encoding.</source>
+      <translation>在 {file} 中未找到表头，文件开头为“{line}”。请添加一行列名，包含以下之一：{layouts}。若文字为乱码，请设置编码。</translation>
+    </message>
+    <message>
+      <source>No legal route joins the depot, the must-visit points and the terminal, whatever the budget. Move one of them, or check the one-way streets and closed roads between them.</source>
+      <translation>无论预算多少，都没有连接场站、必经点和终点站的合法线路。请移动其中之一，或检查其间的单行道和封闭道路。</translation>
+    </message>
+    <message>
+      <source>No line in {file} is a road, by its class. Check the road class field and its mapping.</source>
+      <translation>按等级判断，{file} 中没有一条线是道路。请检查道路等级字段及其对应关系。</translation>
+    </message>
+    <message>
+      <source>No one-way field was found, so every road counts as two-way.</source>
+      <translation>未找到单行字段，所有道路都视为双向。</translation>
+    </message>
+    <message>
+      <source>No one-way field: roads are assumed to be two-way.</source>
+      <translation>没有单行字段：道路都视为双向。</translation>
+    </message>
+    <message>
+      <source>No place called {name} was found. Check the spelling, or add the country.</source>
+      <translation>未找到名为 {name} 的地点。请检查拼写，或加上国家名称。</translation>
+    </message>
+    <message>
+      <source>No place has a weight above 0 in "{field}".</source>
+      <translation>“{field}”中没有权重大于 0 的兴趣点。</translation>
+    </message>
+    <message>
+      <source>No place with a position was found in {files}. Choose other places.</source>
+      <translation>在 {files} 中未找到带位置的兴趣点。请选择其他兴趣点。</translation>
+    </message>
+    <message>
+      <source>No places lie near these lines, so none count in their figures.</source>
+      <translation>这些线路附近没有兴趣点，因此指标中未计入任何兴趣点。</translation>
+    </message>
+    <message>
+      <source>No plan was found within the limit of {seconds:g} s. Use fewer laps or stations, or a smaller minimum purchase.</source>
+      <translation>在 {seconds:g} 秒的时限内未找到方案。请减少圈数或补能站，或降低最小购买量。</translation>
+    </message>
+    <message>
+      <source>No road class field was found, so every road counts as local.</source>
+      <translation>未找到道路等级字段，所有道路都视为支路。</translation>
+    </message>
+    <message>
+      <source>No road class field: every line is assumed to be a local road.</source>
+      <translation>没有道路等级字段：所有线都视为支路。</translation>
+    </message>
+    <message>
+      <source>No routes yet. Plan some, or open a saved plan.</source>
+      <translation>还没有线路。请先规划，或打开已保存的规划。</translation>
+    </message>
+    <message>
+      <source>No station in {file} has a price. Fill in the prices, or choose another price field.</source>
+      <translation>{file} 中没有任何补能站带有价格。请填写价格，或选择其他价格字段。</translation>
+    </message>
+    <message>
+      <source>No station with a position was found in {file}. Choose other stations.</source>
+      <translation>在 {file} 中未找到带位置的补能站。请选择其他补能站。</translation>
+    </message>
+    <message>
+      <source>No station with a price in {file} is within {limit_m:g} m of the route. The nearest, {name}, is {distance_m:,.0f} m away. Allow a longer distance, or choose other stations.</source>
+      <translation>{file} 中没有带价格的补能站位于线路 {limit_m:g} 米以内。最近的是 {name}，相距 {distance_m:,.0f} 米。请放宽距离，或选择其他补能站。</translation>
+    </message>
+    <message>
+      <source>No.</source>
+      <translation>序号</translation>
+    </message>
+    <message>
+      <source>Node {node} is taken as closed, because this is not understood: {tags}</source>
+      <translation>节点 {node} 视为封闭，因为无法理解：{tags}</translation>
+    </message>
+    <message>
+      <source>Node {node} of {file} has no position. Give every node the attributes "x" and "y".</source>
+      <translation>{file} 的节点 {node} 没有位置。请为每个节点提供属性“x”和“y”。</translation>
+    </message>
+    <message>
+      <source>None</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>None found</source>
+      <translation>未找到</translation>
+    </message>
+    <message>
+      <source>None yet. Add some for the routes to aim at.</source>
+      <translation>暂无。请添加线路要覆盖的兴趣点。</translation>
+    </message>
+    <message>
+      <source>Normal</source>
+      <translation>标准</translation>
+    </message>
+    <message>
+      <source>Not served: {booking} has no position. Add its coordinates.</source>
+      <translation>未服务：{booking} 没有位置。请补充坐标。</translation>
+    </message>
+    <message>
+      <source>Not served: {booking} is for no passengers.</source>
+      <translation>未服务：{booking} 的乘客数为零。</translation>
+    </message>
+    <message>
+      <source>Not served: {booking} is for {passengers} passengers, and the seats number {seats}. Split it, or send a larger bus.</source>
+      <translation>未服务：{booking} 有 {passengers} 名乘客，而座位只有 {seats} 个。请拆分预约或改派更大的车。</translation>
+    </message>
+    <message>
+      <source>Not served: {booking} is too far away for the longest tour. Allow longer tours.</source>
+      <translation>未服务：{booking} 太远，超出最长行程。请放宽行程时长。</translation>
+    </message>
+    <message>
+      <source>Not served: {booking} lies over {limit_m:,.0f} m from any road that the bus can reach from the depot and return from. Check its position, or raise the snapping distance.</source>
+      <translation>未服务：{booking} 距公交车可从场站往返的道路超过 {limit_m:,.0f} 米。请检查其位置，或增大捕捉距离。</translation>
+    </message>
+    <message>
+      <source>Not stated</source>
+      <translation>未指定</translation>
+    </message>
+    <message>
+      <source>Notes</source>
+      <translation>说明</translation>
+    </message>
+    <message>
+      <source>Nothing is bought where there is no price: {names}.</source>
+      <translation>没有价格的补能站不予购买：{names}。</translation>
+    </message>
+    <message>
+      <source>Nothing is selected in {layer}. Select features, or use the whole layer.</source>
+      <translation>{layer} 中没有选中的要素。请选择要素，或使用整个图层。</translation>
+    </message>
+    <message>
+      <source>Nothing needs to be bought.</source>
+      <translation>无需购买。</translation>
+    </message>
+    <message>
+      <source>OK</source>
+      <translation>确定</translation>
+    </message>
+    <message>
+      <source>OSM file, in place of a roads layer</source>
+      <translation>OSM 文件（代替道路图层）</translation>
+    </message>
+    <message>
+      <source>OSM files</source>
+      <translation>OSM 文件</translation>
+    </message>
+    <message>
+      <source>On {street}, {distance} from your click.</source>
+      <translation>位于{street}，距点击处 {distance}。</translation>
+    </message>
+    <message>
+      <source>One of them may have a wrong CRS or UTM zone, or they are of different areas. Check both.</source>
+      <translation>其中之一的坐标系或 UTM 分带可能有误，或两者属于不同区域。请分别检查。</translation>
+    </message>
+    <message>
+      <source>One-way</source>
+      <translation>单行</translation>
+    </message>
+    <message>
+      <source>One-way codes</source>
+      <translation>单行代码</translation>
+    </message>
+    <message>
+      <source>One-way field (guessed if unset)</source>
+      <translation>单行字段（留空则自动识别）</translation>
+    </message>
+    <message>
+      <source>One-way trap</source>
+      <translation>单行死路</translation>
+    </message>
+    <message>
+      <source>One-way, against the line</source>
+      <translation>单行，逆绘制方向</translation>
+    </message>
+    <message>
+      <source>One-way, as drawn</source>
+      <translation>单行，沿绘制方向</translation>
+    </message>
+    <message>
+      <source>Only ever made where it is legal.</source>
+      <translation>只在允许处掉头。</translation>
+    </message>
+    <message>
+      <source>Only for data that has no bridges, or marks them all.</source>
+      <translation>仅适用于没有桥梁或已标出全部桥梁的数据。</translation>
+    </message>
+    <message>
+      <source>Only if the file has several</source>
+      <translation>仅当文件中有多个时填写</translation>
+    </message>
+    <message>
+      <source>Only road lines are known, so walks to the stops follow the roads and no footpaths.</source>
+      <translation>只有道路线数据，因此到站步行沿道路计算，不含步行道。</translation>
+    </message>
+    <message>
+      <source>Open a saved plan</source>
+      <translation>打开已保存的规划</translation>
+    </message>
+    <message>
+      <source>Open an OpenStreetMap file or a road layer</source>
+      <translation>打开 OpenStreetMap 文件或道路图层</translation>
+    </message>
+    <message>
+      <source>Open the OSGeo4W Shell from the Start menu, run this and restart QGIS: {command}</source>
+      <translation>请从开始菜单打开 OSGeo4W Shell，运行以下命令并重启 QGIS：{command}</translation>
+    </message>
+    <message>
+      <source>Open the road at this point</source>
+      <translation>开放此点所在的道路</translation>
+    </message>
+    <message>
+      <source>Open {street} to buses</source>
+      <translation>对公交开放{street}</translation>
+    </message>
+    <message>
+      <source>OpenStreetMap brings its own.</source>
+      <translation>OpenStreetMap 数据自带兴趣点。</translation>
+    </message>
+    <message>
+      <source>OpenStreetMap download</source>
+      <translation>OpenStreetMap 下载数据</translation>
+    </message>
+    <message>
+      <source>Opened or closed spots that lie on no road, and so change nothing: {count}.</source>
+      <translation>不在任何道路上、因而无效的开放或封闭点：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Opened: {name}</source>
+      <translation>已开放：{name}</translation>
+    </message>
+    <message>
+      <source>Operation</source>
+      <translation>运营</translation>
+    </message>
+    <message>
+      <source>Or choose a road layer or file</source>
+      <translation>或选择道路图层或文件</translation>
+    </message>
+    <message>
+      <source>Other places</source>
+      <translation>其他兴趣点</translation>
+    </message>
+    <message>
+      <source>Overlap with today's line (%)</source>
+      <translation>与现状线路的重合率（%）</translation>
+    </message>
+    <message>
+      <source>Overwrite an earlier result in the file</source>
+      <translation>覆盖文件中已有的结果</translation>
+    </message>
+    <message>
+      <source>Own size</source>
+      <translation>自定义尺寸</translation>
+    </message>
+    <message>
+      <source>POI category field</source>
+      <translation>兴趣点类别字段</translation>
+    </message>
+    <message>
+      <source>POI layers or tables</source>
+      <translation>兴趣点图层或表格</translation>
+    </message>
+    <message>
+      <source>POI weight field</source>
+      <translation>兴趣点权重字段</translation>
+    </message>
+    <message>
+      <source>POIs</source>
+      <translation>兴趣点</translation>
+    </message>
+    <message>
+      <source>POIs along the line, as the crow flies</source>
+      <translation>沿线兴趣点（直线距离）</translation>
+    </message>
+    <message>
+      <source>POIs newly served</source>
+      <translation>新增覆盖的兴趣点</translation>
+    </message>
+    <message>
+      <source>POIs no longer served</source>
+      <translation>不再覆盖的兴趣点</translation>
+    </message>
+    <message>
+      <source>POIs per further km</source>
+      <translation>每增加一公里新增的兴趣点</translation>
+    </message>
+    <message>
+      <source>POIs reached</source>
+      <translation>覆盖的兴趣点</translation>
+    </message>
+    <message>
+      <source>POIs within a {walk_m:g} m walk of a stop</source>
+      <translation>站点步行 {walk_m:g} 米内的兴趣点</translation>
+    </message>
+    <message>
+      <source>Passes a barrier, or a size limit, that stops this vehicle.</source>
+      <translation>经过该车无法通过的路障或尺寸限制。</translation>
+    </message>
+    <message>
+      <source>Path</source>
+      <translation>路径</translation>
+    </message>
+    <message>
+      <source>Place names (Nominatim)</source>
+      <translation>地名（Nominatim）</translation>
+    </message>
+    <message>
+      <source>Place the depot</source>
+      <translation>设置场站</translation>
+    </message>
+    <message>
+      <source>Places</source>
+      <translation>兴趣点</translation>
+    </message>
+    <message>
+      <source>Places (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.gpkg *.shp *.geojson *.osm *.pbf)</source>
+      <translation>兴趣点 (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.gpkg *.shp *.geojson *.osm *.pbf)</translation>
+    </message>
+    <message>
+      <source>Places (POIs)</source>
+      <translation>兴趣点（POI）</translation>
+    </message>
+    <message>
+      <source>Places along the line</source>
+      <translation>沿线兴趣点</translation>
+    </message>
+    <message>
+      <source>Places far outside the area of the roads skipped: {count}.</source>
+      <translation>因远离道路范围而跳过的兴趣点：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Places mapped twice and counted once: {count}.</source>
+      <translation>重复标绘、只计一次的兴趣点：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Places skipped for lack of a position: {count}.</source>
+      <translation>因没有位置而跳过的兴趣点：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Places within {walk_m:.0f} m of existing service, which lose {discount:.0%} of their weight: {count} of {total}.</source>
+      <translation>距现有服务 {walk_m:.0f} 米以内、权重降低 {discount:.0%} 的兴趣点：{count} 个，共 {total} 个。</translation>
+    </message>
+    <message>
+      <source>Places: {name}</source>
+      <translation>兴趣点：{name}</translation>
+    </message>
+    <message>
+      <source>Placing the stops</source>
+      <translation>正在布设站点</translation>
+    </message>
+    <message>
+      <source>Plan</source>
+      <translation>规划</translation>
+    </message>
+    <message>
+      <source>Plan again</source>
+      <translation>重新规划</translation>
+    </message>
+    <message>
+      <source>Plan bus loops</source>
+      <translation>规划公交环线</translation>
+    </message>
+    <message>
+      <source>Plan routes</source>
+      <translation>规划线路</translation>
+    </message>
+    <message>
+      <source>Planning routes</source>
+      <translation>正在规划线路</translation>
+    </message>
+    <message>
+      <source>Planning the tours</source>
+      <translation>正在规划行程</translation>
+    </message>
+    <message>
+      <source>Plans one loop per scheme from the depot. Each is legal for a bus, lap after lap.</source>
+      <translation>从场站出发，为每个方案规划一条环线。每条线路都可由公交车一圈接一圈地合法行驶。</translation>
+    </message>
+    <message>
+      <source>Playing expert episodes</source>
+      <translation>正在运行专家回合</translation>
+    </message>
+    <message>
+      <source>Point {number} adds the most: without it, the route is {needed}.</source>
+      <translation>第 {number} 个点增加最多：去掉它后线路为 {needed}。</translation>
+    </message>
+    <message>
+      <source>Points and areas skipped: {count}.</source>
+      <translation>跳过的点和面：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Points where lines touch on different levels, not joined: {count}.</source>
+      <translation>不同层级的线相接而未连通的点：{count} 处。</translation>
+    </message>
+    <message>
+      <source>Positions were converted from {datum}.</source>
+      <translation>坐标已从 {datum} 转换。</translation>
+    </message>
+    <message>
+      <source>Problem</source>
+      <translation>问题</translation>
+    </message>
+    <message>
+      <source>Problems</source>
+      <translation>问题</translation>
+    </message>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+    <message>
+      <source>Proposed service</source>
+      <translation>拟议服务</translation>
+    </message>
+    <message>
+      <source>Published method</source>
+      <translation>论文方法</translation>
+    </message>
+    <message>
+      <source>Pull-in from route {route}</source>
+      <translation>自线路 {route} 回场</translation>
+    </message>
+    <message>
+      <source>Pull-out to route {route}</source>
+      <translation>出场至线路 {route}</translation>
+    </message>
+    <message>
+      <source>Purchase</source>
+      <translation>购买</translation>
+    </message>
+    <message>
+      <source>Put the depot here</source>
+      <translation>将场站设在此处</translation>
+    </message>
+    <message>
+      <source>Q-learning's gap to the shortest tours is {gap:.2%}.</source>
+      <translation>Q 学习与最短行程的差距为 {gap:.2%}。</translation>
+    </message>
+    <message>
+      <source>Q-value map</source>
+      <translation>Q 值图</translation>
+    </message>
+    <message>
+      <source>Q-value maps</source>
+      <translation>Q 值图</translation>
+    </message>
+    <message>
+      <source>Quick</source>
+      <translation>快速</translation>
+    </message>
+    <message>
+      <source>Raise the budget or move the points.</source>
+      <translation>请提高预算或移动这些点。</translation>
+    </message>
+    <message>
+      <source>Random seed</source>
+      <translation>随机种子</translation>
+    </message>
+    <message>
+      <source>Reach</source>
+      <translation>覆盖</translation>
+    </message>
+    <message>
+      <source>Reach is not a ridership forecast.</source>
+      <translation>覆盖量不是客流预测。</translation>
+    </message>
+    <message>
+      <source>Reach is not a ridership forecast. It counts the places (POIs) that lie within a walk of a stop, not the people who would ride.</source>
+      <translation>覆盖量不是客流预测。它统计的是站点步行范围内的兴趣点，而不是会乘车的人数。</translation>
+    </message>
+    <message>
+      <source>Read all</source>
+      <translation>查看全文</translation>
+    </message>
+    <message>
+      <source>Reading</source>
+      <translation>读取</translation>
+    </message>
+    <message>
+      <source>Reading the bookings</source>
+      <translation>正在读取预约</translation>
+    </message>
+    <message>
+      <source>Reading the existing service</source>
+      <translation>正在读取现有公交服务</translation>
+    </message>
+    <message>
+      <source>Reading the layers</source>
+      <translation>正在读取图层</translation>
+    </message>
+    <message>
+      <source>Reading the lines</source>
+      <translation>正在读取线路</translation>
+    </message>
+    <message>
+      <source>Reading the places</source>
+      <translation>正在读取兴趣点</translation>
+    </message>
+    <message>
+      <source>Reading the plan</source>
+      <translation>正在读取规划</translation>
+    </message>
+    <message>
+      <source>Reading the roads</source>
+      <translation>正在读取道路</translation>
+    </message>
+    <message>
+      <source>Reading the stations</source>
+      <translation>正在读取补能站</translation>
+    </message>
+    <message>
+      <source>Remove the last</source>
+      <translation>删除最后一个</translation>
+    </message>
+    <message>
+      <source>Remove this run from the project; its file stays</source>
+      <translation>从工程中移除此次规划，文件仍保留</translation>
+    </message>
+    <message>
+      <source>Repeat penalty</source>
+      <translation>重复惩罚</translation>
+    </message>
+    <message>
+      <source>Repeated (km)</source>
+      <translation>重复（公里）</translation>
+    </message>
+    <message>
+      <source>Repeated length</source>
+      <translation>重复长度</translation>
+    </message>
+    <message>
+      <source>Reserve</source>
+      <translation>安全余量</translation>
+    </message>
+    <message>
+      <source>Residential and other small streets.</source>
+      <translation>居住区道路和其他小街。</translation>
+    </message>
+    <message>
+      <source>Restore the defaults</source>
+      <translation>恢复默认值</translation>
+    </message>
+    <message>
+      <source>Returns to the depot</source>
+      <translation>返回场站</translation>
+    </message>
+    <message>
+      <source>Revenue hours a year</source>
+      <translation>年运营小时</translation>
+    </message>
+    <message>
+      <source>Revenue km a year</source>
+      <translation>年运营里程（公里）</translation>
+    </message>
+    <message>
+      <source>Reward map</source>
+      <translation>奖励图</translation>
+    </message>
+    <message>
+      <source>Reward maps</source>
+      <translation>奖励图</translation>
+    </message>
+    <message>
+      <source>Rides leave out waiting. A walk from stop to stop is taken as {detour:g} times the straight line, at {speed:g} km/h.</source>
+      <translation>乘车时间不含候车。站间步行距离取直线距离的 {detour:g} 倍，步速 {speed:g} 公里/小时。</translation>
+    </message>
+    <message>
+      <source>Right into {street}</source>
+      <translation>右转进入{street}</translation>
+    </message>
+    <message>
+      <source>Right turns</source>
+      <translation>右转</translation>
+    </message>
+    <message>
+      <source>Right-click the map to close or open a street, or to ban a turn.</source>
+      <translation>在地图上点击右键，可封闭、开放街道或禁止转向。</translation>
+    </message>
+    <message>
+      <source>River</source>
+      <translation>河流</translation>
+    </message>
+    <message>
+      <source>Road check</source>
+      <translation>道路检查</translation>
+    </message>
+    <message>
+      <source>Road class</source>
+      <translation>道路等级</translation>
+    </message>
+    <message>
+      <source>Road class field (guessed if unset)</source>
+      <translation>道路等级字段（留空则自动识别）</translation>
+    </message>
+    <message>
+      <source>Road classes not known in the field "{field}" are assumed to be local roads: {codes}. Map each to expressway, arterial, secondary, local or closed.</source>
+      <translation>字段“{field}”中未知的道路等级视为支路：{codes}。请将每个值对应为 expressway（快速路）、arterial（主干路）、secondary（次干路）、local（支路）或 closed（封闭）。</translation>
+    </message>
+    <message>
+      <source>Road ends this near each other are joined.</source>
+      <translation>相距在此范围内的道路端点将被连接。</translation>
+    </message>
+    <message>
+      <source>Road name field</source>
+      <translation>道路名称字段</translation>
+    </message>
+    <message>
+      <source>Road options</source>
+      <translation>道路选项</translation>
+    </message>
+    <message>
+      <source>Road width field</source>
+      <translation>道路宽度字段</translation>
+    </message>
+    <message>
+      <source>Roads</source>
+      <translation>道路</translation>
+    </message>
+    <message>
+      <source>Roads (*.pbf *.osm *.bz2 *.gz *.graphml *.gpkg *.shp *.geojson *.fgb *.zip)</source>
+      <translation>道路 (*.pbf *.osm *.bz2 *.gz *.graphml *.gpkg *.shp *.geojson *.fgb *.zip)</translation>
+    </message>
+    <message>
+      <source>Roads and barriers taken as closed because a tag is not understood: {count} (such as {tags}).</source>
+      <translation>因标签无法理解而视为封闭的道路和路障：{count} 处（如 {tags}）。</translation>
+    </message>
+    <message>
+      <source>Roads and places from OpenStreetMap. The arrow offers a search by name.</source>
+      <translation>来自 OpenStreetMap 的道路和兴趣点。点击箭头可按名称搜索。</translation>
+    </message>
+    <message>
+      <source>Roads avoided: {km:.1f} km.</source>
+      <translation>避让的道路：{km:.1f} 公里。</translation>
+    </message>
+    <message>
+      <source>Roads cut where the file lacks their nodes: {count}.</source>
+      <translation>因文件缺少节点而截断的道路：{count} 条。</translation>
+    </message>
+    <message>
+      <source>Roads narrower than the vehicle are closed.</source>
+      <translation>比车辆窄的道路将被封闭。</translation>
+    </message>
+    <message>
+      <source>Roads open to the bus: {count}.</source>
+      <translation>公交车可通行的道路：{count} 条。</translation>
+    </message>
+    <message>
+      <source>Roads that link neighbourhoods.</source>
+      <translation>连接各片区的道路。</translation>
+    </message>
+    <message>
+      <source>Route</source>
+      <translation>线路</translation>
+    </message>
+    <message>
+      <source>Route {number} ({scheme})</source>
+      <translation>线路 {number}（{scheme}）</translation>
+    </message>
+    <message>
+      <source>Route {route} cannot stop at its start. Its first stop is {distance_m:.0f} m on.</source>
+      <translation>线路 {route} 无法在起点设站，首站位于 {distance_m:.0f} 米处。</translation>
+    </message>
+    <message>
+      <source>Route {route} has fewer than two stops and is left out of the feed.</source>
+      <translation>线路 {route} 的站点少于两个，未写入 GTFS 数据。</translation>
+    </message>
+    <message>
+      <source>Route {route} has no stop: it is all motorway, tunnel, roundabout or junction.</source>
+      <translation>线路 {route} 没有站点：全线都是高速公路、隧道、环岛或交叉口。</translation>
+    </message>
+    <message>
+      <source>Route {route} starts or ends at the garage itself.</source>
+      <translation>线路 {route} 的起点或终点就是停车场。</translation>
+    </message>
+    <message>
+      <source>Routes keep off roads whose limits the vehicle exceeds.</source>
+      <translation>线路会避开车辆超限的道路。</translation>
+    </message>
+    <message>
+      <source>Rows without a position skipped: {count}.</source>
+      <translation>因没有位置而跳过的行：{count} 行。</translation>
+    </message>
+    <message>
+      <source>Run this in a terminal and restart QGIS: {command}</source>
+      <translation>请在终端中运行以下命令并重启 QGIS：{command}</translation>
+    </message>
+    <message>
+      <source>Run this in a terminal: {command}</source>
+      <translation>请在终端中运行：{command}</translation>
+    </message>
+    <message>
+      <source>Run time (min)</source>
+      <translation>运行时间（分钟）</translation>
+    </message>
+    <message>
+      <source>Run times are estimates: {local:g} km/h on local streets, {secondary:g} on secondary roads, {arterial:g} on arterials, {expressway:g} on expressways and {motorway:g} on motorways, never above the limit; {near:g} s for a near-side turn, {far:g} s for a far-side turn and {dwell:g} s at each stop.</source>
+      <translation>运行时间为估算值：支路 {local:g} 公里/小时，次干路 {secondary:g}，主干路 {arterial:g}，快速路 {expressway:g}，高速公路 {motorway:g}，且不超过限速；近侧转弯 {near:g} 秒，远侧转弯 {far:g} 秒，每站停靠 {dwell:g} 秒。</translation>
+    </message>
+    <message>
+      <source>Run times follow the observed commercial speed of {speed:g} km/h, which includes stops.</source>
+      <translation>运行时间按实测运送速度 {speed:g} 公里/小时计算，已含停站时间。</translation>
+    </message>
+    <message>
+      <source>Run {number}</source>
+      <translation>规划 {number}</translation>
     </message>
     <message>
       <source>Run: {command}</source>
-      <translation type="unfinished" />
+      <translation>请运行：{command}</translation>
+    </message>
+    <message>
+      <source>R² at which learning stops</source>
+      <translation>停止学习的 R²</translation>
+    </message>
+    <message>
+      <source>R² by episode</source>
+      <translation>各回合的 R²</translation>
+    </message>
+    <message>
+      <source>R² shows how well each table agrees with the one before. It is about the learned route, before any search.</source>
+      <translation>R² 表示每张 Q 表与前一张的吻合程度，反映的是搜索优化之前的学习线路。</translation>
+    </message>
+    <message>
+      <source>R² threshold</source>
+      <translation>R² 阈值</translation>
+    </message>
+    <message>
+      <source>R² threshold {value:g}</source>
+      <translation>R² 阈值 {value:g}</translation>
+    </message>
+    <message>
+      <source>Sample town</source>
+      <translation>示例城镇</translation>
+    </message>
+    <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
+      <source>Save this run under a name of your own.</source>
+      <translation>以自定名称保存此次规划。</translation>
+    </message>
+    <message>
+      <source>Saved as {file}.</source>
+      <translation>已保存为 {file}。</translation>
+    </message>
+    <message>
+      <source>Saving</source>
+      <translation>正在保存</translation>
+    </message>
+    <message>
+      <source>Saving the plan</source>
+      <translation>正在保存规划</translation>
+    </message>
+    <message>
+      <source>Say more under Fields and options.</source>
+      <translation>可在“字段与选项”中指定。</translation>
+    </message>
+    <message>
+      <source>Scheme</source>
+      <translation>方案</translation>
+    </message>
+    <message>
+      <source>Scheme files, one per line</source>
+      <translation>方案文件，每行一个</translation>
+    </message>
+    <message>
+      <source>Schemes</source>
+      <translation>奖励方案</translation>
+    </message>
+    <message>
+      <source>Schemes (*.toml)</source>
+      <translation>方案 (*.toml)</translation>
+    </message>
+    <message>
+      <source>Schemes (the method's own three if unset)</source>
+      <translation>奖励方案（留空则用该方法自带的三个）</translation>
+    </message>
+    <message>
+      <source>Schools</source>
+      <translation>学校</translation>
+    </message>
+    <message>
+      <source>Schools served</source>
+      <translation>覆盖的学校</translation>
+    </message>
+    <message>
+      <source>Schools within that walk</source>
+      <translation>步行范围内的学校</translation>
+    </message>
+    <message>
+      <source>Score</source>
+      <translation>得分</translation>
+    </message>
+    <message>
+      <source>Score of the learned route</source>
+      <translation>学习线路的得分</translation>
+    </message>
+    <message>
+      <source>Search and learning</source>
+      <translation>搜索与学习</translation>
+    </message>
+    <message>
+      <source>Search effort</source>
+      <translation>搜索强度</translation>
+    </message>
+    <message>
+      <source>Secondary</source>
+      <translation>次干路</translation>
+    </message>
+    <message>
+      <source>Seed</source>
+      <translation>随机种子</translation>
+    </message>
+    <message>
+      <source>Select a route to highlight it and the places that it reaches.</source>
+      <translation>选择一条线路，高亮显示该线路及其覆盖的兴趣点。</translation>
+    </message>
+    <message>
+      <source>Selected features only</source>
+      <translation>仅选中的要素</translation>
+    </message>
+    <message>
+      <source>Self-crossings</source>
+      <translation>自相交</translation>
+    </message>
+    <message>
+      <source>Served, of all that the budget could reach. Point at a figure to see which are missed.</source>
+      <translation>覆盖数与预算内可达总数。将指针停在数字上可查看未覆盖的名称。</translation>
+    </message>
+    <message>
+      <source>Service must end after it starts, and within 24 hours. For one o'clock at night, give 25.</source>
+      <translation>收班时间必须晚于首班时间，且相隔不超过 24 小时。次日凌晨一点请写 25。</translation>
+    </message>
+    <message>
+      <source>Set it if names look garbled.</source>
+      <translation>名称出现乱码时请设置。</translation>
+    </message>
+    <message>
+      <source>Set it only if the data's own is missing or wrong.</source>
+      <translation>仅在数据自带的坐标系缺失或有误时设置。</translation>
+    </message>
+    <message>
+      <source>Set the size and the sharpest turn</source>
+      <translation>设置尺寸和最大转向角</translation>
+    </message>
+    <message>
+      <source>Shape</source>
+      <translation>线形</translation>
+    </message>
+    <message>
+      <source>Share of greedy moves</source>
+      <translation>贪婪选择比例</translation>
+    </message>
+    <message>
+      <source>Share of the route's length.</source>
+      <translation>占线路长度的比例。</translation>
+    </message>
+    <message>
+      <source>Sharp turn of {angle:.0f}° from {before} into {after}</source>
+      <translation>从{before}急转 {angle:.0f}° 进入{after}</translation>
+    </message>
+    <message>
+      <source>Sharp turns to visit</source>
+      <translation>需踏勘的急转弯</translation>
+    </message>
+    <message>
+      <source>Sharpest turn (degrees)</source>
+      <translation>最大转向角（度）</translation>
+    </message>
+    <message>
+      <source>Shortfall</source>
+      <translation>缺口</translation>
+    </message>
+    <message>
+      <source>Skipped as no booking: {rows}.</source>
+      <translation>因不是预约而跳过：{rows}。</translation>
+    </message>
+    <message>
+      <source>Snapping limit (m)</source>
+      <translation>捕捉距离上限（米）</translation>
+    </message>
+    <message>
+      <source>Something went wrong: {cause}. The details are in View &gt; Panels &gt; Log Messages.</source>
+      <translation>出现错误：{cause}。详情见“视图 &gt; 面板 &gt; 日志消息”。</translation>
+    </message>
+    <message>
+      <source>Speed limit</source>
+      <translation>限速</translation>
+    </message>
+    <message>
+      <source>Speed limit field</source>
+      <translation>限速字段</translation>
+    </message>
+    <message>
+      <source>Speed with stops (km/h)</source>
+      <translation>运送速度（公里/小时）</translation>
+    </message>
+    <message>
+      <source>Speeds in the field "{field}" are assumed to be in {unit}.</source>
+      <translation>假定字段“{field}”中的速度单位为{unit}。</translation>
+    </message>
+    <message>
+      <source>Standard bus</source>
+      <translation>标准公交车</translation>
+    </message>
+    <message>
+      <source>Start</source>
+      <translation>起点</translation>
+    </message>
+    <message>
+      <source>Start on {street}</source>
+      <translation>从{street}出发</translation>
+    </message>
+    <message>
+      <source>Station passed</source>
+      <translation>途经补能站</translation>
+    </message>
+    <message>
+      <source>Station {number}</source>
+      <translation>补能站 {number}</translation>
+    </message>
+    <message>
+      <source>Stations</source>
+      <translation>车站</translation>
+    </message>
+    <message>
+      <source>Stations served</source>
+      <translation>覆盖的车站</translation>
+    </message>
+    <message>
+      <source>Stations too far from the route: {names}.</source>
+      <translation>距线路过远的补能站：{names}。</translation>
+    </message>
+    <message>
+      <source>Stations within that walk</source>
+      <translation>步行范围内的车站</translation>
+    </message>
+    <message>
+      <source>Stations without a position: {names}.</source>
+      <translation>没有位置的补能站：{names}。</translation>
+    </message>
+    <message>
+      <source>Step limit</source>
+      <translation>步数上限</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>站点</translation>
+    </message>
+    <message>
+      <source>Stop the work.</source>
+      <translation>停止当前任务。</translation>
+    </message>
+    <message>
+      <source>Stop {number}</source>
+      <translation>站点 {number}</translation>
+    </message>
+    <message>
+      <source>Stops</source>
+      <translation>站点</translation>
+    </message>
+    <message>
+      <source>Stops lie about {stop_spacing_m:g} m apart, on the kerb side. New ones need a check on site.</source>
+      <translation>站距约 {stop_spacing_m:g} 米，站点设在路缘一侧。新设站点需现场核查。</translation>
+    </message>
+    <message>
+      <source>Stops of route {route}</source>
+      <translation>线路 {route} 的站点</translation>
+    </message>
+    <message>
+      <source>Straight on</source>
+      <translation>直行</translation>
+    </message>
+    <message>
+      <source>Street</source>
+      <translation>街道</translation>
+    </message>
+    <message>
+      <source>Street edits</source>
+      <translation>道路修改</translation>
+    </message>
+    <message>
+      <source>Streets</source>
+      <translation>街道</translation>
+    </message>
+    <message>
+      <source>Stretches drawn twice and kept once: {count}.</source>
+      <translation>重复绘制、只保留一次的路段：{count} 处。</translation>
+    </message>
+    <message>
+      <source>Such as Aachen, Germany</source>
+      <translation>例如：北京市大兴区</translation>
+    </message>
+    <message>
+      <source>Such as hospital or school.</source>
+      <translation>例如医院或学校。</translation>
+    </message>
+    <message>
+      <source>Sweep</source>
+      <translation>预算扫描</translation>
+    </message>
+    <message>
+      <source>Tags that could not be read close their roads: {tags}.</source>
+      <translation>带有无法解析标签的道路已封闭：{tags}。</translation>
+    </message>
+    <message>
+      <source>Text encoding of the POI files</source>
+      <translation>兴趣点文件的文本编码</translation>
+    </message>
+    <message>
+      <source>Text encoding of the roads file</source>
+      <translation>道路文件的文本编码</translation>
     </message>
     <message>
       <source>The CRS or its zone is probably wrong. Set the CRS that the layer was made in.</source>
-      <translation type="unfinished" />
+      <translation>坐标系或其分带可能有误。请设为制作该图层时所用的坐标系。</translation>
+    </message>
+    <message>
+      <source>The GTFS feed {file} is over the limit of {limit:g} GB unpacked. Use one city's feed.</source>
+      <translation>GTFS 数据 {file} 解压后超过 {limit:g} GB 的上限。请使用单个城市的数据。</translation>
+    </message>
+    <message>
+      <source>The GTFS feed {file} lacks {name}. Download the whole feed again.</source>
+      <translation>GTFS 数据 {file} 缺少 {name}。请重新下载完整数据。</translation>
+    </message>
+    <message>
+      <source>The POI settings apply to POI layers or files, and none is given. Add one.</source>
+      <translation>兴趣点设置只适用于兴趣点图层或文件，但未提供。请添加一个。</translation>
+    </message>
+    <message>
+      <source>The Python package {package} does not load ({error}).</source>
+      <translation>Python 包 {package} 无法加载（{error}）。</translation>
+    </message>
+    <message>
+      <source>The Python package {package} is not installed.</source>
+      <translation>未安装 Python 包 {package}。</translation>
+    </message>
+    <message>
+      <source>The Q-table's own route, before any search.</source>
+      <translation>Q 表直接给出的线路，未经搜索优化。</translation>
     </message>
     <message>
       <source>The R² threshold</source>
-      <translation type="unfinished" />
+      <translation>R² 阈值</translation>
+    </message>
+    <message>
+      <source>The UTM zone of one of them is probably wrong: the places say {stated} but fit {fitting}.</source>
+      <translation>其中之一的 UTM 分带可能有误：兴趣点标为 {stated}，却符合 {fitting}。</translation>
+    </message>
+    <message>
+      <source>The area covers {area:,.0f} km², and a download is limited to {limit:,.0f} km². Choose a smaller area, or use an .osm.pbf extract.</source>
+      <translation>该区域面积为 {area:,.0f} 平方公里，下载上限为 {limit:,.0f} 平方公里。请缩小区域，或使用 .osm.pbf 数据文件。</translation>
     </message>
     <message>
       <source>The budget (km)</source>
-      <translation type="unfinished" />
+      <translation>预算（公里）</translation>
+    </message>
+    <message>
+      <source>The budget (min)</source>
+      <translation>预算（分钟）</translation>
+    </message>
+    <message>
+      <source>The budget is a run of {budget:g} min.</source>
+      <translation>预算为运行 {budget:g} 分钟。</translation>
+    </message>
+    <message>
+      <source>The budget is {budget:g} km.</source>
+      <translation>预算为 {budget:g} 公里。</translation>
+    </message>
+    <message>
+      <source>The budget, in buses, is {budget:g}.</source>
+      <translation>预算为 {budget:g} 辆车。</translation>
+    </message>
+    <message>
+      <source>The bus can turn at the depot</source>
+      <translation>公交车可在场站掉头</translation>
+    </message>
+    <message>
+      <source>The bus can turn here</source>
+      <translation>公交车可在此掉头</translation>
+    </message>
+    <message>
+      <source>The bus is {length_m:g} m long, {width_m:g} m wide and {height_m:g} m high, at {weight_t:g} t.</source>
+      <translation>车辆长 {length_m:g} 米、宽 {width_m:g} 米、高 {height_m:g} 米，重 {weight_t:g} 吨。</translation>
+    </message>
+    <message>
+      <source>The bus lines in {file} cannot be read ({cause}). Download it again.</source>
+      <translation>无法读取 {file} 中的公交线路（{cause}）。请重新下载。</translation>
+    </message>
+    <message>
+      <source>The chance of taking the best turn and not a random one.</source>
+      <translation>选择最优转向而非随机转向的概率。</translation>
+    </message>
+    <message>
+      <source>The check found no problems in the roads.</source>
+      <translation>检查未发现道路问题。</translation>
+    </message>
+    <message>
+      <source>The commercial speed (km/h)</source>
+      <translation>运送速度（公里/小时）</translation>
+    </message>
+    <message>
+      <source>The cost per hour</source>
+      <translation>每小时成本</translation>
+    </message>
+    <message>
+      <source>The cost per km</source>
+      <translation>每公里成本</translation>
+    </message>
+    <message>
+      <source>The datum</source>
+      <translation>坐标基准</translation>
+    </message>
+    <message>
+      <source>The days for which the feed is valid</source>
+      <translation>GTFS 数据的有效天数</translation>
+    </message>
+    <message>
+      <source>The days of service a week</source>
+      <translation>每周运营天数</translation>
+    </message>
+    <message>
+      <source>The depot</source>
+      <translation>场站</translation>
+    </message>
+    <message>
+      <source>The depot was moved {distance_m:.0f} m onto the road.</source>
+      <translation>场站已移动 {distance_m:.0f} 米至道路上。</translation>
     </message>
     <message>
       <source>The discount</source>
-      <translation type="unfinished" />
+      <translation>折扣因子</translation>
+    </message>
+    <message>
+      <source>The discount for existing service</source>
+      <translation>现有服务折减比例</translation>
+    </message>
+    <message>
+      <source>The disk of {file} is full. Free some space or choose another.</source>
+      <translation>{file} 所在的磁盘已满。请释放空间或另选磁盘。</translation>
+    </message>
+    <message>
+      <source>The distance to a station (m)</source>
+      <translation>到补能站的距离（米）</translation>
+    </message>
+    <message>
+      <source>The download cannot be saved in {folder} ({cause}). Free some space or use another folder.</source>
+      <translation>无法将下载内容保存到 {folder}（{cause}）。请释放空间或使用其他文件夹。</translation>
+    </message>
+    <message>
+      <source>The download from {server} failed: {cause}. Check the connection and the proxy settings, try again in a few minutes, or choose another server.</source>
+      <translation>从 {server} 下载失败：{cause}。请检查网络连接和代理设置，几分钟后重试，或选择其他服务器。</translation>
     </message>
     <message>
       <source>The driving side</source>
-      <translation type="unfinished" />
+      <translation>通行方向</translation>
+    </message>
+    <message>
+      <source>The edit is undone.</source>
+      <translation>已撤销修改。</translation>
     </message>
     <message>
       <source>The effort</source>
-      <translation type="unfinished" />
+      <translation>搜索强度</translation>
+    </message>
+    <message>
+      <source>The end</source>
+      <translation>终点</translation>
     </message>
     <message>
       <source>The episode limit</source>
-      <translation type="unfinished" />
+      <translation>回合上限</translation>
+    </message>
+    <message>
+      <source>The feed runs several schemes at once. To test one alternative, export it alone.</source>
+      <translation>GTFS 数据同时包含多个方案。若要检验某一备选方案，请单独导出。</translation>
+    </message>
+    <message>
+      <source>The feed's agency is {name} ({url}). Set its name and web address before you publish it.</source>
+      <translation>GTFS 数据的运营机构为 {name}（{url}）。发布前请设置其名称和网址。</translation>
+    </message>
+    <message>
+      <source>The feed's time zone, {zone}, is a guess from the route's position. Check it, or set it.</source>
+      <translation>GTFS 数据的时区 {zone} 是根据线路位置推测的。请核对或自行设置。</translation>
     </message>
     <message>
       <source>The file holds no rewards. Start from a copy of a preset.</source>
-      <translation type="unfinished" />
+      <translation>文件中没有奖励设置。请复制一个预设方案再修改。</translation>
     </message>
     <message>
       <source>The file is too large to be a scheme.</source>
-      <translation type="unfinished" />
+      <translation>文件过大，不是方案文件。</translation>
     </message>
     <message>
       <source>The file states no encoding; its text was read as {encoding}.</source>
-      <translation type="unfinished" />
+      <translation>文件未声明编码，已按 {encoding} 读取。</translation>
+    </message>
+    <message>
+      <source>The final level</source>
+      <translation>期末余量</translation>
+    </message>
+    <message>
+      <source>The final level cannot be reached: the trip ends {shortfall:.3g} {unit} short.</source>
+      <translation>无法达到期末余量：行程结束时差 {shortfall:.3g} {unit}。</translation>
+    </message>
+    <message>
+      <source>The folder of {file} does not exist. Create it or choose another.</source>
+      <translation>{file} 所在的文件夹不存在。请创建该文件夹或另选一个。</translation>
+    </message>
+    <message>
+      <source>The garage</source>
+      <translation>停车场</translation>
+    </message>
+    <message>
+      <source>The graph has no node {node!r}. Check its spelling.</source>
+      <translation>图中没有节点 {node!r}。请检查拼写。</translation>
+    </message>
+    <message>
+      <source>The greatest change of heading at a junction; 90 is a right angle.</source>
+      <translation>在交叉口允许的最大方向变化，90 为直角。</translation>
     </message>
     <message>
       <source>The greedy share</source>
-      <translation type="unfinished" />
+      <translation>贪婪比例</translation>
+    </message>
+    <message>
+      <source>The headway (min)</source>
+      <translation>发车间隔（分钟）</translation>
+    </message>
+    <message>
+      <source>The hour at which service ends</source>
+      <translation>收班时间（时）</translation>
+    </message>
+    <message>
+      <source>The hour at which service starts</source>
+      <translation>首班时间（时）</translation>
     </message>
     <message>
       <source>The key {key} appears twice. Remove one.</source>
-      <translation type="unfinished" />
+      <translation>键 {key} 出现了两次。请删除一个。</translation>
+    </message>
+    <message>
+      <source>The layer {layer} cannot be read. Repair its data source or choose another.</source>
+      <translation>无法读取图层 {layer}。请修复其数据源或另选图层。</translation>
+    </message>
+    <message>
+      <source>The layer {layer} is not in this project. Add it, and choose it again.</source>
+      <translation>图层 {layer} 不在此工程中。请添加后重新选择。</translation>
+    </message>
+    <message>
+      <source>The layover, as a share of the run time,</source>
+      <translation>停站休整时间占运行时间的比例</translation>
+    </message>
+    <message>
+      <source>The learned method needs a file of weights. Train the learner, then choose that file.</source>
+      <translation>学习方法需要权重文件。请先训练学习模型，再选择该文件。</translation>
+    </message>
+    <message>
+      <source>The learner fills quarters of the free space, and no such purchases keep the limits on this trip. Choose the exact method, or lower the minimum purchase.</source>
+      <translation>学习模型按剩余容量的四分之一为单位补能，本次行程中没有满足限制的此类方案。请选择精确方法，或降低最小购买量。</translation>
+    </message>
+    <message>
+      <source>The learner's purchases cost {extra_cost:,.2f} more than the exact answer ({gap:+.1%}).</source>
+      <translation>学习模型的购买成本比精确解高 {extra_cost:,.2f}（{gap:+.1%}）。</translation>
+    </message>
+    <message>
+      <source>The learner's purchases cost {extra_cost:,.2f}; the exact answer costs nothing.</source>
+      <translation>学习模型的购买成本为 {extra_cost:,.2f}，精确解的成本为零。</translation>
     </message>
     <message>
       <source>The learning rate</source>
-      <translation type="unfinished" />
+      <translation>学习率</translation>
+    </message>
+    <message>
+      <source>The line</source>
+      <translation>该线路</translation>
+    </message>
+    <message>
+      <source>The lines are not split at junctions, so each crossing is assumed to be one. Mark flyovers in a bridge, tunnel or level field.</source>
+      <translation>线未在交叉口处打断，因此每个相交处都视为交叉口。请用桥梁、隧道或层级字段标出立交。</translation>
+    </message>
+    <message>
+      <source>The longest route that you would accept.</source>
+      <translation>可接受的最大线路长度。</translation>
+    </message>
+    <message>
+      <source>The longest tour (min)</source>
+      <translation>最长行程（分钟）</translation>
+    </message>
+    <message>
+      <source>The main roads through town.</source>
+      <translation>贯穿城区的主要道路。</translation>
+    </message>
+    <message>
+      <source>The map shows no area yet. Name your town, or add a base map (Browser &gt; XYZ Tiles) and zoom to it.</source>
+      <translation>地图上还没有区域。请输入城镇名称，或添加底图（浏览器 &gt; XYZ Tiles）并缩放到该城镇。</translation>
     </message>
     <message>
       <source>The method</source>
-      <translation type="unfinished" />
+      <translation>方法</translation>
+    </message>
+    <message>
+      <source>The minimum purchase</source>
+      <translation>最小购买量</translation>
+    </message>
+    <message>
+      <source>The most segments in one trial drive.</source>
+      <translation>一个试行回合最多经过的路段数。</translation>
+    </message>
+    <message>
+      <source>The network's body</source>
+      <translation>网络主体结构</translation>
+    </message>
+    <message>
+      <source>The number in each point is the buses needed.</source>
+      <translation>各点中的数字为所需配车数。</translation>
+    </message>
+    <message>
+      <source>The number of budgets to sweep</source>
+      <translation>扫描的预算个数</translation>
+    </message>
+    <message>
+      <source>The number of buses</source>
+      <translation>配车数</translation>
+    </message>
+    <message>
+      <source>The number of expert episodes</source>
+      <translation>专家回合数</translation>
+    </message>
+    <message>
+      <source>The number of laps</source>
+      <translation>圈数</translation>
+    </message>
+    <message>
+      <source>The number of must-visit points</source>
+      <translation>必经点数</translation>
+    </message>
+    <message>
+      <source>The number of routes</source>
+      <translation>线路数</translation>
+    </message>
+    <message>
+      <source>The number of seats</source>
+      <translation>座位数</translation>
+    </message>
+    <message>
+      <source>The number of updates</source>
+      <translation>更新次数</translation>
+    </message>
+    <message>
+      <source>The orange dots on the map show the places, moved by {shift}.</source>
+      <translation>地图上的橙色圆点是移动 {shift}后的兴趣点。</translation>
+    </message>
+    <message>
+      <source>The panel has no place for these settings of the plan, and leaves them out: {settings}.</source>
+      <translation>面板不支持该规划的以下设置，已将其略去：{settings}。</translation>
+    </message>
+    <message>
+      <source>The paper's method cannot keep to must-visit points. Choose another method.</source>
+      <translation>论文方法无法保证经过必经点。请选择其他方法。</translation>
+    </message>
+    <message>
+      <source>The places fit the CRS of the roads, {crs}. Set that as their CRS.</source>
+      <translation>兴趣点符合道路的坐标系 {crs}。请将其设为兴趣点的坐标系。</translation>
+    </message>
+    <message>
+      <source>The point {point} lies outside its CRS, {crs}. Pick it on the map again.</source>
+      <translation>点 {point} 超出其坐标系 {crs} 的范围。请在地图上重新选取。</translation>
+    </message>
+    <message>
+      <source>The proxy refused the download. Check its user name and password.</source>
+      <translation>代理拒绝了下载。请检查其用户名和密码。</translation>
+    </message>
+    <message>
+      <source>The reserve</source>
+      <translation>安全余量</translation>
+    </message>
+    <message>
+      <source>The reserve was taken as {amount:g} {unit}.</source>
+      <translation>安全余量取 {amount:g} {unit}。</translation>
+    </message>
+    <message>
+      <source>The reward for each metre, on the first pass. Below zero, a route avoids the road.</source>
+      <translation>首次驶过时每米的奖励。小于零时，线路会避开该类道路。</translation>
+    </message>
+    <message>
+      <source>The road is closed because {tags} could not be read.</source>
+      <translation>因无法解析 {tags}，该道路被封闭。</translation>
+    </message>
+    <message>
+      <source>The road layer holds no turn restrictions: a turn is assumed to be allowed unless you ban it.</source>
+      <translation>道路图层不含转向限制：除非您禁止，否则假定转向都允许。</translation>
+    </message>
+    <message>
+      <source>The roads in {file} span {extent:,.0f} km, and the limit is {limit:,.0f} km. Use an extract of one city or region.</source>
+      <translation>{file} 中的道路跨度为 {extent:,.0f} 公里，上限为 {limit:,.0f} 公里。请使用单个城市或地区的数据。</translation>
+    </message>
+    <message>
+      <source>The roads in {file} spread over more than the limit of {limit:g} km. Clip them to the area of the plan, remove stray lines, or check the coordinate system.</source>
+      <translation>{file} 中道路的跨度超过 {limit:g} 公里的上限。请裁剪到规划区域、删除离群的线，或检查坐标系。</translation>
+    </message>
+    <message>
+      <source>The route id</source>
+      <translation>线路 ID</translation>
+    </message>
+    <message>
+      <source>The route in {file} does not end where it starts. Use one lap, or draw the way back.</source>
+      <translation>{file} 中的线路没有回到起点。请只行驶一圈，或画出回程。</translation>
+    </message>
+    <message>
+      <source>The route in {file} is in pieces. Join them into one line, in the order of driving.</source>
+      <translation>{file} 中的线路分成了多段。请按行驶顺序合并为一条线。</translation>
+    </message>
+    <message>
+      <source>The route starts and ends at the garage, so it needs no pull-out and no pull-in.</source>
+      <translation>线路的起终点就是停车场，无需出场和回场行程。</translation>
+    </message>
+    <message>
+      <source>The route's number</source>
+      <translation>线路编号</translation>
+    </message>
+    <message>
+      <source>The same settings and seed give the same routes.</source>
+      <translation>相同的设置和种子得到相同的线路。</translation>
+    </message>
+    <message>
+      <source>The search on {server} failed: {cause}. Check the connection and the proxy settings, or download a map area instead.</source>
+      <translation>在 {server} 上搜索失败：{cause}。请检查网络连接和代理设置，或改为下载地图范围。</translation>
     </message>
     <message>
       <source>The seed</source>
-      <translation type="unfinished" />
+      <translation>随机种子</translation>
+    </message>
+    <message>
+      <source>The server's address is not a web address. It must start with https:// or http://.</source>
+      <translation>服务器地址不是网址，必须以 https:// 或 http:// 开头。</translation>
+    </message>
+    <message>
+      <source>The settings in this project are damaged. Choose them again.</source>
+      <translation>此工程中的设置已损坏。请重新设置。</translation>
     </message>
     <message>
       <source>The sharpest turn (degrees)</source>
-      <translation type="unfinished" />
+      <translation>最大转向角（度）</translation>
+    </message>
+    <message>
+      <source>The shortest loop that a bus can drive from this depot is {needed}: {over} over the budget.</source>
+      <translation>公交车从该场站出发可行驶的最短环线为 {needed}，超出预算 {over}。</translation>
+    </message>
+    <message>
+      <source>The shortest route through the must-visit points is {needed}: {over} over the budget.</source>
+      <translation>经过各必经点的最短线路为 {needed}，超出预算 {over}。</translation>
+    </message>
+    <message>
+      <source>The shortest way from the depot to the terminal is {needed}: {over} over the budget.</source>
+      <translation>从场站到终点站的最短路径为 {needed}，超出预算 {over}。</translation>
+    </message>
+    <message>
+      <source>The side of the road that traffic keeps to.</source>
+      <translation>车辆靠道路哪一侧行驶。</translation>
     </message>
     <message>
       <source>The snapping distance (m)</source>
-      <translation type="unfinished" />
+      <translation>捕捉距离（米）</translation>
+    </message>
+    <message>
+      <source>The solver reached its limit of {seconds:g} s, so a better plan may exist.</source>
+      <translation>求解器已达到 {seconds:g} 秒的时限，可能存在更好的方案。</translation>
+    </message>
+    <message>
+      <source>The speed (km/h)</source>
+      <translation>速度（公里/小时）</translation>
+    </message>
+    <message>
+      <source>The start</source>
+      <translation>起点</translation>
+    </message>
+    <message>
+      <source>The start and the end come to the same spot on the road. Move one of them.</source>
+      <translation>起点和终点落在道路的同一位置。请移动其中一个。</translation>
+    </message>
+    <message>
+      <source>The start level</source>
+      <translation>初始余量</translation>
     </message>
     <message>
       <source>The step limit</source>
-      <translation type="unfinished" />
+      <translation>步数上限</translation>
+    </message>
+    <message>
+      <source>The stop spacing (m)</source>
+      <translation>站距（米）</translation>
+    </message>
+    <message>
+      <source>The sweep leaves out the budget {budget:g}, as no route is that short.</source>
+      <translation>预算扫描略过了 {budget:g}，因为没有这么短的线路。</translation>
+    </message>
+    <message>
+      <source>The tags close every road in this file to buses.</source>
+      <translation>按标签，此文件中所有道路都禁止公交通行。</translation>
+    </message>
+    <message>
+      <source>The tank size</source>
+      <translation>油箱（电池）容量</translation>
+    </message>
+    <message>
+      <source>The tank was taken to be full at the start.</source>
+      <translation>假定出发时为满箱。</translation>
+    </message>
+    <message>
+      <source>The tank would run dry before the first station in {file}, "{after}": it takes {use:.1f} {unit} to get there, {missing:.3g} more than the start level. Start fuller or add a station.</source>
+      <translation>到达 {file} 中的首个补能站“{after}”之前燃料就会耗尽：需要 {use:.1f} {unit}，比初始余量多 {missing:.3g}。请增加初始余量或添加补能站。</translation>
+    </message>
+    <message>
+      <source>The tank would run dry between "{before}" and "{after}": that takes {use:.1f} {unit}, {missing:.3g} more than a full tank. Add a station to {file}, or check the tank and its use.</source>
+      <translation>燃料将在“{before}”与“{after}”之间耗尽：需要 {use:.1f} {unit}，比满箱多 {missing:.3g}。请在 {file} 中添加补能站，或检查容量和消耗量。</translation>
+    </message>
+    <message>
+      <source>The tank would run dry, because a purchase of {amount:g} {unit} does not fit into it where one is needed. Lower the minimum purchase.</source>
+      <translation>燃料将耗尽，因为在需要补能处装不下 {amount:g} {unit} 的购买量。请降低最小购买量。</translation>
+    </message>
+    <message>
+      <source>The terminal</source>
+      <translation>终点站</translation>
     </message>
     <message>
       <source>The text in {file} cannot be decoded. Set the encoding, such as UTF-8 or GBK.</source>
-      <translation type="unfinished" />
+      <translation>无法解码 {file} 中的文本。请设置编码，如 UTF-8 或 GBK。</translation>
+    </message>
+    <message>
+      <source>The time at each call (s)</source>
+      <translation>每次停靠时间（秒）</translation>
+    </message>
+    <message>
+      <source>The time at each stop (s)</source>
+      <translation>每站停靠时间（秒）</translation>
+    </message>
+    <message>
+      <source>The time of day</source>
+      <translation>时段</translation>
+    </message>
+    <message>
+      <source>The tolerance for joining roads must be from 0 to {limit:g} m.</source>
+      <translation>道路连接容差必须在 0 至 {limit:g} 米之间。</translation>
+    </message>
+    <message>
+      <source>The trip passes a station {count:,} times; the limit is {limit:,}. Use fewer laps or stations.</source>
+      <translation>行程经过补能站 {count:,} 次，上限为 {limit:,}。请减少圈数或补能站。</translation>
+    </message>
+    <message>
+      <source>The unit</source>
+      <translation>单位</translation>
+    </message>
+    <message>
+      <source>The unit of bare numbers.</source>
+      <translation>不带单位的数值所用的单位。</translation>
+    </message>
+    <message>
+      <source>The use per km</source>
+      <translation>每公里消耗量</translation>
+    </message>
+    <message>
+      <source>The vehicle is over this road's size or weight limit.</source>
+      <translation>车辆超出该道路的尺寸或重量限制。</translation>
     </message>
     <message>
       <source>The vehicle's height (m)</source>
-      <translation type="unfinished" />
+      <translation>车高（米）</translation>
     </message>
     <message>
       <source>The vehicle's length (m)</source>
-      <translation type="unfinished" />
+      <translation>车长（米）</translation>
     </message>
     <message>
       <source>The vehicle's weight (t)</source>
-      <translation type="unfinished" />
+      <translation>车重（吨）</translation>
     </message>
     <message>
       <source>The vehicle's width (m)</source>
-      <translation type="unfinished" />
+      <translation>车宽（米）</translation>
+    </message>
+    <message>
+      <source>The walk to a stop (m)</source>
+      <translation>到站步行距离（米）</translation>
+    </message>
+    <message>
+      <source>The weight of an edge</source>
+      <translation>边的权重</translation>
     </message>
     <message>
       <source>The zone prefix of the eastings differs from the CRS; the eastings were followed.</source>
-      <translation type="unfinished" />
+      <translation>东坐标的带号与坐标系不一致，已以东坐标为准。</translation>
+    </message>
+    <message>
+      <source>There is already a scheme called {name}. Choose another name.</source>
+      <translation>已有名为 {name} 的方案。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>There is no field "{field}", so these places are weighted by category.</source>
+      <translation>没有字段“{field}”，因此这些兴趣点按类别加权。</translation>
+    </message>
+    <message>
+      <source>There is no route from {start} to {end}.</source>
+      <translation>没有从 {start} 到 {end} 的路径。</translation>
     </message>
     <message>
       <source>There is no scheme or scheme file called {name}. The presets are {presets}.</source>
-      <translation type="unfinished" />
+      <translation>没有名为 {name} 的方案或方案文件。预设方案有 {presets}。</translation>
     </message>
     <message>
       <source>These Python packages are missing: {packages}. {remedy} Then restart QGIS.</source>
-      <translation type="unfinished" />
+      <translation>缺少以下 Python 包：{packages}。{remedy} 然后重启 QGIS。</translation>
+    </message>
+    <message>
+      <source>These bookings can be combined in too many ways for this method. Choose the default method.</source>
+      <translation>这些预约的组合方式对此方法而言过多。请选择默认方法。</translation>
+    </message>
+    <message>
+      <source>These roads do not show which side traffic keeps to. It decides the kerb side, and which turns cross oncoming traffic.</source>
+      <translation>从这些道路看不出车辆靠哪一侧行驶。它决定路缘在哪一侧，以及哪些转向要穿越对向车流。</translation>
     </message>
     <message>
       <source>These settings have format version {version!r}. Update Cruise Planner to read them.</source>
-      <translation type="unfinished" />
+      <translation>这些设置的格式版本为 {version!r}。请更新 Cruise Planner 后再读取。</translation>
     </message>
     <message>
       <source>They look like degrees. Set the CRS to EPSG:4326.</source>
-      <translation type="unfinished" />
+      <translation>坐标看起来是经纬度。请将坐标系设为 EPSG:4326。</translation>
     </message>
     <message>
       <source>They look like metres or feet. Set the CRS that the layer was made in.</source>
-      <translation type="unfinished" />
+      <translation>坐标看起来以米或英尺为单位。请设为制作该图层时所用的坐标系。</translation>
+    </message>
+    <message>
+      <source>They seem to be of different areas. Choose places in the area of the roads.</source>
+      <translation>两者似乎属于不同区域。请选择道路所在区域的兴趣点。</translation>
+    </message>
+    <message>
+      <source>This area was downloaded on {day}.</source>
+      <translation>该区域下载于 {day}。</translation>
+    </message>
+    <message>
+      <source>This export needs longitude and latitude, but the roads are on a local grid. Plan on roads whose CRS is tied to the earth.</source>
+      <translation>此导出需要经纬度，但道路使用的是地方独立坐标。请使用具有大地坐标系的道路进行规划。</translation>
+    </message>
+    <message>
+      <source>This method cannot keep time windows or a longest tour. Choose the default method.</source>
+      <translation>此方法无法满足时间窗或最长行程限制。请选择默认方法。</translation>
+    </message>
+    <message>
+      <source>This method takes up to {limit} bookings, not {count}. Choose the default method.</source>
+      <translation>此方法最多处理 {limit} 个预约，而现有 {count} 个。请选择默认方法。</translation>
+    </message>
+    <message>
+      <source>This needs the Python package {package}. Download it into your QGIS profile?</source>
+      <translation>此操作需要 Python 包 {package}。是否将其下载到 QGIS 用户配置中？</translation>
+    </message>
+    <message>
+      <source>This plan holds no route to export.</source>
+      <translation>本规划中没有可导出的线路。</translation>
+    </message>
+    <message>
+      <source>This plan holds no tank levels. Choose a refuelling plan.</source>
+      <translation>本规划不含余量数据。请选择补能规划。</translation>
+    </message>
+    <message>
+      <source>This plan read its roads from a layer. Check that its filter and selection still hold.</source>
+      <translation>该规划的道路读取自图层。请确认图层的筛选条件和所选要素未变。</translation>
+    </message>
+    <message>
+      <source>This route</source>
+      <translation>本线路</translation>
+    </message>
+    <message>
+      <source>This route has no learning curve.</source>
+      <translation>本线路没有学习曲线。</translation>
     </message>
     <message>
       <source>This scheme has format version {version!r}. Update Cruise Planner to read it.</source>
-      <translation type="unfinished" />
+      <translation>此方案的格式版本为 {version!r}。请更新 Cruise Planner 后再读取。</translation>
+    </message>
+    <message>
+      <source>Thorough</source>
+      <translation>深入</translation>
+    </message>
+    <message>
+      <source>Through a junction without turning.</source>
+      <translation>不转弯通过交叉口。</translation>
+    </message>
+    <message>
+      <source>Tick at least one scheme.</source>
+      <translation>请至少勾选一个方案。</translation>
+    </message>
+    <message>
+      <source>Tick only if there is room to turn round at the depot.</source>
+      <translation>仅当场站有掉头空间时才勾选。</translation>
+    </message>
+    <message>
+      <source>Time (min)</source>
+      <translation>时间（分钟）</translation>
+    </message>
+    <message>
+      <source>Time windows were read from "{field}"; a lone time allows {minutes} min of delay.</source>
+      <translation>时间窗读取自“{field}”；只给一个时刻时允许延误 {minutes} 分钟。</translation>
+    </message>
+    <message>
+      <source>Time windows were read from: {fields}.</source>
+      <translation>时间窗读取自：{fields}。</translation>
+    </message>
+    <message>
+      <source>To check on site</source>
+      <translation>需现场核查</translation>
+    </message>
+    <message>
+      <source>To the kerb side: right where traffic keeps right.</source>
+      <translation>转向路缘一侧：靠右行驶时即右转。</translation>
+    </message>
+    <message>
+      <source>Tour {number}</source>
+      <translation>行程 {number}</translation>
+    </message>
+    <message>
+      <source>Tours</source>
+      <translation>行程</translation>
+    </message>
+    <message>
+      <source>Town or district</source>
+      <translation>城镇或区县</translation>
+    </message>
+    <message>
+      <source>Traffic</source>
+      <translation>通行</translation>
+    </message>
+    <message>
+      <source>Traffic keeps left</source>
+      <translation>车辆靠左行驶</translation>
+    </message>
+    <message>
+      <source>Traffic keeps right</source>
+      <translation>车辆靠右行驶</translation>
+    </message>
+    <message>
+      <source>Training</source>
+      <translation>正在训练</translation>
+    </message>
+    <message>
+      <source>Trial drives between two comparisons of the Q-table.</source>
+      <translation>两次比较 Q 表之间的试行回合数。</translation>
+    </message>
+    <message>
+      <source>Trips between two stops</source>
+      <translation>站间出行</translation>
+    </message>
+    <message>
+      <source>Trips that are quicker on foot (%)</source>
+      <translation>步行更快的出行占比（%）</translation>
+    </message>
+    <message>
+      <source>Try the sample town</source>
+      <translation>试用示例城镇</translation>
+    </message>
+    <message>
+      <source>Turn</source>
+      <translation>转向</translation>
+    </message>
+    <message>
+      <source>Turn left</source>
+      <translation>左转</translation>
+    </message>
+    <message>
+      <source>Turn restriction {relation} was skipped: {reason}.</source>
+      <translation>已跳过转向限制 {relation}：{reason}。</translation>
+    </message>
+    <message>
+      <source>Turn right</source>
+      <translation>右转</translation>
+    </message>
+    <message>
+      <source>Turns</source>
+      <translation>转向</translation>
+    </message>
+    <message>
+      <source>Turns more sharply than this vehicle can.</source>
+      <translation>转弯角度超出该车的能力。</translation>
+    </message>
+    <message>
+      <source>Turns of route {route}</source>
+      <translation>线路 {route} 的转向</translation>
+    </message>
+    <message>
+      <source>Turns round where there is no place to turn.</source>
+      <translation>在没有掉头场地处掉头。</translation>
+    </message>
+    <message>
+      <source>Turns: left/right/U</source>
+      <translation>转向：左/右/掉头</translation>
     </message>
     <message>
       <source>Two schemes are called {name}. Rename or remove one.</source>
-      <translation type="unfinished" />
+      <translation>有两个方案都叫 {name}。请重命名或移除其中一个。</translation>
+    </message>
+    <message>
+      <source>Two-way</source>
+      <translation>双向</translation>
+    </message>
+    <message>
+      <source>Type the name of a town or district.</source>
+      <translation>请输入城镇或区县的名称。</translation>
+    </message>
+    <message>
+      <source>U-turn</source>
+      <translation>掉头</translation>
+    </message>
+    <message>
+      <source>U-turn into {street}</source>
+      <translation>掉头进入{street}</translation>
+    </message>
+    <message>
+      <source>U-turns</source>
+      <translation>掉头</translation>
+    </message>
+    <message>
+      <source>Undo the edit of {street}</source>
+      <translation>撤销对{street}的修改</translation>
+    </message>
+    <message>
+      <source>Undo this edit</source>
+      <translation>撤销此修改</translation>
+    </message>
+    <message>
+      <source>Unit of the speed field</source>
+      <translation>限速字段的单位</translation>
+    </message>
+    <message>
+      <source>Unit of the width field</source>
+      <translation>宽度字段的单位</translation>
+    </message>
+    <message>
+      <source>Unknown code</source>
+      <translation>未知代码</translation>
+    </message>
+    <message>
+      <source>Unknown code "{code}" in the field "{field}".</source>
+      <translation>字段“{field}”中的未知代码“{code}”。</translation>
     </message>
     <message>
       <source>Unknown key {key}. Did you mean {nearest}?</source>
-      <translation type="unfinished" />
+      <translation>未知的键 {key}。是否应为 {nearest}？</translation>
+    </message>
+    <message>
+      <source>Unknown road classes count as local: {values}.</source>
+      <translation>未知的道路等级视为支路：{values}。</translation>
+    </message>
+    <message>
+      <source>Unknown: please choose</source>
+      <translation>未知：请选择</translation>
+    </message>
+    <message>
+      <source>Unknown: taken as local</source>
+      <translation>未知：视为支路</translation>
+    </message>
+    <message>
+      <source>Use these settings</source>
+      <translation>使用这些设置</translation>
+    </message>
+    <message>
+      <source>Used so far ({unit})</source>
+      <translation>累计消耗（{unit}）</translation>
+    </message>
+    <message>
+      <source>Uses a road that is closed to buses.</source>
+      <translation>使用了禁止公交通行的道路。</translation>
+    </message>
+    <message>
+      <source>Value</source>
+      <translation>值</translation>
+    </message>
+    <message>
+      <source>Vehicle</source>
+      <translation>车型</translation>
+    </message>
+    <message>
+      <source>Vehicle (standard if unset)</source>
+      <translation>车型（留空则为标准公交车）</translation>
+    </message>
+    <message>
+      <source>Vehicle height (m)</source>
+      <translation>车高（米）</translation>
+    </message>
+    <message>
+      <source>Vehicle length (m)</source>
+      <translation>车长（米）</translation>
+    </message>
+    <message>
+      <source>Vehicle weight (t)</source>
+      <translation>车重（吨）</translation>
+    </message>
+    <message>
+      <source>Vehicle width (m)</source>
+      <translation>车宽（米）</translation>
+    </message>
+    <message>
+      <source>Waiting to try the server again</source>
+      <translation>正在等待重试服务器</translation>
+    </message>
+    <message>
+      <source>Way {way} is taken as closed, because this is not understood: {tags}</source>
+      <translation>路径 {way} 视为封闭，因为无法理解：{tags}</translation>
+    </message>
+    <message>
+      <source>Weigh places by category; otherwise each counts as 1</source>
+      <translation>按类别为兴趣点加权；否则每个计为 1</translation>
+    </message>
+    <message>
+      <source>Weight</source>
+      <translation>权重</translation>
+    </message>
+    <message>
+      <source>Weight (t)</source>
+      <translation>重量（吨）</translation>
+    </message>
+    <message>
+      <source>Weight field</source>
+      <translation>权重字段</translation>
+    </message>
+    <message>
+      <source>Weight of places</source>
+      <translation>兴趣点权重</translation>
+    </message>
+    <message>
+      <source>Weighted demand within that walk</source>
+      <translation>步行范围内的加权需求</translation>
+    </message>
+    <message>
+      <source>What does one more kilometre buy?</source>
+      <translation>多一公里能换来什么？</translation>
+    </message>
+    <message>
+      <source>What each segment earns under the selected scheme.</source>
+      <translation>所选方案下每个路段获得的奖励。</translation>
+    </message>
+    <message>
+      <source>What each value of the field {field} means. Unknown ones come first.</source>
+      <translation>字段 {field} 各取值的含义。未知取值排在最前。</translation>
+    </message>
+    <message>
+      <source>What learning expects from each segment onwards.</source>
+      <translation>学习所得的从各路段继续行驶的期望回报。</translation>
+    </message>
+    <message>
+      <source>What one place is worth, against an ordinary shop's 1. A category that is not listed is worth 1.</source>
+      <translation>一个兴趣点的价值，以普通商店为 1。未列出的类别为 1。</translation>
+    </message>
+    <message>
+      <source>What to minimise</source>
+      <translation>最小化目标</translation>
+    </message>
+    <message>
+      <source>Where do these positions come from? Web maps of mainland China lie some 500 m off.</source>
+      <translation>这些坐标来自哪里？中国大陆的网络地图有约 500 米的偏移。</translation>
+    </message>
+    <message>
+      <source>Width</source>
+      <translation>宽度</translation>
+    </message>
+    <message>
+      <source>Width (m)</source>
+      <translation>宽度（米）</translation>
+    </message>
+    <message>
+      <source>Widths in the field "{field}" are assumed to be in {unit}.</source>
+      <translation>假定字段“{field}”中的宽度单位为{unit}。</translation>
+    </message>
+    <message>
+      <source>With no passengers field, each booking counts as one passenger.</source>
+      <translation>没有乘客数字段，每个预约按一人计。</translation>
+    </message>
+    <message>
+      <source>With nothing to avoid it is {needed}.</source>
+      <translation>若不设避让则为 {needed}。</translation>
+    </message>
+    <message>
+      <source>With {file} there are more than the limit of {limit:,} places. Use fewer.</source>
+      <translation>加上 {file} 后兴趣点超过 {limit:,} 个的上限。请减少数量。</translation>
+    </message>
+    <message>
+      <source>Within a walk of the stops</source>
+      <translation>站点步行范围</translation>
+    </message>
+    <message>
+      <source>Within the scheme's widest buffer, each once.</source>
+      <translation>位于方案最宽缓冲区内，每个只计一次。</translation>
+    </message>
+    <message>
+      <source>Without it, every road is a local one.</source>
+      <translation>没有此字段时，所有道路都视为支路。</translation>
+    </message>
+    <message>
+      <source>Without it, every road is two-way.</source>
+      <translation>没有此字段时，所有道路都视为双向。</translation>
+    </message>
+    <message>
+      <source>Working out the rewards</source>
+      <translation>正在计算奖励</translation>
+    </message>
+    <message>
+      <source>a block of data is incomplete</source>
+      <translation>有数据块不完整</translation>
+    </message>
+    <message>
+      <source>a node lies outside the range of longitude and latitude</source>
+      <translation>有节点超出经纬度范围</translation>
+    </message>
+    <message>
+      <source>a secure connection could not be made</source>
+      <translation>无法建立安全连接</translation>
+    </message>
+    <message>
+      <source>an element has no id</source>
+      <translation>有元素缺少 id</translation>
+    </message>
+    <message>
+      <source>an element is incomplete: {error}</source>
+      <translation>有元素不完整：{error}</translation>
+    </message>
+    <message>
+      <source>an unnamed road</source>
+      <translation>无名道路</translation>
+    </message>
+    <message>
+      <source>as saved with this plan</source>
+      <translation>随此规划保存的版本</translation>
+    </message>
+    <message>
+      <source>best</source>
+      <translation>最佳</translation>
+    </message>
+    <message>
+      <source>bus access</source>
+      <translation>公交通行</translation>
+    </message>
+    <message>
+      <source>bus,road,network,topology,one-way</source>
+      <translation>公交,道路,路网,拓扑,单行</translation>
+    </message>
+    <message>
+      <source>bus,route,loop,transit,cruise,Q-learning</source>
+      <translation>公交,线路,环线,公共交通,巡游,Q 学习</translation>
+    </message>
+    <message>
+      <source>en</source>
+      <translation>zh-Hans</translation>
+    </message>
+    <message>
+      <source>fast main roads first</source>
+      <translation>优先走快速干道</translation>
+    </message>
+    <message>
+      <source>feature {number}</source>
+      <translation>第 {number} 个要素</translation>
+    </message>
+    <message>
+      <source>feet</source>
+      <translation>英尺</translation>
+    </message>
+    <message>
+      <source>finding a place by its name</source>
+      <translation>按名称查找地点</translation>
+    </message>
+    <message>
+      <source>is below {minimum:g}. Correct it or leave it empty.</source>
+      <translation>小于 {minimum:g}。请更正或留空。</translation>
+    </message>
+    <message>
+      <source>is not a number. Correct it or leave it empty.</source>
+      <translation>不是数字。请更正或留空。</translation>
+    </message>
+    <message>
+      <source>it answered with HTTP status {status}</source>
+      <translation>返回了 HTTP 状态 {status}</translation>
+    </message>
+    <message>
+      <source>it declares XML entities, which OpenStreetMap files never do</source>
+      <translation>它声明了 XML 实体，而 OpenStreetMap 文件不会如此</translation>
+    </message>
+    <message>
+      <source>it did not answer in time</source>
+      <translation>未及时响应</translation>
+    </message>
+    <message>
+      <source>it does not say what is banned</source>
+      <translation>未说明禁止的内容</translation>
     </message>
     <message>
       <source>it ends too early</source>
-      <translation type="unfinished" />
+      <translation>文件过早结束</translation>
+    </message>
+    <message>
+      <source>it has had too many requests from this computer (HTTP status 429)</source>
+      <translation>本机向它发出的请求过多（HTTP 状态 429）</translation>
     </message>
     <message>
       <source>it has no layer</source>
-      <translation type="unfinished" />
+      <translation>其中没有图层</translation>
+    </message>
+    <message>
+      <source>it has no list of elements</source>
+      <translation>没有元素列表</translation>
+    </message>
+    <message>
+      <source>it has too many members</source>
+      <translation>成员过多</translation>
+    </message>
+    <message>
+      <source>it holds the history of the map, not one state of it</source>
+      <translation>它包含的是地图的历史记录，而不是某一时刻的状态</translation>
+    </message>
+    <message>
+      <source>it is busy or out of order (HTTP status {status})</source>
+      <translation>服务器繁忙或故障（HTTP 状态 {status}）</translation>
+    </message>
+    <message>
+      <source>it lacks a from, via or to member</source>
+      <translation>缺少 from、via 或 to 成员</translation>
+    </message>
+    <message>
+      <source>it leads from a way back onto the same way</source>
+      <translation>它从一条路径又转回同一条路径</translation>
+    </message>
+    <message>
+      <source>it starts with {name} instead of osm</source>
+      <translation>它以 {name} 而不是 osm 开头</translation>
+    </message>
+    <message>
+      <source>its kind, {kind}, is unknown</source>
+      <translation>其类型 {kind} 未知</translation>
+    </message>
+    <message>
+      <source>its members do not meet</source>
+      <translation>成员互不相接</translation>
+    </message>
+    <message>
+      <source>its reply was cut off</source>
+      <translation>响应被截断</translation>
+    </message>
+    <message>
+      <source>its reply was cut off or was not OpenStreetMap data</source>
+      <translation>响应被截断或不是 OpenStreetMap 数据</translation>
+    </message>
+    <message>
+      <source>its reply was empty</source>
+      <translation>响应为空</translation>
+    </message>
+    <message>
+      <source>its reply was not a list of places</source>
+      <translation>响应不是地点列表</translation>
+    </message>
+    <message>
+      <source>its via ways do not form one line</source>
+      <translation>其 via 路径未连成一条线</translation>
     </message>
     <message>
       <source>its {suffix} file is missing</source>
-      <translation type="unfinished" />
+      <translation>缺少 {suffix} 文件</translation>
+    </message>
+    <message>
+      <source>km</source>
+      <translation>公里</translation>
+    </message>
+    <message>
+      <source>km/h</source>
+      <translation>公里/小时</translation>
+    </message>
+    <message>
+      <source>lanes</source>
+      <translation>车道数</translation>
+    </message>
+    <message>
+      <source>learned</source>
+      <translation>学习</translation>
+    </message>
+    <message>
+      <source>level</source>
+      <translation>层级</translation>
+    </message>
+    <message>
+      <source>line {number}</source>
+      <translation>第 {number} 行</translation>
+    </message>
+    <message>
+      <source>main roads that pass many places</source>
+      <translation>途经兴趣点多的干道</translation>
+    </message>
+    <message>
+      <source>may mean {small:g} or {large:.0f}. Write it without a thousands mark, or add a 0.</source>
+      <translation>可能表示 {small:g} 或 {large:.0f}。请去掉千位分隔符，或补一个 0。</translation>
+    </message>
+    <message>
+      <source>metres</source>
+      <translation>米</translation>
+    </message>
+    <message>
+      <source>mi</source>
+      <translation>英里</translation>
+    </message>
+    <message>
+      <source>mph</source>
+      <translation>英里/小时</translation>
+    </message>
+    <message>
+      <source>no</source>
+      <translation>否</translation>
+    </message>
+    <message>
+      <source>none</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>one of its ways is not in the file</source>
+      <translation>其中一条路径不在文件中</translation>
+    </message>
+    <message>
+      <source>one-way</source>
+      <translation>单行</translation>
+    </message>
+    <message>
+      <source>paper</source>
+      <translation>论文</translation>
+    </message>
+    <message>
+      <source>pickups with more than a dozen bookings, time windows or a longest tour</source>
+      <translation>预约超过十二个、带时间窗或最长行程限制的接送规划</translation>
     </message>
     <message>
       <source>places.band_values must not rise with distance.</source>
-      <translation type="unfinished" />
+      <translation>places.band_values 不能随距离增大。</translation>
     </message>
     <message>
       <source>places.bands_m and places.band_values need the same number of entries, 1 to {most}.</source>
-      <translation type="unfinished" />
+      <translation>places.bands_m 和 places.band_values 的项数必须相同，且为 1 至 {most} 项。</translation>
     </message>
     <message>
       <source>places.bands_m must go from the nearest band to the furthest.</source>
-      <translation type="unfinished" />
+      <translation>places.bands_m 必须由近到远排列。</translation>
+    </message>
+    <message>
+      <source>published: carrying passengers</source>
+      <translation>论文方案：载客</translation>
+    </message>
+    <message>
+      <source>published: following demand</source>
+      <translation>论文方案：跟随需求</translation>
+    </message>
+    <message>
+      <source>published: picking up</source>
+      <translation>论文方案：接客</translation>
+    </message>
+    <message>
+      <source>reading .osm.pbf files (.osm files need no package)</source>
+      <translation>读取 .osm.pbf 文件（.osm 文件无需额外的包）</translation>
+    </message>
+    <message>
+      <source>road class</source>
+      <translation>道路等级</translation>
+    </message>
+    <message>
+      <source>road name</source>
+      <translation>道路名称</translation>
+    </message>
+    <message>
+      <source>rows went missing</source>
+      <translation>部分行丢失</translation>
+    </message>
+    <message>
+      <source>speed limit</source>
+      <translation>限速</translation>
+    </message>
+    <message>
+      <source>the address of the server or the proxy is not valid</source>
+      <translation>服务器或代理的地址无效</translation>
+    </message>
+    <message>
+      <source>the connection failed</source>
+      <translation>连接失败</translation>
+    </message>
+    <message>
+      <source>the learning environments</source>
+      <translation>强化学习环境</translation>
+    </message>
+    <message>
+      <source>the most important places</source>
+      <translation>覆盖最重要的兴趣点</translation>
+    </message>
+    <message>
+      <source>the most places, in any shape</source>
+      <translation>覆盖最多兴趣点，不限线形</translation>
+    </message>
+    <message>
+      <source>the proxy cannot be reached or refused the request</source>
+      <translation>无法连接代理或代理拒绝了请求</translation>
+    </message>
+    <message>
+      <source>the refuelling learner</source>
+      <translation>补能学习模型</translation>
+    </message>
+    <message>
+      <source>the server that wrote it reported an error</source>
+      <translation>生成它的服务器报告了错误</translation>
+    </message>
+    <message>
+      <source>unnamed road</source>
+      <translation>无名道路</translation>
+    </message>
+    <message>
+      <source>width</source>
+      <translation>宽度</translation>
+    </message>
+    <message>
+      <source>yes</source>
+      <translation>是</translation>
+    </message>
+    <message>
+      <source>{bounds} is not an area. Give west, south, east and north in degrees, in that order.</source>
+      <translation>{bounds} 不是一个区域。请依次给出西、南、东、北边界，以度为单位。</translation>
+    </message>
+    <message>
+      <source>{file} already exists. Choose another name, or ask to overwrite it.</source>
+      <translation>{file} 已存在。请换一个名称，或选择覆盖。</translation>
+    </message>
+    <message>
+      <source>{file} and the roads do not overlap. Choose lines of the same area, and check their coordinate system and that latitude and longitude are not swapped.</source>
+      <translation>{file} 与道路不重叠。请选择同一区域的线路，检查其坐标系，并确认经纬度没有写反。</translation>
+    </message>
+    <message>
+      <source>{file} and the roads do not overlap: its places lie around {x:.8g}, {y:.8g}. {cause}</source>
+      <translation>{file} 与道路不重叠：其兴趣点位于 {x:.8g}, {y:.8g} 附近。{cause}</translation>
     </message>
     <message>
       <source>{file} and the roads do not overlap: only one of them is on a local grid. Save both in the same coordinate system.</source>
-      <translation type="unfinished" />
+      <translation>{file} 与道路不重叠：只有其中之一使用地方独立坐标。请将两者保存为同一坐标系。</translation>
+    </message>
+    <message>
+      <source>{file} and the roads do not overlap: the table has no coordinate system (CRS), and {x:.10g}, {y:.10g} on line {line} is not in degrees. Set the CRS of the places.</source>
+      <translation>{file} 与道路不重叠：表格没有坐标系，且第 {line} 行的 {x:.10g}, {y:.10g} 不是经纬度。请设置兴趣点的坐标系。</translation>
+    </message>
+    <message>
+      <source>{file} cannot be opened ({cause}). Check its name and folder.</source>
+      <translation>无法打开 {file}（{cause}）。请检查文件名和文件夹。</translation>
+    </message>
+    <message>
+      <source>{file} cannot be read ({cause}). Close other programs that use it, or copy it.</source>
+      <translation>无法读取 {file}（{cause}）。请关闭正在使用它的其他程序，或复制一份。</translation>
+    </message>
+    <message>
+      <source>{file} cannot be unzipped ({cause}). Download it again, or unzip it yourself.</source>
+      <translation>无法解压 {file}（{cause}）。请重新下载，或自行解压。</translation>
     </message>
     <message>
       <source>{file} does not exist. Check the path.</source>
-      <translation type="unfinished" />
+      <translation>{file} 不存在。请检查路径。</translation>
     </message>
     <message>
       <source>{file} does not overlap the area of its CRS, {crs}: its coordinates lie near {x:.8g}, {y:.8g}. {cause}</source>
-      <translation type="unfinished" />
+      <translation>{file} 不在其坐标系 {crs} 的适用范围内：坐标位于 {x:.8g}, {y:.8g} 附近。{cause}</translation>
+    </message>
+    <message>
+      <source>{file} gives longitudes and latitudes in mainland China, where web maps are shifted by about 500 m. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 if from GPS or OpenStreetMap.</source>
+      <translation>{file} 的经纬度位于中国大陆，当地网络地图有约 500 米的偏移。请设置坐标基准：来自高德或腾讯选 GCJ-02，来自百度选 BD-09，来自 GPS 或 OpenStreetMap 选 WGS 84。</translation>
+    </message>
+    <message>
+      <source>{file} gives prices in several units: {units}. Convert them to one.</source>
+      <translation>{file} 的价格使用了多种单位：{units}。请统一单位。</translation>
+    </message>
+    <message>
+      <source>{file} has format version {version}. Train the learner again.</source>
+      <translation>{file} 的格式版本为 {version}。请重新训练学习模型。</translation>
+    </message>
+    <message>
+      <source>{file} has format version {version}. Update Cruise Planner to use it.</source>
+      <translation>{file} 的格式版本为 {version}。请更新 Cruise Planner 后再使用。</translation>
+    </message>
+    <message>
+      <source>{file} has layers of its own that would be lost: {layers}. Choose another file.</source>
+      <translation>{file} 中有会因此丢失的图层：{layers}。请选择其他文件。</translation>
+    </message>
+    <message>
+      <source>{file} has more than the limit of {limit:,} rows. Keep only those that you need.</source>
+      <translation>{file} 超过 {limit:,} 行的上限。请只保留需要的行。</translation>
     </message>
     <message>
       <source>{file} has no coordinate system (CRS), so it does not overlap the other layers. A .prj file may be missing. Set its CRS, such as EPSG:4326, or "local" for a site grid in metres.</source>
-      <translation type="unfinished" />
+      <translation>{file} 没有坐标系，因此与其他图层不重叠。可能缺少 .prj 文件。请设置其坐标系，如 EPSG:4326；以米为单位的地方独立坐标请设为“local”。</translation>
     </message>
     <message>
       <source>{file} has no field "{field}". Choose one of: {fields}.</source>
-      <translation type="unfinished" />
+      <translation>{file} 没有字段“{field}”。请从中选择：{fields}。</translation>
+    </message>
+    <message>
+      <source>{file} has no field called "passengers". Choose the passengers field from: {fields}; or say that there is none, for one passenger each.</source>
+      <translation>{file} 没有名为“passengers”的字段。请从以下字段中选择乘客数字段：{fields}；或指明没有该字段，每个预约按一人计。</translation>
     </message>
     <message>
       <source>{file} has no layer "{layer}". Choose one of: {layers}.</source>
-      <translation type="unfinished" />
+      <translation>{file} 没有图层“{layer}”。请从中选择：{layers}。</translation>
+    </message>
+    <message>
+      <source>{file} has no line called "{name}". Choose one of: {names}.</source>
+      <translation>{file} 中没有名为“{name}”的线路。请从中选择：{names}。</translation>
+    </message>
+    <message>
+      <source>{file} has no row with a use above 0. Choose another file.</source>
+      <translation>{file} 中没有消耗量大于 0 的行。请选择其他文件。</translation>
+    </message>
+    <message>
+      <source>{file} has no sheet "{sheet}". Choose one of: {sheets}.</source>
+      <translation>{file} 没有工作表“{sheet}”。请从中选择：{sheets}。</translation>
+    </message>
+    <message>
+      <source>{file} has no such route. Its routes are: {routes}.</source>
+      <translation>{file} 中没有这条线路。其中的线路有：{routes}。</translation>
     </message>
     <message>
       <source>{file} has several layers. Name one of: {layers}.</source>
-      <translation type="unfinished" />
+      <translation>{file} 有多个图层。请指定其中之一：{layers}。</translation>
+    </message>
+    <message>
+      <source>{file} has several sheets that fit. Name one of them as the layer: {sheets}.</source>
+      <translation>{file} 有多个符合条件的工作表。请将其中之一指定为图层：{sheets}。</translation>
     </message>
     <message>
       <source>{file} has {count:,} features; the limit is {limit:,}. Clip it to the area of the plan.</source>
-      <translation type="unfinished" />
+      <translation>{file} 有 {count:,} 个要素，上限为 {limit:,}。请将其裁剪到规划区域。</translation>
+    </message>
+    <message>
+      <source>{file} holds more than the limit of {limit:,} bookings. Split it by area or by time.</source>
+      <translation>{file} 的预约超过 {limit:,} 个的上限。请按区域或时间拆分。</translation>
+    </message>
+    <message>
+      <source>{file} holds more than the limit of {limit:g} GB. Keep only the rows that you need.</source>
+      <translation>{file} 超过 {limit:g} GB 的上限。请只保留需要的行。</translation>
+    </message>
+    <message>
+      <source>{file} holds more than {limit:,} places. Use an extract of a smaller area.</source>
+      <translation>{file} 的兴趣点超过 {limit:,} 个。请使用较小区域的数据。</translation>
+    </message>
+    <message>
+      <source>{file} holds more than {limit:,} roads. Use an extract of a smaller area.</source>
+      <translation>{file} 的道路超过 {limit:,} 条。请使用较小区域的数据。</translation>
+    </message>
+    <message>
+      <source>{file} holds more than {limit:g} GB of data. Use an extract of a smaller area.</source>
+      <translation>{file} 的数据超过 {limit:g} GB。请使用较小区域的数据。</translation>
+    </message>
+    <message>
+      <source>{file} holds no booking with a position. Choose another file.</source>
+      <translation>{file} 中没有带位置的预约。请选择其他文件。</translation>
+    </message>
+    <message>
+      <source>{file} holds no bus line. Choose a line layer, a GTFS feed, or an OSM file with bus routes.</source>
+      <translation>{file} 中没有公交线路。请选择线图层、GTFS 数据或含公交线路的 OSM 文件。</translation>
     </message>
     <message>
       <source>{file} holds no geometry. Choose a map layer.</source>
-      <translation type="unfinished" />
+      <translation>{file} 不含几何。请选择地图图层。</translation>
+    </message>
+    <message>
+      <source>{file} holds no line to drive. Choose a plan or a line layer.</source>
+      <translation>{file} 中没有可行驶的线。请选择规划文件或线图层。</translation>
+    </message>
+    <message>
+      <source>{file} holds no lines. Choose a layer of road centre lines.</source>
+      <translation>{file} 中没有线。请选择道路中心线图层。</translation>
+    </message>
+    <message>
+      <source>{file} holds no plan. Choose a file that Cruise Planner wrote.</source>
+      <translation>{file} 中没有规划。请选择由 Cruise Planner 生成的文件。</translation>
+    </message>
+    <message>
+      <source>{file} holds no roads that a bus could drive. Use an extract of an area with streets.</source>
+      <translation>{file} 中没有公交车可行驶的道路。请使用有街道区域的数据。</translation>
+    </message>
+    <message>
+      <source>{file} holds no routes. Choose a plan.</source>
+      <translation>{file} 中没有线路。请选择规划文件。</translation>
+    </message>
+    <message>
+      <source>{file} holds several GTFS feeds. Unzip it and choose the folder of one.</source>
+      <translation>{file} 含有多份 GTFS 数据。请解压后选择其中一份的文件夹。</translation>
+    </message>
+    <message>
+      <source>{file} holds these routes: {ids}. Give the id of one.</source>
+      <translation>{file} 含有这些线路：{ids}。请给出其中一条的 ID。</translation>
+    </message>
+    <message>
+      <source>{file} holds {count:,} lines here; the limit is {limit:,}. Pick some by name or number.</source>
+      <translation>{file} 在此区域有 {count:,} 条线路，上限为 {limit:,}。请按名称或编号选取一部分。</translation>
+    </message>
+    <message>
+      <source>{file} is a folder or a device. Give the name of a file.</source>
+      <translation>{file} 是文件夹或设备。请给出文件名。</translation>
+    </message>
+    <message>
+      <source>{file} is also an input. Choose another name for the output.</source>
+      <translation>{file} 同时也是输入文件。请为输出换一个名称。</translation>
+    </message>
+    <message>
+      <source>{file} is cut off, damaged or not OpenStreetMap data ({cause}). Download it again.</source>
+      <translation>{file} 被截断、已损坏或不是 OpenStreetMap 数据（{cause}）。请重新下载。</translation>
+    </message>
+    <message>
+      <source>{file} is damaged or holds no weights for refuelling. Train the learner again.</source>
+      <translation>{file} 已损坏或不含补能模型权重。请重新训练学习模型。</translation>
+    </message>
+    <message>
+      <source>{file} is damaged or no GeoPackage, so its layers cannot be kept. Choose another file.</source>
+      <translation>{file} 已损坏或不是 GeoPackage，无法保留其图层。请选择其他文件。</translation>
     </message>
     <message>
       <source>{file} is damaged, cut off or not a map layer ({cause}). Copy or export it again.</source>
-      <translation type="unfinished" />
+      <translation>{file} 已损坏、被截断或不是地图图层（{cause}）。请重新复制或导出。</translation>
+    </message>
+    <message>
+      <source>{file} is damaged, cut off or not a table. Save it again as CSV or as .xlsx.</source>
+      <translation>{file} 已损坏、被截断或不是表格。请重新保存为 CSV 或 .xlsx。</translation>
+    </message>
+    <message>
+      <source>{file} is empty. Choose another file.</source>
+      <translation>{file} 是空文件。请选择其他文件。</translation>
+    </message>
+    <message>
+      <source>{file} is incomplete, because the server gave up ({cause}). Download a smaller area.</source>
+      <translation>{file} 不完整，因为服务器中途放弃（{cause}）。请下载较小的区域。</translation>
+    </message>
+    <message>
+      <source>{file} is larger than the limit of {limit:g} GB. Clip it to the area of the plan.</source>
+      <translation>{file} 超过 {limit:g} GB 的上限。请将其裁剪到规划区域。</translation>
+    </message>
+    <message>
+      <source>{file} is loaded as the layer {layer}. Remove its layers or choose another name.</source>
+      <translation>{file} 已作为图层 {layer} 加载。请移除其图层或换一个名称。</translation>
+    </message>
+    <message>
+      <source>{file} is no table with the columns use and price. For stations on a map, give a route.</source>
+      <translation>{file} 不是含 use 和 price 两列的表格。若补能站在地图上，请提供线路。</translation>
+    </message>
+    <message>
+      <source>{file} is not as GTFS asks: UTF-8 text with commas, whose first line names trip_id, stop_id and stop_sequence. Export the feed again.</source>
+      <translation>{file} 不符合 GTFS 要求：应为逗号分隔的 UTF-8 文本，首行包含 trip_id、stop_id 和 stop_sequence。请重新导出 GTFS 数据。</translation>
+    </message>
+    <message>
+      <source>{file} is open in QGIS or another program. Close it or choose another name.</source>
+      <translation>{file} 已在 QGIS 或其他程序中打开。请将其关闭或换一个名称。</translation>
+    </message>
+    <message>
+      <source>{file} is read by its own tags, so the settings for a line layer (fields, codes, units, CRS and splitting) do not apply. Clear the setting "{value}", or choose a line layer.</source>
+      <translation>{file} 按其自身标签读取，线图层的设置（字段、代码、单位、坐标系和打断）不适用。请清除设置“{value}”，或选择线图层。</translation>
+    </message>
+    <message>
+      <source>{file} is read-only. Make it writable or choose another name.</source>
+      <translation>{file} 为只读。请将其设为可写或换一个名称。</translation>
+    </message>
+    <message>
+      <source>{file} is undirected, so its one-way edges have no direction. Use a directed graph.</source>
+      <translation>{file} 是无向图，单行边没有方向。请使用有向图。</translation>
+    </message>
+    <message>
+      <source>{file} lists roads but not the positions of their nodes. Export it again with the nodes.</source>
+      <translation>{file} 列出了道路，但没有其节点的位置。请连同节点重新导出。</translation>
+    </message>
+    <message>
+      <source>{file} seems to be cut off: its last line, {line}, has too few cells. Copy it again, or complete that line.</source>
+      <translation>{file} 似乎被截断：最后一行（第 {line} 行）的单元格过少。请重新复制，或补全该行。</translation>
     </message>
     <message>
       <source>{file} unpacks to more than the limit of {limit:g} GB. Clip it to the area of the plan.</source>
+      <translation>{file} 解压后超过 {limit:g} GB 的上限。请将其裁剪到规划区域。</translation>
+    </message>
+    <message>
+      <source>{file} will be a GeoPackage. End its name in .gpkg.</source>
+      <translation>{file} 将是 GeoPackage。文件名请以 .gpkg 结尾。</translation>
+    </message>
+    <message>
+      <source>{file} will be a NumPy archive. End its name in .npz.</source>
+      <translation>{file} 将是 NumPy 存档。文件名请以 .npz 结尾。</translation>
+    </message>
+    <message>
+      <source>{file} will be a PNG image. End its name in .png.</source>
+      <translation>{file} 将是 PNG 图像。文件名请以 .png 结尾。</translation>
+    </message>
+    <message>
+      <source>{file}, feature {line}: "{value}" in the field "{column}" {cause}</source>
+      <translation>{file}，第 {line} 个要素：字段“{column}”中的“{value}”{cause}</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: "{column}" is empty. Each row gives what it takes to get from its station to the next row's, and only the last may be empty.</source>
+      <translation>{file}，第 {line} 行：“{column}”为空。每行应给出从本站到下一行补能站的消耗量，只有最后一行可以为空。</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: "{value}" in the column "{column}" is not a longitude and a latitude. Write it like 116.40,39.91, or add the columns lon and lat.</source>
+      <translation>{file}，第 {line} 行：“{column}”列中的“{value}”不是经纬度。请写成 116.40,39.91 的形式，或添加 lon 和 lat 两列。</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: "{value}" in the column "{column}" {cause}</source>
+      <translation>{file}，第 {line} 行：“{column}”列中的“{value}”{cause}</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: "{value}" is not a WKT geometry. Correct it or leave it empty.</source>
+      <translation>{file}，第 {line} 行：“{value}”不是 WKT 几何。请更正或留空。</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: a quote is never closed, or the file is cut off. Correct it.</source>
+      <translation>{file}，第 {line} 行：引号未闭合，或文件被截断。请更正。</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: the position is not a latitude and longitude in degrees. Correct it.</source>
+      <translation>{file}，第 {line} 行：位置不是以度为单位的经纬度。请更正。</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: the stop "{stop}" is not in stops.txt. Export the feed again.</source>
+      <translation>{file}，第 {line} 行：站点“{stop}”不在 stops.txt 中。请重新导出 GTFS 数据。</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: there are more cells than column names. Put quotes around values that hold the separator, such as numbers with a decimal comma.</source>
+      <translation>{file}，第 {line} 行：单元格多于列名。请给含分隔符的值（如以逗号作小数点的数字）加上引号。</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: two columns are called "{column}". Rename or remove one.</source>
+      <translation>{file}，第 {line} 行：有两列都叫“{column}”。请重命名或删除其中一列。</translation>
+    </message>
+    <message>
+      <source>{file}, line {line}: {column} is blank, so the order is not known. Fill it in.</source>
       <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{file}, line {line}: {x:.10g}, {y:.10g} is not a longitude and a latitude. Correct it.</source>
+      <translation>{file}，第 {line} 行：{x:.10g}, {y:.10g} 不是经纬度。请更正。</translation>
+    </message>
+    <message>
+      <source>{file}, {row}: "{column}" must hold the whole number of passengers. Correct it.</source>
+      <translation>{file}，{row}：“{column}”必须是整数乘客数。请更正。</translation>
+    </message>
+    <message>
+      <source>{file}, {row}: "{value}" in "{column}" is not a clear time. Write it like 07:30.</source>
+      <translation>{file}，{row}：“{column}”中的“{value}”不是明确的时间。请写成 07:30 的形式。</translation>
+    </message>
+    <message>
+      <source>{file}, {row}: the time window ends before it begins. Correct it.</source>
+      <translation>{file}，{row}：时间窗的结束早于开始。请更正。</translation>
+    </message>
+    <message>
+      <source>{file}: features skipped as they hold no line: {count}.</source>
+      <translation>{file}：因不含线而跳过的要素：{count} 个。</translation>
+    </message>
+    <message>
+      <source>{file}: no booking can be served. {reasons}</source>
+      <translation>{file}：没有可服务的预约。{reasons}</translation>
+    </message>
+    <message>
+      <source>{file}: route {route} does not start and end along roads that this bus may drive. Use the roads, the vehicle and the road edits that it was planned with.</source>
+      <translation>{file}：线路 {route} 的起终点不在该车可行驶的道路上。请使用规划该线路时的道路、车型和道路修改。</translation>
+    </message>
+    <message>
+      <source>{file}: route {route} is not a line on the roads. Choose the routes of a plan.</source>
+      <translation>{file}：线路 {route} 不是道路上的一条线。请选择规划结果中的线路。</translation>
+    </message>
+    <message>
+      <source>{file}: the bus access field "{field}" has unknown codes: {codes}. Use open, closed or an empty value, or choose another field.</source>
+      <translation>{file}：公交通行字段“{field}”含有未知代码：{codes}。请使用 open、closed 或空值，或选择其他字段。</translation>
+    </message>
+    <message>
+      <source>{file}: the one-way field "{field}" has codes that are unknown or ambiguous: {codes}. Map each to forward, backward, both or closed, or choose another field.</source>
+      <translation>{file}：单行字段“{field}”含有未知或有歧义的代码：{codes}。请将每个代码对应为 forward（正向）、backward（反向）、both（双向）或 closed（封闭），或选择其他字段。</translation>
+    </message>
+    <message>
+      <source>{file}: the width field "{field}" has values that are not widths: {codes}. Correct them, or choose another field.</source>
+      <translation>{file}：宽度字段“{field}”含有不是宽度的值：{codes}。请更正，或选择其他字段。</translation>
+    </message>
+    <message>
+      <source>{file}: {first} and {second} differ in their date or time zone. Plan one day at a time, and write its date one way.</source>
+      <translation>{file}：{first} 与 {second} 的日期或时区不同。请每次只规划一天，并统一日期写法。</translation>
+    </message>
+    <message>
+      <source>{file}: {note}</source>
+      <translation>{file}：{note}</translation>
+    </message>
+    <message>
+      <source>{input}: the layer cannot be opened. Check its source.</source>
+      <translation>{input}：无法打开图层。请检查其数据源。</translation>
+    </message>
+    <message>
+      <source>{input}: the value is missing or not valid.</source>
+      <translation>{input}：值缺失或无效。</translation>
     </message>
     <message>
       <source>{key} must be a section, written as [{key}].</source>
-      <translation type="unfinished" />
+      <translation>{key} 必须是一个节，写作 [{key}]。</translation>
     </message>
     <message>
       <source>{key} must be true or false.</source>
-      <translation type="unfinished" />
+      <translation>{key} 必须是 true 或 false。</translation>
+    </message>
+    <message>
+      <source>{km:.1f} km    POIs: {pois:,}    Turns: {turns}    Method: {method}</source>
+      <translation>{km:.1f} 公里    兴趣点：{pois:,}    转向：{turns}    方法：{method}</translation>
+    </message>
+    <message>
+      <source>{km:.2f} km</source>
+      <translation>{km:.2f} 公里</translation>
+    </message>
+    <message>
+      <source>{layer} has more than {limit:,} features. Filter it to the area of the plan.</source>
+      <translation>{layer} 的要素超过 {limit:,} 个。请将其筛选到规划区域。</translation>
+    </message>
+    <message>
+      <source>{length_m:,.0f} m of one-way road with no way in or no way out.</source>
+      <translation>{length_m:,.0f} 米单行道无法驶入或无法驶出。</translation>
+    </message>
+    <message>
+      <source>{length_m:,.0f} m of road with no link to the main network.</source>
+      <translation>{length_m:,.0f} 米道路与主路网不连通。</translation>
+    </message>
+    <message>
+      <source>{length} ft</source>
+      <translation>{length} 英尺</translation>
+    </message>
+    <message>
+      <source>{length} m</source>
+      <translation>{length} 米</translation>
+    </message>
+    <message>
+      <source>{minutes:.1f} min</source>
+      <translation>{minutes:.1f} 分钟</translation>
+    </message>
+    <message>
+      <source>{names} and {count:,} more</source>
+      <translation>{names} 及其他 {count:,} 个</translation>
+    </message>
+    <message>
+      <source>{name} (part {number})</source>
+      <translation>{name}（第 {number} 段）</translation>
+    </message>
+    <message>
+      <source>{name} follows no road. Draw it along the roads.</source>
+      <translation>{name} 不沿任何道路。请沿道路绘制。</translation>
+    </message>
+    <message>
+      <source>{name} has gaps of over {gap_m:.0f} m, so it was read in parts: {count}.</source>
+      <translation>{name} 有超过 {gap_m:.0f} 米的断口，因此分为 {count} 段读取。</translation>
+    </message>
+    <message>
+      <source>{name} has no shape in the feed, so it takes the shortest way from stop to stop.</source>
+      <translation>{name} 在 GTFS 数据中没有线形，因此站间按最短路径行驶。</translation>
     </message>
     <message>
       <source>{name} must be a number from {low:.10g} to {high:.10g}, not {value}.</source>
-      <translation type="unfinished" />
+      <translation>{name}必须是 {low:.10g} 至 {high:.10g} 之间的数，而不是 {value}。</translation>
     </message>
     <message>
       <source>{name} must be a whole number, not {value}.</source>
-      <translation type="unfinished" />
+      <translation>{name}必须是整数，而不是 {value}。</translation>
     </message>
     <message>
       <source>{name} must be one of {choices}, not {value!r}.</source>
-      <translation type="unfinished" />
+      <translation>{name}必须是 {choices} 之一，而不是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>{name} runs on beyond the roads. Its figures leave out those {length_m:,.0f} m.</source>
+      <translation>{name} 延伸到了道路范围之外，指标未计入这 {length_m:,.0f} 米。</translation>
+    </message>
+    <message>
+      <source>{name}: gaps in the line that were closed along the roads: {count}.</source>
+      <translation>{name}：已沿道路补齐的线路断口：{count} 处。</translation>
+    </message>
+    <message>
+      <source>{name}: the file holds only a part of this line.</source>
+      <translation>{name}：文件只包含该线路的一部分。</translation>
+    </message>
+    <message>
+      <source>{package} could not be installed from here. Run this in a terminal, then restart QGIS: {command}</source>
+      <translation>无法在此安装 {package}。请在终端中运行以下命令，然后重启 QGIS：{command}</translation>
+    </message>
+    <message>
+      <source>{package} is installed.</source>
+      <translation>{package} 已安装。</translation>
+    </message>
+    <message>
+      <source>{path}: Q-learning's gap to Dijkstra's way is {gap:.2f}%.</source>
+      <translation>{path}：Q 学习与 Dijkstra 路径的差距为 {gap:.2f}%。</translation>
+    </message>
+    <message>
+      <source>{path}: there is no route that this bus may legally drive. The two ends lie on separate parts of the network, or one-way streets, banned turns or closed roads cut one off. Move an end, open a road or choose a smaller vehicle.</source>
+      <translation>{path}：没有该车可合法行驶的路径。两端位于互不连通的路网上，或被单行道、禁止转向、封闭道路隔断。请移动端点、开放道路或选用更小的车型。</translation>
+    </message>
+    <message>
+      <source>{road} and {other} cross without a junction, so buses cannot turn here.</source>
+      <translation>{road} 与 {other} 相交但没有交叉口，公交车无法在此转向。</translation>
+    </message>
+    <message>
+      <source>{road} ends {distance:.1f} m from {other} without joining it.</source>
+      <translation>{road} 的端点距 {other} {distance:.1f} 米，未与其连接。</translation>
+    </message>
+    <message>
+      <source>{route}, does not return</source>
+      <translation>{route}，未返回场站</translation>
+    </message>
+    <message>
+      <source>{route}: it is the same as route {other}.</source>
+      <translation>{route}：与线路 {other} 相同。</translation>
+    </message>
+    <message>
+      <source>{route}: learning reached its episode limit before it converged.</source>
+      <translation>{route}：学习在收敛前已达到回合上限。</translation>
+    </message>
+    <message>
+      <source>{route}: no places with any weight lie near the roads in reach, so none shaped it.</source>
+      <translation>{route}：可达道路附近没有带权重的兴趣点，因此线路未受兴趣点影响。</translation>
+    </message>
+    <message>
+      <source>{route}: the paper's walk is {km:.1f} km long, which is past the budget.</source>
+      <translation>{route}：论文方法的路径长 {km:.1f} 公里，超出预算。</translation>
+    </message>
+    <message>
+      <source>{route}: the paper's walk ran out of new segments before it got home.</source>
+      <translation>{route}：论文方法的路径在返回场站前已无新路段可走。</translation>
+    </message>
+    <message>
+      <source>{scheme}: Q-value</source>
+      <translation>{scheme}：Q 值</translation>
+    </message>
+    <message>
+      <source>{scheme}: reward</source>
+      <translation>{scheme}：奖励</translation>
+    </message>
+    <message>
+      <source>{scheme}: the Q-table had not settled by episode {episode}. Raise the episode limit.</source>
+      <translation>{scheme}：Q 表到第 {episode} 回合仍未收敛。请提高回合上限。</translation>
+    </message>
+    <message>
+      <source>{scheme}: the Q-table settled by episode {episode}.</source>
+      <translation>{scheme}：Q 表在第 {episode} 回合收敛。</translation>
+    </message>
+    <message>
+      <source>{scheme}: the parts of the score. Scores compare only within one scheme and one budget.</source>
+      <translation>{scheme}：得分的构成。得分仅在同一方案、同一预算下可比。</translation>
+    </message>
+    <message>
+      <source>{scheme}: turn by turn. Click a row to zoom to it.</source>
+      <translation>{scheme}：逐段行驶指引。点击某行可缩放到该处。</translation>
+    </message>
+    <message>
+      <source>{served} of {total}</source>
+      <translation>{served} / {total}</translation>
+    </message>
+    <message>
+      <source>{server} gave up on this area ({cause}). Choose a smaller area or another server.</source>
+      <translation>{server} 放弃处理该区域（{cause}）。请缩小区域或选择其他服务器。</translation>
+    </message>
+    <message>
+      <source>{server} has no roads in this area. Choose an area with streets, or a server that covers it.</source>
+      <translation>{server} 在该区域没有道路。请选择有街道的区域，或覆盖该区域的服务器。</translation>
+    </message>
+    <message>
+      <source>{server} refused the download (HTTP status {status}). Check the server's address, or choose another server.</source>
+      <translation>{server} 拒绝了下载（HTTP 状态 {status}）。请检查服务器地址，或选择其他服务器。</translation>
+    </message>
+    <message>
+      <source>{setting} ({example}, one per line)</source>
+      <translation>{setting}（{example}，每行一个）</translation>
+    </message>
+    <message>
+      <source>{side}, as set.</source>
+      <translation>{side}（按设置）。</translation>
+    </message>
+    <message>
+      <source>{side}, as the dual carriageways show.</source>
+      <translation>{side}（据分幅道路判断）。</translation>
+    </message>
+    <message>
+      <source>{side}, as the roundabouts show.</source>
+      <translation>{side}（据环岛判断）。</translation>
+    </message>
+    <message>
+      <source>{side}: assumed, as the roads do not show it. Set the driving side if that is wrong.</source>
+      <translation>{side}：道路未显示通行方向，此为假定。如有误，请设置通行方向。</translation>
+    </message>
+    <message>
+      <source>{source} does not overlap the roads. Check its CRS, and that longitude comes before latitude.</source>
+      <translation>{source} 与道路不重叠。请检查其坐标系，并确认经度在纬度之前。</translation>
+    </message>
+    <message>
+      <source>{source}: draw each banned turn as a line, from the road before it to the road after it.</source>
+      <translation>{source}：请把每个禁止转向画成一条线，从转向前的道路画到转向后的道路。</translation>
+    </message>
+    <message>
+      <source>{spot} does not overlap the roads. Give it as longitude and latitude, in degrees.</source>
+      <translation>{spot}与道路不重叠。请以度为单位给出经度和纬度。</translation>
+    </message>
+    <message>
+      <source>{spot} does not overlap the roads: latitude and longitude look swapped. Give the longitude first.</source>
+      <translation>{spot}与道路不重叠：经纬度似乎写反了。请先写经度。</translation>
+    </message>
+    <message>
+      <source>{spot} has no road that a bus can both leave and come back to. A bus never reverses, so the roads must hold a loop: check their one-way codes and joins, or choose a smaller vehicle.</source>
+      <translation>{spot}附近没有公交车既能驶出又能驶回的道路。公交车不倒车，路网中必须有环路：请检查单行代码和道路连接，或选用更小的车型。</translation>
+    </message>
+    <message>
+      <source>{spot} is {distance_m:,.0f} m from the nearest road that a bus can use, and the limit is {limit_m:,.0f} m. Move it nearer to a road, or raise the snapping distance.</source>
+      <translation>{spot}距最近的公交可用道路 {distance_m:,.0f} 米，上限为 {limit_m:,.0f} 米。请将其移近道路，或增大捕捉距离。</translation>
+    </message>
+    <message>
+      <source>{spot} was moved {distance_m:.0f} m onto the road.</source>
+      <translation>{spot}已移动 {distance_m:.0f} 米至道路上。</translation>
+    </message>
+    <message>
+      <source>{value!r} is no time zone. Give a name such as Europe/Berlin or Asia/Shanghai.</source>
+      <translation>{value!r} 不是时区。请给出 Europe/Berlin 或 Asia/Shanghai 这样的名称。</translation>
+    </message>
+    <message>
+      <source>○ Stop</source>
+      <translation>○ 站点</translation>
+    </message>
+    <message>
+      <source>★ Depot</source>
+      <translation>★ 场站</translation>
     </message>
   </context>
 </TS>

@@ -63,6 +63,8 @@ class Plugin:
             self.iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.panel)
             self.panel.openedStateChanged.connect(self.action.setChecked)
             self._undo.callback(self._remove_panel)
+            self.panel.show()
+            self.panel.widen()
         self.panel.setUserVisible(is_shown)
 
     def unload(self) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from qgis.core import QgsCoordinateReferenceSystem, QgsFillSymbol, QgsProject, QgsVectorLayer
+from qgis.core import QgsFillSymbol, QgsProject, QgsVectorLayer
 
 from cruise_planner.language import tr
 from cruise_planner.outputs import qml, styles
@@ -46,7 +46,6 @@ def show_backdrop(project: QgsProject, path: Path, title: str, credit: str) -> N
     """Below the plans, above any base map."""
     remove_backdrop(project)
     root = project.layerTreeRoot()
-    was_empty = not project.mapLayers()
     plans = [*plan_groups(project).values(), *plan_groups(project, "problems").values()]
     group = root.insertGroup(
         1 + max((at for at, node in enumerate(root.children()) if node in plans), default=-1), title
@@ -75,8 +74,6 @@ def show_backdrop(project: QgsProject, path: Path, title: str, credit: str) -> N
         layer.setCustomProperty(ROLE, _BACKDROP)
         project.addMapLayer(layer, False)
         group.addLayer(layer).setExpanded(False)
-        if was_empty and layer.crs().isGeographic():  # degrees would squash the map
-            project.setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
 
 
 def _road_style() -> str:

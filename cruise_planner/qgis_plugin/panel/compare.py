@@ -190,4 +190,4 @@ def _highlight(run: Run, route: Route) -> list[Mark]:
     colour = run.colours[route["scheme"]]
     places = shapely.multipoints(shapely.centroid(run.places(route, reached=True)["geometry"].to_numpy()))
     marks = [Mark(from_shapely(route["geometry"]), f"#5a{colour[1:]}", 14, run.crs)]
-    return marks + ([Mark(from_shapely(places), colour, 6, run.crs)] if places else [])
+    return marks + ([Mark(from_shapely(places), f"#96{colour[1:]}", 4, run.crs)] if places else [])

@@ -122,7 +122,7 @@ class Details(QTabWidget):
             self._overlay.draw(STEP_MARKS)
             return
         step = from_shapely(shapely.MultiLineString(self._instructions[rows[0].row()].lines))
-        self._overlay.draw(STEP_MARKS, [Mark(step, "#b4ffc800", 12, self._run.crs)])
+        self._overlay.draw(STEP_MARKS, [Mark(step, "#78ffc800", 18, self._run.crs)])
         self._overlay.zoom_to(step.boundingBox(), self._run.crs)
 
 
@@ -136,9 +136,11 @@ def _fill(
     widget.setHorizontalHeaderLabels(["", *titles])
     header = widget.horizontalHeader()
     header.setSectionResizeMode(header.ResizeMode.ResizeToContents)
-    header.setStretchLastSection(True)
+    header.setSectionResizeMode(
+        0, header.ResizeMode.Stretch if len(routes) <= 3 else header.ResizeMode.ResizeToContents
+    )
     for at, figure in enumerate(shown):
-        widget.setItem(at, 0, cell(figure.title, tip=figure.tip))
+        widget.setItem(at, 0, cell(figure.title, tip=figure.tip or figure.title))
         for column, route in enumerate(routes, 1):
             widget.setItem(at, column, cell(figure.of(route), is_number=True))
     return shown

@@ -4,7 +4,7 @@ from typing import Any
 
 from qgis.core import QgsCoordinateReferenceSystem, QgsProject
 from qgis.gui import QgsDockWidget, QgsMapMouseEvent
-from qgis.PyQt.QtCore import QObject, QSize, QTimer
+from qgis.PyQt.QtCore import QObject, Qt, QTimer
 from qgis.PyQt.QtWidgets import QDialog, QMenu, QTabWidget, QVBoxLayout, QWidget
 
 from cruise_planner.errors import InputError
@@ -19,6 +19,7 @@ from cruise_planner.qgis_plugin.panel.overlay import Overlay
 from cruise_planner.qgis_plugin.panel.planning import Planning
 from cruise_planner.qgis_plugin.panel.problems import ProblemsPage
 from cruise_planner.qgis_plugin.panel.project_store import load_settings, save_settings
+from cruise_planner.qgis_plugin.panel.request_maker import settings_left_out
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.panel.run_bar import RunBar
 from cruise_planner.qgis_plugin.panel.run_keeper import RunKeeper
@@ -26,11 +27,6 @@ from cruise_planner.qgis_plugin.panel.runs import Run
 from cruise_planner.qgis_plugin.panel.street_menu import StreetMenu
 from cruise_planner.sources.options import SAMPLE_TOWN
 from cruise_planner.sources.sample_town import SAMPLE_BUDGET_KM, SAMPLE_DEPOT
-
-
-class _Body(QWidget):
-    def sizeHint(self) -> QSize:
-        return QSize(58 * self.fontMetrics().averageCharWidth(), 600)
 
 
 class Panel(QgsDockWidget):
@@ -57,6 +53,12 @@ class Panel(QgsDockWidget):
         self._connections = self._connect_to_qgis()
         self._read_project()
 
+    def widen(self) -> None:
+        """Room for three routes side by side. Call it once the dock is shown."""
+        width = self.fontMetrics().horizontalAdvance("0" * 52)
+        if self.width() < width:
+            self.parentWidget().resizeDocks([self], [width], Qt.Orientation.Horizontal)
+
     def shut_down(self) -> None:
         for connection in self._connections:
             QObject.disconnect(connection)
@@ -73,7 +75,7 @@ class Panel(QgsDockWidget):
         self.tabs.addTab(self.form, tr("Plan"))
         self.tabs.addTab(self.compare, tr("Compare"))
         self.tabs.addTab(self.problems, tr("Problems"))
-        body = _Body()
+        body = QWidget()
         layout = QVBoxLayout(body)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
@@ -190,6 +192,7 @@ class Panel(QgsDockWidget):
         self.planning.plan()
 
     def _show_run(self, run: Run) -> None:
+        self.depot.use_tool(False)  # a stray click on the routes must not move the depot
         self.runs.add(run)
         self.tabs.setCurrentWidget(self.compare)
         self.compare.bring_into_view()
@@ -212,6 +215,15 @@ class Panel(QgsDockWidget):
             self.loader.expect_new_roads()
         self._follow_form()
         self.tabs.setCurrentWidget(self.form)
+        if left_out := settings_left_out(run.plan.settings, self.form.values()):
+            message = tr(
+                "The panel has no place for these settings of the plan, and leaves them out: {settings}."
+            )
+            self.messages.warn(message.format(settings=", ".join(left_out)))
+        elif after.get("origin") and not after.get("data"):
+            self.messages.inform(
+                tr("This plan read its roads from a layer. Check that its filter and selection still hold.")
+            )
 
     def _show_problems(self, problems: Any, crs: QgsCoordinateReferenceSystem) -> None:
         self.problems.show_problems(problems, crs)

@@ -43,8 +43,9 @@ def proxies_for(address: str) -> dict[str, str] | None:
 
 
 class NameDialog(Dialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, reason: str, parent: QWidget) -> None:
         super().__init__(tr("Download a town by name"), parent)
+        self.form.addRow(Note(reason))
         self.name = QLineEdit(placeholderText=tr("Such as Aachen, Germany"))
         self.form.addRow(tr("Town or district"), self.name)
 
@@ -78,7 +79,7 @@ class Downloads(QObject):
         super().__init__(section)
         self._section, self._runner, self._overlay, self._messages = section, runner, overlay, messages
         section.download.clicked.connect(self._download_view)
-        section.download.menu().addAction(tr("Download a town by name…"), self._ask_name)
+        section.download.menu().addAction(tr("Download a town by name…"), lambda: self._ask_name())
         section.download.menu().addAction(
             tr("Download servers…"), lambda: ServerDialog(section).ask(_keep_servers)
         )
@@ -88,14 +89,14 @@ class Downloads(QObject):
         if bounds is None:
             message = tr(
                 "The map shows no area yet. "
-                "Add a base map (Browser > XYZ Tiles) and zoom to your town, or name it."
+                "Name your town, or add a base map (Browser > XYZ Tiles) and zoom to it."
             )
-            self._messages.inform(message, {tr("Download a town by name…"): self._ask_name})
+            self._ask_name(message)
         else:
             self._start(tr("OpenStreetMap download"), lambda _: bounds)
 
-    def _ask_name(self) -> None:
-        NameDialog(self._section).ask(self._download_place)
+    def _ask_name(self, reason: str = "") -> None:
+        NameDialog(reason, self._section).ask(self._download_place)
 
     def _download_place(self, name: str) -> None:
         address = server(NOMINATIM)
@@ -117,14 +118,22 @@ class Downloads(QObject):
             return bounds, path
 
         self._messages.clear()
+        self._section.alert.say("")
         self._runner.start(
             Job(
                 "download",
                 tr("Downloading from OpenStreetMap"),
                 work,
                 lambda found: self._finish(title, *found),
+                self._fail,
             )
         )
+
+    def _fail(self, error: Exception) -> None:
+        if type(error) is InputError:
+            self._section.alert.say(str(error))
+        else:
+            self._messages.report(error)
 
     def _finish(self, title: str, bounds: Bounds, path: Path) -> None:
         self._section.choose({"data": str(path), "title": title})

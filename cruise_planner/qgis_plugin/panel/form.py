@@ -6,7 +6,7 @@ from qgis.gui import QgsScrollArea
 from qgis.PyQt.QtCore import Qt, QTimer, pyqtSignal
 from qgis.PyQt.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from cruise_planner.errors import InputError
+from cruise_planner.errors import InputError, MissingPackageError
 from cruise_planner.qgis_plugin.panel.depot_section import DepotSection
 from cruise_planner.qgis_plugin.panel.edits_section import EditsSection
 from cruise_planner.qgis_plugin.panel.overlay import Overlay
@@ -73,7 +73,7 @@ class PlanForm(QgsScrollArea):
     def show_error(self, error: InputError, fallback: Section | None = None) -> bool:
         """False if the error is about no setting of this form."""
         section = next((section for section in self.sections if section.owns(error.setting or "")), fallback)
-        if section is None:
+        if section is None or isinstance(error, MissingPackageError):
             return False
         if section is self.roads:
             self.roads.setting_at_fault = error.setting

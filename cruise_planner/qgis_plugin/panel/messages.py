@@ -13,9 +13,10 @@ from qgis.PyQt.QtWidgets import QApplication
 from cruise_planner.errors import InputError, MissingPackageError
 from cruise_planner.language import tr
 from cruise_planner.qgis_plugin import installer
-from cruise_planner.qgis_plugin.panel.widgets import button
+from cruise_planner.qgis_plugin.panel.widgets import Dialog, Note, button
 
 TITLE = "Cruise Planner"
+_FITS_THE_BAR = 90  # characters, on a small screen
 Actions = Mapping[str, Callable[[], object]]  # by the text on the button
 
 
@@ -64,9 +65,17 @@ class Messages(QObject):
     def _push(self, text: str, level: Qgis.MessageLevel, seconds: int, actions: Actions) -> None:
         self.clear()
         self._item = self._bar.createMessage(TITLE, html.escape(text, quote=False))
+        if len(text) > _FITS_THE_BAR:
+            actions = {**actions, tr("Read all"): lambda: self._show_whole(text)}
         for title, action in actions.items():
             self._item.layout().addWidget(button(title, "", action))
         self._bar.pushWidget(self._item, level, seconds)
+
+    def _show_whole(self, text: str) -> None:
+        dialog = Dialog(TITLE, self.parent())
+        dialog.form.addRow(Note(text))
+        dialog.buttons.button(dialog.buttons.StandardButton.Cancel).hide()
+        dialog.open()
 
     def _offer(self, package: str) -> None:
         if installer.find_python() is None:

@@ -143,7 +143,7 @@ class Overlay(QObject):
             band.setIconSize(mark.size)
             band.setWidth(2 if mark.size > 10 else 1)
             band.setZValue(band.zValue() + mark.size)
-            if mark.icon == QgsRubberBand.IconType.ICON_CIRCLE:
+            if mark.icon == QgsRubberBand.IconType.ICON_CIRCLE and mark.size > 5:
                 band.setStrokeColor(QColor("white"))
         else:
             band.setWidth(mark.size)

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 from qgis.core import QgsCoordinateReferenceSystem
 from qgis.gui import QgsRubberBand
+from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QComboBox, QListWidget, QVBoxLayout, QWidget
 
 from cruise_planner.language import tr
@@ -24,11 +25,12 @@ class ProblemsPage(QWidget):
         self._crs = QgsCoordinateReferenceSystem()
         self.kinds = QComboBox(accessibleName=tr("Problems"))
         self.list = QListWidget(uniformItemSizes=True, accessibleName=tr("Problems"))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.detail = Note()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 4)
         layout.addWidget(
-            Note(tr("Click a problem to zoom to it. Routes stay legal, but may miss streets here."))
+            Note(tr("Click a problem to zoom to it. Mend it in the data, or right-click the map."))
         )
         for widget in (self.kinds, self.list, self.detail):
             layout.addWidget(widget)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 import shapely
@@ -13,10 +13,11 @@ from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.layer_data import LayerSnapshot
 from cruise_planner.qgis_plugin.panel.section import Values
 from cruise_planner.qgis_plugin.panel.source_values import layer_of, source_title
-from cruise_planner.request.plan_request import PlanRequest
-from cruise_planner.request.record import FORMAT_VERSION, RequestT, from_record
+from cruise_planner.request.plan_request import NetworkRequest, PlanRequest
+from cruise_planner.request.record import FORMAT_VERSION, from_record, to_record
 from cruise_planner.sources.options import PlaceSource, RoadSource, Source
 
+RequestT = TypeVar("RequestT", bound=NetworkRequest)
 _SOURCE_KINDS: dict[str, type[Source]] = {"roads": RoadSource, "places": PlaceSource, "banned_turns": Source}
 
 
@@ -52,6 +53,7 @@ class RequestMaker:
 
         def read(progress: Progress) -> Source:
             found = snapshot.source_fields(progress.part(0, 1, tr("Reading the layers")))
+            found["layer"] = found.get("layer") or None  # QGIS gives a NULL of its own for no name
             if isinstance(found["data"], pd.DataFrame):
                 found["data"] = self._kept(f"{setting} {slot}", found["data"])
             return kind(**options | {"title": snapshot.title, "origin": None} | found)
@@ -62,6 +64,12 @@ class RequestMaker:
         if slot not in self._tables or not _is_same(self._tables[slot], table):
             self._tables[slot] = table
         return self._tables[slot]
+
+
+def settings_left_out(record: Values, values: Values) -> list[str]:
+    """Those that a plan changed from their defaults, but that the form's values do not hold."""
+    plain = to_record(PlanRequest(roads=RoadSource(None), depot=(0, 0), max_km=1))
+    return [key for key, value in record.items() if key not in values and value != plain.get(key)]
 
 
 def _check_plan(record: Values) -> None:

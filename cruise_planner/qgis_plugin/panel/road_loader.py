@@ -48,7 +48,9 @@ class RoadLoader(QObject):
         self.extent = QgsRectangle()
         self._asked: dict[str, Any] = {}  # the values behind the latest job of each kind
         self._is_new = False
+        self._is_first_map = False
         self._watched: list[Any] = []
+        self._frame_soon = QTimer(self, singleShot=True, interval=0, timeout=self._frame_roads)
         self.update_soon = QTimer(self, singleShot=True, interval=_SETTLE_MS, timeout=self.update)
 
     def reset(self) -> None:
@@ -125,9 +127,7 @@ class RoadLoader(QObject):
         self._runner.cancel("roads")
         self.roads = None
         self._form.roads.status.say("")
-        if isinstance(error, InputError) and not isinstance(error, MissingPackageError):
-            self._form.show_error(error, self._form.roads)
-        else:
+        if not (isinstance(error, InputError) and self._form.show_error(error, self._form.roads)):
             self.failed.emit(error)
 
     def _show(self, loading: _Loading) -> None:
@@ -142,15 +142,24 @@ class RoadLoader(QObject):
         form.depot.show_side_found(loading.roads.drive_on if is_found else None)
         is_new, self._is_new = self._is_new, False
         if is_new and loading.backdrop is not None:
+            self._is_first_map = not project.mapLayers()
             backdrop.show_backdrop(
                 project, loading.backdrop, source_title(form.roads.source or {}), road_map.credit
             )
         elif is_new:
             backdrop.remove_backdrop(project)
         if is_new:
-            self._overlay.zoom_to(loading.extent, QgsCoordinateReferenceSystem("EPSG:4326"))
+            self._frame_soon.start()  # after QGIS has set up the map for its first layer
         self.loaded.emit(is_new)
         self.update_soon.start()
+
+    def _frame_roads(self) -> None:
+        if self.roads is None:
+            return
+        if self._is_first_map and not self._overlay.is_local_grid:  # degrees would squash the streets
+            QgsProject.instance().setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
+        self._is_first_map = False
+        self._overlay.zoom_to(self.extent, QgsCoordinateReferenceSystem("EPSG:4326"))
 
     def _survey_places(self, roads: planner.LoadedRoads, sources: list[Any]) -> None:
         self._runner.cancel("places")

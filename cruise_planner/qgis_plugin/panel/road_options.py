@@ -30,7 +30,7 @@ def _field_texts() -> dict[str, tuple[str, str]]:
         "width_field": (tr("Width"), tr("Roads narrower than the vehicle are closed.")),
         "speed_field": (tr("Speed limit"), ""),
         "lanes_field": (tr("Lanes"), ""),
-        "level_field": (tr("Level"), tr("Lines on different levels pass over each other.")),
+        "level_field": (tr("Bridge level"), tr("Lines on different levels pass over each other.")),
     }
 
 

@@ -68,7 +68,7 @@ class RunKeeper(QObject):
 
     def _title(self, run: Run, number: int) -> str:
         title, max_km = tr("Run {number}").format(number=number), run.plan.settings.get("max_km")
-        return f"{title}: {Units.of(self._project).long(1000 * max_km)}" if max_km else title
+        return f"{title}: {Units.of(self._project).long(1000 * max_km, 1)}" if max_km else title
 
     def _sync(self, chosen: Run | None = None) -> None:
         groups = plan_groups(self._project)

@@ -53,7 +53,8 @@ class Run:
         if not self.plan.layers.keys() >= {"places", "route_places"}:
             return pd.DataFrame(columns=["name", "key_place", "geometry"])
         places = self.plan.layers["places"]
-        ids = self.rows("route_places", "route_id", route["route_id"])["place_id"]
+        rows = self.rows("route_places", "route_id", route["route_id"])
+        ids = rows["place_id"][rows["along_line"].astype(bool)]
         return places[places["place_id"].isin(ids) == reached]
 
 

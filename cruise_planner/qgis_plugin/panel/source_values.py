@@ -51,4 +51,4 @@ def _holds(layer: QgsVectorLayer, source: Values) -> bool:
     parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
     is_same_file = bool(parts.get("path")) and Path(parts["path"]).resolve() == Path(source["data"]).resolve()
     is_whole = layer.providerType() == "ogr" and not layer.subsetString()
-    return is_same_file and is_whole and source.get("layer") in (None, parts.get("layerName"))
+    return is_same_file and is_whole and source.get("layer") in (None, parts.get("layerName") or None)

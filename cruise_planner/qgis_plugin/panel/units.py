@@ -28,8 +28,8 @@ class Units:
     def long_name(self) -> str:
         return tr("mi") if self.is_imperial else tr("km")
 
-    def long(self, length_m: float) -> str:
-        return f"{digits(length_m / self.long_m, 2)} {self.long_name}"
+    def long(self, length_m: float, decimals: int = 2) -> str:
+        return f"{digits(length_m / self.long_m, decimals)} {self.long_name}"
 
     def short(self, length_m: float) -> str:
         if self.is_imperial:

@@ -1,0 +1,96 @@
+import importlib
+import sys
+import zipfile
+
+import pytest
+from qgis.core import Qgis
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox
+
+from cruise_planner import classFactory
+from cruise_planner.errors import MissingPackageError
+from cruise_planner.packages import require
+from cruise_planner.qgis_plugin import installer, stock_packages
+from tests.qgis_plugin.panel.user import wait_until
+
+
+def test_processing_starts_without_a_desktop(qgis_app):
+    plugin = classFactory(None)
+    plugin.initProcessing()
+    assert qgis_app.processingRegistry().algorithmById("cruiseplanner:plan") is not None
+    plugin.unload()
+    assert qgis_app.processingRegistry().providerById("cruiseplanner") is None
+
+
+def test_a_missing_stock_package_gives_one_message_and_no_failed_load(qgis_iface, monkeypatch):
+    monkeypatch.setattr(stock_packages, "STOCK_MODULES", ("numpy", "not_installed"))
+    qgis_iface.messageBar().clear_messages()
+    plugin = classFactory(qgis_iface)
+    plugin.initGui()
+    plugin.action.trigger()
+    (message,) = qgis_iface.messageBar().get_messages(Qgis.MessageLevel.Warning)
+    assert "missing: not-installed." in message
+    assert plugin.panel is None
+    plugin.unload()
+
+
+def test_the_panel_fits_a_small_screen(user):
+    size = user.panel.minimumSizeHint()
+    assert size.width() <= 420
+    assert size.height() <= 500
+
+
+def test_every_control_of_the_form_has_a_tooltip_and_tab_runs_down_it(user):
+    kinds = (QAbstractButton, QComboBox, QAbstractSpinBox)
+    widget, controls = user.form.roads.sample, []
+    while widget not in controls:
+        if user.form.isAncestorOf(widget) and isinstance(widget, kinds) and widget.isVisible():
+            is_reached = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            controls += [widget] if is_reached else []
+        widget = widget.nextInFocusChain()
+    assert len(controls) > 15
+    assert [control for control in controls if not control.toolTip()] == []
+    rows = [control.mapTo(user.form, control.rect().center()).y() for control in controls]
+    assert all(after > before - 8 for before, after in zip(rows, rows[1:], strict=False))  # noqa: RUF007
+
+
+@pytest.fixture
+def offered(user, tmp_path, profile, monkeypatch):
+    """The offer to install a package that wants a newer NumPy. Pip sees only a local folder."""
+    wheels = tmp_path / "wheels"
+    wheels.mkdir()
+    for name, version, needs in (("busdemo", "1.0", "Requires-Dist: numpy>=99\n"), ("numpy", "99.0", "")):
+        with zipfile.ZipFile(wheels / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+            info = f"{name}-{version}.dist-info"
+            wheel.writestr(f"{name}/__init__.py", "ANSWER = 42\n")
+            wheel.writestr(
+                f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}"
+            )
+            wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+            wheel.writestr(f"{info}/RECORD", "")
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(wheels))
+    monkeypatch.setitem(installer.REQUIREMENTS, "busdemo", ("busdemo",))
+    monkeypatch.syspath_prepend(profile / "python")
+    with pytest.raises(MissingPackageError) as raised:
+        require("busdemo", "a test")
+    user.panel.runner.failed.emit(raised.value)
+    yield wheels
+    sys.modules.pop("busdemo", None)
+
+
+def test_a_package_is_installed_only_on_consent_and_brings_no_numpy(user, offered, profile):
+    assert "busdemo" in user.message
+    assert not (profile / "python").exists()
+    user.press_in_message("Install")
+    wait_until(lambda: "Installing" not in user.message)
+    assert user.message == "busdemo is installed."
+    assert importlib.import_module("busdemo").ANSWER == 42
+    assert not list((profile / "python").glob("numpy*"))
+
+
+def test_a_failed_install_shows_the_command(user, offered):
+    next(offered.glob("busdemo*")).unlink()
+    user.press_in_message("Install")
+    wait_until(lambda: "Installing" not in user.message)
+    assert "pip install --no-deps" in user.message
