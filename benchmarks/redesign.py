@@ -26,7 +26,7 @@ from cruise_planner.sources.frame import Frame
 from cruise_planner.sources.options import PlaceSource, RoadSource, Source
 
 SHORTEST_M = 3000.0
-LINES_PER_CITY = 12
+LINES_PER_CITY = 16
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,10 @@ def redesign(city: City, match: Match, frame: Frame, cache: planner.Cache) -> di
     return row | {"km_new": figures.length_m / 1000, "illegal_new": figures.illegal_moves}
 
 
+def print_head(*titles: str) -> None:
+    print(f"| {' | '.join(titles)} |\n|{'---|' * len(titles)}")
+
+
 def run_city(city: City, most: int, cache: planner.Cache) -> str:
     """Prints a row per line, and returns the city's row of the summary."""
     request = NetworkRequest(roads=city.roads)
@@ -103,17 +107,16 @@ def run_city(city: City, most: int, cache: planner.Cache) -> str:
         table["refusal"] = None
 
     print(f"\n{city.name}: {count} of {len(candidates)} eligible lines; each pair is today → redesigned.\n")
-    print(
-        f"| Line | km | Illegal moves | {city.counts.capitalize()} within a walk | Along the line | Turns per km |"
-    )
-    print("|---|---|---|---|---|---|")
+    walk_title = f"{city.counts.capitalize()} within a walk"
+    print_head("Line", "km", "Illegal moves", walk_title, "Along the line", "Turns per km")
     for row in table.itertuples():
         if pd.notna(row.refusal):
             print(f"| {row.line} | {row.km:.1f} | {row.illegal} | Not redesigned: {row.refusal} | | |")
         else:
             print(
                 f"| {row.line} | {row.km:.1f} → {row.km_new:.1f} | {row.illegal} → {row.illegal_new:.0f} "
-                f"| {row.walk_today:,.0f} → {row.walk_new:,.0f} | {row.along_today:,.0f} → {row.along_new:,.0f} "
+                f"| {row.walk_today:,.0f} → {row.walk_new:,.0f} "
+                f"| {row.along_today:,.0f} → {row.along_new:,.0f} "
                 f"| {row.turns_today:.2f} → {row.turns_new:.2f} |"
             )
     done = table[table["refusal"].isna()]
@@ -131,10 +134,9 @@ def main(shared: Path, lines_per_city: int = LINES_PER_CITY) -> None:
     cache = planner.Cache()
     rows = [run_city(city, lines_per_city, cache) for city in cities(shared)]
     print("\nMedians. The target is a gain of 25% within a walk, with no more turns per km.\n")
-    print(
-        "| City | Redesigned | Gain within a walk | Gain along the line | Turns per km | Lines with no more turns |"
-    )
-    print("|---|---|---|---|---|---|", *rows, sep="\n")
+    gains = ("Gain within a walk", "Gain along the line")
+    print_head("City", "Redesigned", *gains, "Turns per km", "Lines with no more turns")
+    print(*rows, sep="\n")
 
 
 if __name__ == "__main__":

@@ -52,10 +52,6 @@ class MatchedLines:
     def credits(self) -> list[str]:
         return [match.line.credit for match in self.matches if match.line.credit]
 
-    def on(self, network: Network) -> "MatchedLines":
-        """The same lines on a network that was cut further."""
-        return MatchedLines([match.on(network) for match in self.matches], self.notes)
-
 
 def match_lines(
     source: Source,

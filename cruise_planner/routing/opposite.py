@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from scipy.sparse import csr_array
 
-from cruise_planner.arrays import Bools, Floats
+from cruise_planner.arrays import Floats
 from cruise_planner.network.course import Budget, Course, Gate, OverBudgetError, Trip, Walk, cut_course
 from cruise_planner.network.graphs import costs_to, weighted_graph
 from cruise_planner.network.network import Network
@@ -31,15 +31,21 @@ def opposite_route(
 ) -> Route | None:
     """From the trip's end to its start through its via nodes, on the network whose layout the route has.
 
-    None where the one-way streets leave no legal route that follows at least half of it the other way.
+    None where no legal route follows at least half of it the other way, or where that is the route itself,
+    as for one that runs out and back.
     """
-    layout, backward = network.layout, route.roads[::-1] ^ 1
+    backward = route.roads[::-1] ^ 1
     mirror, is_missing = drive(network, backward, closed=route.closed, can_turn=trip.can_turn)
-    if not is_missing.any() and network.permissions.drivable(layout)[backward].all():
-        return mirror
+    is_legal = not is_missing.any() and network.permissions.drivable(network.layout)[backward].all()
+    opposite = mirror if is_legal else _nearest_legal(network, mirror, trip, progress)
+    return None if opposite is None or np.isin(opposite.roads, route.roads).all() else opposite
 
-    count = int(np.clip(route.length_m / _LEAST_SPACING_M, 4, _MOST_CHECKPOINTS))
-    spacing_m = route.length_m / count
+
+def _nearest_legal(network: Network, mirror: Route, trip: Trip, progress: Progress) -> Route | None:
+    """Passes checkpoints along the mirror in order, and pays for each by how far off it passes."""
+    layout = network.layout
+    count = int(np.clip(mirror.length_m / _LEAST_SPACING_M, 4, _MOST_CHECKPOINTS))
+    spacing_m = mirror.length_m / count
     along_m = (np.arange(count) + 0.5) * spacing_m
     points = shapely.line_interpolate_point(mirror.line, along_m)
     in_corridor = np.zeros(len(layout.lines), dtype=bool)
@@ -63,13 +69,8 @@ def opposite_route(
     cost, walk = min(walks)
     if not np.isfinite(cost):
         return None
-    opposite = course.route(walk)
     followed = np.mean([distance_m[walk].min() < FOLLOWING_M for distance_m in distances_m])
-    # Round a small one-way block, the far side heads the right way and is near enough to pass for it.
-    same_way: Bools = np.isin(opposite.roads, route.roads) & ~np.isin(opposite.roads, backward)
-    return (
-        opposite if followed >= 0.5 and opposite.lengths_m[same_way].sum() < opposite.length_m / 2 else None
-    )
+    return course.route(walk) if followed >= 0.5 else None
 
 
 def _distances_m(

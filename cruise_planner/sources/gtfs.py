@@ -10,7 +10,7 @@ import shapely
 from cruise_planner.arrays import Floats, Ints, group_starts
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.progress import Progress
+from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.bus_line import BusLine
 from cruise_planner.sources.frame import LONLAT, Frame
 from cruise_planner.sources.gtfs_files import Feed, open_feed
@@ -90,7 +90,7 @@ def _shapes(feed: Feed, frame: Frame, progress: Progress) -> dict[str, Floats]:
     columns = ("shape_id", "shape_pt_lat", "shape_pt_lon", "shape_pt_sequence")
     table, label = feed.table("shapes.txt", columns, (), progress.part(0, 0.6)), feed.label("shapes.txt")
     xy = _positions(table, "shape_pt", label, frame, progress.part(0.6, 0.6))
-    sequence = parse_numbers(table, "shape_pt_sequence", label, progress=progress.part(0.9, 1))
+    sequence = _sequence(table, "shape_pt_sequence", label, progress.part(0.9, 1))
     shape, ids = pd.factorize(table["shape_id"])
     groups = _in_sequence(np.where(np.isnan(xy[:, 0]), -1, shape), sequence, len(ids))
     return {shape_id: xy[rows] for shape_id, rows in zip(ids, groups, strict=True) if len(rows) > 1}
@@ -110,10 +110,18 @@ def _calls(feed: Feed, trip_ids: pd.Index, frame: Frame, progress: Progress) -> 
             raise InputError(message.format(file=label, line=unknown.index[0], stop=unknown.iloc[0][:60]))
         batch, stop, trip = batch[trip >= 0], stop[trip >= 0], trip[trip >= 0]
         batches.append(
-            (np.where(np.isnan(xy[stop, 0]), -1, trip), stop, parse_numbers(batch, "stop_sequence", label))
+            (np.where(np.isnan(xy[stop, 0]), -1, trip), stop, _sequence(batch, "stop_sequence", label))
         )
     trip, stop, sequence = map(np.concatenate, zip(*batches, strict=True))
     return xy, [stop[rows] for rows in _in_sequence(trip, sequence, len(trip_ids))]
+
+
+def _sequence(table: pd.DataFrame, column: str, label: str, progress: Progress = UNWATCHED) -> Floats:
+    numbers = parse_numbers(table, column, label, progress=progress)
+    if np.isnan(numbers).any():
+        message = tr("{file}, line {line}: {column} is blank, so the order is not known. Fill it in.")
+        raise InputError(message.format(file=label, line=table.index[np.isnan(numbers)][0], column=column))
+    return numbers
 
 
 def _in_sequence(group: Ints, sequence: Floats, count: int) -> list[Ints]:

@@ -68,3 +68,17 @@ def test_must_visit_points_are_passed_in_the_other_order():
 def test_a_one_way_ring_has_no_opposite(side_m):
     ring = [(0, 0), (side_m, 0), (side_m, side_m), (0, side_m), (0, 0)]
     assert the_way_back(Town().street(*ring, **ONE_WAY), ring) is None
+
+
+def test_a_ring_on_a_long_stem_of_dual_carriageway_is_turned_round():
+    town = dual_carriageway().street((1200, -200), (1400, -200), (1400, 230), (1200, 230))
+    ring = [(1200, 0), (1200, -200), (1400, -200), (1400, 230), (1200, 230), (1200, 30)]
+    route = the_way_back(town, [(0, 0), *ring, (0, 30), (0, 0)])
+    corners = list(route.line.coords)
+    assert corners.index((1400, 230)) < corners.index((1400, -200))
+
+
+def test_a_route_out_and_back_is_its_own_opposite():
+    town = Town().street((0, 0), (500, 0))
+    town.nodes = {end: {"turning_place": True} for end in [(0, 0), (500, 0)]}
+    assert the_way_back(town, [(0, 0), (500, 0), (0, 0)]) is None

@@ -96,6 +96,7 @@ def test_an_unknown_line_lists_the_known_ones(tmp_path):
             r'feed\.zip.stop_times\.txt, line 12: .*"gone"',
         ),
         (changed("stop_times.txt", lambda text: text.replace(",", ";")), "not as GTFS asks"),
+        (changed("stop_times.txt", lambda text: text + "a,c,\n"), "line 12: stop_sequence is blank"),
         (changed("shapes.txt", lambda text: text + "s5,5630000,300000,12\n"), "line 5"),
         (
             {f"{city}/{name}": text for name, text in feed_tables().items() for city in "ab"},
