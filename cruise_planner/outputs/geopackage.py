@@ -135,16 +135,30 @@ def _copy_without_plan(path: Path, draft: Path, progress: Progress) -> set[str]:
 def _write_layer(layer: pd.DataFrame, name: str, draft: Path, progress: Progress) -> None:
     columns = {str(column).lower() for column in layer.columns}
     options = {"FID": _free_name("fid", columns), "GEOMETRY_NAME": _free_name("geom", columns)}
-    shape = None
-    if hasattr(layer, "geom_type"):
-        shapes = layer.geom_type.dropna().unique()
-        shape = shapes[0] if len(shapes) == 1 else "Unknown" if len(shapes) else EMPTY_SHAPES.get(name)
+    shape = _geometry_type(layer, name) if hasattr(layer, "geom_type") else None
+    to_multi = shape is not None and shape.startswith("Multi")
     for start in range(0, max(len(layer), 1), _BATCH_ROWS):
         progress.advance(start / max(len(layer), 1))
         batch = layer.iloc[start : start + _BATCH_ROWS]
         pyogrio.write_dataframe(
-            batch, draft, name, "GPKG", geometry_type=shape, append=start > 0, layer_options=options
+            batch,
+            draft,
+            name,
+            "GPKG",
+            geometry_type=shape,
+            promote_to_multi=to_multi,
+            append=start > 0,
+            layer_options=options,
         )
+
+
+def _geometry_type(layer: pd.DataFrame, name: str) -> str | None:
+    """Of the whole layer, since one batch may hold only some of its shapes."""
+    shapes: set[str] = set(layer.geom_type.dropna())
+    if not shapes:
+        return EMPTY_SHAPES.get(name)
+    shapes -= {shape.removeprefix("Multi") for shape in shapes if shape.startswith("Multi")}
+    return shapes.pop() if len(shapes) == 1 else "Unknown"
 
 
 def _free_name(name: str, taken: Collection[str]) -> str:

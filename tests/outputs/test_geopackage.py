@@ -13,7 +13,7 @@ import pandas as pd
 import pyogrio
 import pytest
 from geopandas.testing import assert_geodataframe_equal
-from shapely import Point
+from shapely import MultiPoint, Point
 
 from cruise_planner.errors import CancelledError, InputError
 from cruise_planner.outputs.geopackage import check_output, read_plan, write_plan
@@ -104,6 +104,13 @@ def test_every_row_of_a_large_layer_with_its_own_fid_is_written(tmp_path):
     extra = layer([Point(X, Y)] * 10_001, fid=1, geom="text", number=range(10_001))
     write_plan(small_plan(extra=extra), tmp_path / "plan.gpkg")
     assert_geodataframe_equal(read_plan(tmp_path / "plan.gpkg").layers["extra"], extra)
+
+
+def test_single_and_multipart_shapes_make_one_multipart_layer(tmp_path):
+    write_plan(
+        small_plan(extra=layer([Point(X, Y), MultiPoint([(X, Y), (X, Y + 1)])])), tmp_path / "plan.gpkg"
+    )
+    assert list(read_plan(tmp_path / "plan.gpkg").layers["extra"].geom_type) == ["MultiPoint"] * 2
 
 
 def test_an_empty_layer_keeps_its_geometry_type(tmp_path):

@@ -8,7 +8,6 @@ from cruise_planner.qgis_plugin.processing.check import CheckAlgorithm
 from cruise_planner.qgis_plugin.processing.plan import PlanAlgorithm
 from cruise_planner.version import __version__
 
-
 # The registry holds only a provider's C++ half. Once Python collects the other, no algorithm can start.
 _registered: set["Provider"] = set()
 
