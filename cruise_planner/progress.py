@@ -1,7 +1,9 @@
 """Progress and cancelling, with no knowledge of who is watching."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
+from threading import Thread
 from typing import Protocol, TypeVar
 
 from cruise_planner.errors import CancelledError
@@ -44,6 +46,21 @@ class Progress:
     def check(self) -> None:
         if self.watcher is not None and self.watcher.is_cancelled():
             raise CancelledError
+
+    def wait_for(self, call: Callable[[], T]) -> T:
+        """Runs a call that cannot be interrupted. On a cancel it is left to finish unheard."""
+        outcome: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(call())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        Thread(target=run, name="cruise-planner-call", daemon=True).start()
+        while not wait([outcome], timeout=0.05).done:
+            self.check()
+        return outcome.result()
 
     def _overall(self, fraction: float) -> float:
         return self.start + (self.end - self.start) * min(fraction, 1.0)

@@ -7,16 +7,18 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from cruise_planner.arrays import Ints
 from cruise_planner.jobs.cache import Cache
+from cruise_planner.jobs.companions import Companions, roads_for_opposites
 from cruise_planner.jobs.description import describe_routes, survey_reach_m
 from cruise_planner.jobs.design import Design
+from cruise_planner.jobs.existing_service import share_left
 from cruise_planner.jobs.loading import load_network, load_places, load_road_map
+from cruise_planner.jobs.score import match_lines
 from cruise_planner.jobs.setting_out import Anchored, Setting, anchor_trip, budget_of, set_out
 from cruise_planner.jobs.shortfall import explain_shortfall
 from cruise_planner.jobs.spots import yard_point
 from cruise_planner.language import tr
-from cruise_planner.network.course import OverBudgetError
+from cruise_planner.network.course import Course, OverBudgetError
 from cruise_planner.progress import Progress
 from cruise_planner.request.plan_request import PlanRequest
 from cruise_planner.request.record import to_record
@@ -43,6 +45,18 @@ class _Cruise:
         self.anchored = self._anchor(request, cache, progress)
         self.side = self.anchored.network.driving_side.side
         self.notes = [*road_map.notes, *self.anchored.network.notes]
+        self.today = None
+        if request.today is not None:
+            self.today = match_lines(
+                request.today,
+                self.anchored.network,
+                road_map.frame,
+                progress.part(1, 1),
+                vehicle=request.vehicle,
+                can_turn=request.turn_at_depot,
+                setting="today",
+            )
+            self.anchored = replace(self.anchored, network=self.today.network)
 
     def plan(self, on_routes: OnRoutes | None, progress: Progress) -> Plan:
         request, frame = self.request, self.road_map.frame
@@ -52,26 +66,38 @@ class _Cruise:
                 on_routes(routes_layer(routes, self.side, frame))
 
         setting, swept = self._set_out(progress), self._set_out_sweep(progress)
-        roads = np.unique(np.concatenate([each.course.roads for each in (setting, *swept.values())]))
-        rewards = self._rewards(roads, progress.part(0, 0.05))
-        split = 0.05 + 0.92 / (1 + len(swept))
+        rewards = self._rewards([each.course for each in (setting, *swept.values())], progress.part(0, 0.05))
+        split = 0.05 + 0.87 / (1 + len(swept))
         design = Design(request, setting, show).run(rewards, progress.part(0.05, split))
-        sweep = self._sweep(design, swept, rewards, progress.part(split, 0.97))
+        sweep = self._sweep(design, swept, rewards, progress.part(split, 0.92))
+        self.notes += design.notes()
 
-        drawing = progress.part(0.97, 1, tr("Drawing the routes"))
-        layers, notes = describe_routes(
-            list(design.best.values()), request, self.road_map, self.side, drawing
-        )
         lessons = list(design.lessons.values())[: len(rewards)]
-        layers |= {
+        layers = self._route_layers(design, progress.part(0.92, 1, tr("Drawing the routes"))) | {
             "learned_routes": routes_layer(list(design.learned.values()), self.side, frame),
             "segments": segments_layer(lessons, frame),
             "convergence": convergence_table(lessons, request.learning_settings().r2_threshold),
             **self._spot_layers(),
             **sweep,
         }
-        notes = list(dict.fromkeys([*self.notes, *design.notes(), *notes]))
-        return Plan(layers, to_record(request), tuple(notes), tuple(filter(None, [self.road_map.credit])))
+        credited = dict.fromkeys(
+            filter(None, [self.road_map.credit, *(self.today.credits if self.today else [])])
+        )
+        return Plan(layers, to_record(request), tuple(dict.fromkeys(self.notes)), tuple(credited))
+
+    def _route_layers(self, design: Design, progress: Progress) -> dict[str, pd.DataFrame]:
+        companions = Companions(list(design.best.values()))
+        if self.request.both_directions:
+            companions.add_opposites(design.setting.course, progress.part(0, 0.3))
+        if self.today is not None:
+            companions.add_today(self.today)
+        layers, notes = describe_routes(
+            companions.routes, self.request, self.road_map, self.side, progress.part(0.3, 1)
+        )
+        self.notes += [*companions.notes, *notes]
+        if design.bounds:
+            layers["routes"]["score_bound"] = layers["routes"]["route_id"].map(design.bounds)
+        return companions.extend(layers, self.road_map.frame)
 
     def _anchor(self, request: PlanRequest, cache: Cache, progress: Progress) -> Anchored:
         yard = yard_point(self.road_map.frame, request.depot, request.turn_at_depot)
@@ -101,20 +127,25 @@ class _Cruise:
                 self.notes.append(note.format(budget=budget))
         return settings
 
-    def _rewards(self, roads: Ints, progress: Progress) -> list[Rewards]:
+    def _rewards(self, courses: Sequence[Course], progress: Progress) -> list[Rewards]:
         request = self.request
+        roads = [course.roads for course in courses]
+        roads += [roads_for_opposites(courses[0])] if request.both_directions else []
+        roads += [self.today.roads] if self.today else []
         places = load_places(request.places, self.road_map, self.cache, progress.part(0, 0.3))
         self.notes += places.notes
         surroundings = survey_surroundings(
             self.anchored.network.layout,
-            roads,
+            np.unique(np.concatenate(roads)),
             places=places.table,
             stops=self.road_map.stops,
             side=self.side,
             reach_m=survey_reach_m(request),
             progress=progress.part(0.3, 1, tr("Working out the rewards")),
         )
-        return [Rewards(scheme, surroundings, request.period) for scheme in request.loaded_schemes()]
+        share, notes = share_left(request, surroundings, self.road_map, progress.part(1, 1))
+        self.notes += notes
+        return [Rewards(s, surroundings, request.period, place_share=share) for s in request.loaded_schemes()]
 
     def _sweep(
         self, main: Design, settings: dict[float, Setting], rewards: Sequence[Rewards], progress: Progress

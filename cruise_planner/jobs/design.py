@@ -13,10 +13,13 @@ from cruise_planner.request.plan_request import PlanRequest
 from cruise_planner.results.route_layers import ScoredRoute
 from cruise_planner.rewards.objective import Objective
 from cruise_planner.rewards.rewards import Rewards
+from cruise_planner.routing.exact import SECONDS_BY_EFFORT, check_exact_size, solve_exactly
 from cruise_planner.routing.learned import learn_route
 from cruise_planner.routing.lesson import Lesson
 from cruise_planner.routing.paper import learn_as_published
 from cruise_planner.routing.search import SEARCH_PLANS, search
+
+_PROVEN_GAP = 1e-5
 
 
 @dataclass
@@ -24,13 +27,16 @@ class Design:
     request: PlanRequest
     setting: Setting
     on_change: Callable[[list[ScoredRoute]], None] = lambda _: None
-    # All three by route id, counted from 1.
+    # All by route id, counted from 1.
     lessons: dict[int, tuple[Objective, Lesson]] = field(default_factory=dict)
     learned: dict[int, ScoredRoute] = field(default_factory=dict)
     best: dict[int, ScoredRoute] = field(default_factory=dict)
+    bounds: dict[int, float] = field(default_factory=dict)  # what the exact method proved no route can beat
 
     def run(self, rewards: Sequence[Rewards], progress: Progress) -> "Design":
         """Learns every scheme before it improves any, so that there is soon something to show."""
+        if self.request.method == "exact":
+            check_exact_size(self.setting.course)
         improves = self.request.method not in ("learned", "paper")
         learning_share = 0.15 if improves else 1.0
         rewards = [replace(each, scope=self.setting.course.roads) for each in rewards]
@@ -63,12 +69,20 @@ class Design:
                 and course.turn_use[course.turn_rows(lesson.walk)].sum() > course.budget.limit
             ):
                 texts.append(tr("{route}: the paper's walk is {km:.1f} km long, which is past the budget."))
+            gap = self.bounds.get(route_id, -np.inf) - scored.score.total
+            if gap > _PROVEN_GAP:
+                texts.append(
+                    tr("{route}: the exact solver ran out of time. A better route may score {gap:.3f} more.")
+                )
+            elif route_id in self.bounds:
+                texts.append(tr("{route}: proven to be the best there is."))
             same_as = first_with.setdefault(scored.route.roads.tobytes(), route_id)
             if same_as != route_id:
                 texts.append(tr("{route}: it is the same as route {other}."))
             title = tr("Route {number} ({scheme})").format(number=route_id, scheme=scheme.name)
             notes += [
-                text.format(route=title, km=scored.route.length_m / 1000, other=same_as) for text in texts
+                text.format(route=title, km=scored.route.length_m / 1000, other=same_as, gap=gap)
+                for text in texts
             ]
         return notes
 
@@ -94,10 +108,23 @@ class Design:
             route = objective.course.route(walk)
             self._keep(replace(self.learned[route_id], method=self.request.method, route=route))
 
-        plan, rng = SEARCH_PLANS[self.request.effort], np.random.default_rng([self.request.seed, 1])
-        keep(
-            search(objective, self.setting.homes, [lesson.walk], plan, rng, on_better=keep, progress=progress)
+        effort, rng = self.request.effort, np.random.default_rng([self.request.seed, 1])
+        walk = search(
+            objective,
+            self.setting.homes,
+            [lesson.walk],
+            SEARCH_PLANS[effort],
+            rng,
+            on_better=keep,
+            progress=progress,
         )
+        if self.request.method == "exact":
+            solution = solve_exactly(
+                objective, SECONDS_BY_EFFORT[effort], progress.part(1, 1, tr("Solving exactly"))
+            )
+            self.bounds[route_id] = solution.bound
+            walk = max(walk, solution.walk or walk, key=objective.score)
+        keep(walk)
 
     def _keep(self, route: ScoredRoute) -> None:
         self.best[route.route_id] = route

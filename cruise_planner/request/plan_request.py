@@ -21,7 +21,7 @@ from cruise_planner.service.settings import ServiceSettings
 from cruise_planner.sources.frame import Location
 from cruise_planner.sources.options import PlaceSource, RoadSource, Source
 
-Method = Literal["best", "learned", "paper"]
+Method = Literal["best", "learned", "paper", "exact"]
 Effort = Literal["quick", "normal", "thorough"]
 METHODS: tuple[Method, ...] = get_args(Method)
 EFFORTS: tuple[Effort, ...] = get_args(Effort)
@@ -111,6 +111,11 @@ class PlanRequest(DemandRequest):
                 check_number(coordinate, -1e9, 1e9, name=tr("A coordinate"), setting=setting)
         if self.method == "paper" and self.via:
             message = tr("The paper's method cannot keep to must-visit points. Choose another method.")
+            raise InputError(message, setting="method")
+        if self.method == "exact" and self.via_in_order and len(self.via) > 1:
+            message = tr(
+                "The exact method takes must-visit points in any order. Free it, or choose another method."
+            )
             raise InputError(message, setting="method")
         self._check_budget()
         check_count(len(self.sweep), 0, MAX_SWEEP, name=tr("The number of budgets to sweep"), setting="sweep")

@@ -54,7 +54,8 @@ def anneal(
     limit, bit_value, has_shape = tables.limit, tables.bit_value, tables.has_shape
     tour = _Tour(legs, start, [leg for pair in pairwise(start) if (leg := legs.leg(*pair))], costs)
     value = tour.hoped_for - _overlap(legs, tour.parts)
-    best = (value, start) if tour.use[-1] <= limit else (-np.inf, [])
+    # The start itself does not count, so that a run which settles elsewhere adds to the variety.
+    best: tuple[float, list[int]] = (-np.inf, [])
 
     levels = max(schedule.steps // _STEPS_PER_LEVEL, 2)
     temperatures = np.geomspace(schedule.first_temperature, schedule.last_temperature, levels) * worth
@@ -100,7 +101,7 @@ def anneal(
                     continue
                 tour = _Tour(legs, waypoints[: first + 1] + stretch + waypoints[last + 1 :], parts, costs)
                 value, fined = new_value, new_value - fine * max(use - limit, 0)
-                if use <= limit and value > best[0]:
+                if use <= limit and value > best[0] and level >= levels // 4:
                     best = value, tour.waypoints
     return best[1]
 

@@ -1,20 +1,27 @@
 """Q-learning on a scheme's own rewards, and a read-out that always gets home."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
+from scipy.sparse.csgraph import dijkstra
 
 from cruise_planner.arrays import Floats
 from cruise_planner.learning.process import Process
 from cruise_planner.learning.q_learning import learn_q
 from cruise_planner.learning.settings import LearningSettings
-from cruise_planner.network.course import Walk
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.rewards.objective import Objective
 from cruise_planner.routing.homeward import Homeward
 from cruise_planner.routing.lesson import Lesson, MoveRewards
+from cruise_planner.routing.read_out import ReadOut
 
 DISCOUNT_M = 100.0
+# A table cannot know what the route has earned already, so the way ahead is learned again at these intervals.
+STRETCHES = 8
+_LOOK_AHEAD_M = 2500.0
 _TURNS_PER_BATCH = 5000
 
 
@@ -24,51 +31,79 @@ def learn_route(
     settings: LearningSettings,
     rng: np.random.Generator,
     progress: Progress = UNWATCHED,
+    stretches: int = STRETCHES,
 ) -> Lesson:
-    course, turns = objective.course, objective.course.turns
-    rewards = move_rewards(objective, progress)
-    discount = settings.discount ** (np.maximum(course.length_m[turns.after], 1.0) / DISCOUNT_M)
-    process = Process(turns.before, turns.after, rewards.total, discount, np.zeros(course.size, dtype=bool))
-    learning = learn_q(process, settings, rng, progress=progress)
-    walk = max((read_out(home, learning.q) for home in homes), key=objective.score)
-    return Lesson(rewards, process, learning, walk)
-
-
-def move_rewards(objective: Objective, progress: Progress = UNWATCHED) -> MoveRewards:
-    """A move earns the places that it comes near to, less those that the segment before was near already."""
-    turns, places = objective.course.turns, objective.places
-    gained = places.per_segment[turns.after]
-    for start in range(0, len(turns), _TURNS_PER_BATCH):
-        progress.check()
-        batch = slice(start, start + _TURNS_PER_BATCH)
-        gained[batch] -= (
-            places.items[turns.before[batch]].multiply(places.items[turns.after[batch]]) @ places.value
-        )
-    scale_m = objective.scale_m
-    return MoveRewards(
-        objective.turn_reward_m / scale_m, objective.road_reward_m[turns.after] / scale_m, gained
+    learner = _Learner(objective, settings, rng, progress)
+    learning = learn_q(learner.process, settings, rng, progress=progress.part(0, 0.4))
+    plain = max(
+        (ReadOut(objective, home).follow(learning.q) for home in homes), key=lambda r: objective.score(r.walk)
     )
 
+    route, q = ReadOut(objective, plain.home), learning.q
+    for stretch, part in progress.part(0.4, 1).each(range(1, stretches)):
+        if not route.follow(q, until=objective.course.budget.limit * stretch / stretches).is_home:
+            q = learner.learn_ahead(route, part)
+    walk = max(plain.walk, route.follow(q).walk, key=objective.score)
+    return Lesson(learner.rewards, learner.process, learning, walk)
 
-def read_out(home: Homeward, q: Floats) -> Walk:
-    """Follows Q among unused roads that leave enough budget to finish, and heads home while there is none."""
-    course = home.course
-    walk, stage, spent = [home.gate.source], 0, 0.0
-    used: set[int] = set()
-    while walk[-1] != home.gate.sink:
-        options = [
-            row
-            for row in range(course.turn_starts[walk[-1]], course.turn_starts[walk[-1] + 1])
-            if (after := course.turns.after[row]) < course.road_count
-            and course.first_road[after] // 2 not in used
-            and spent + course.turn_use[row] + home.remaining[stage][after] <= course.budget.limit
-        ]
-        row = max(options, key=q.__getitem__) if options else home.next_turn(walk[-1], stage)
-        segment = int(course.turns.after[row])
-        walk.append(segment)
-        spent += course.turn_use[row]
-        stage = home.stage_after(stage, segment)
-        used.update(
-            (course.parts.after[course.part_starts[segment] : course.part_starts[segment + 1]] // 2).tolist()
+
+@dataclass(frozen=True, eq=False)
+class _Learner:
+    objective: Objective
+    settings: LearningSettings
+    rng: np.random.Generator
+    progress: Progress
+
+    @cached_property
+    def rewards(self) -> MoveRewards:
+        objective = self.objective
+        road_m = objective.road_reward_m[objective.course.turns.after]
+        places = self._places_entered @ objective.places.value
+        return MoveRewards(objective.turn_reward_m / objective.scale_m, road_m / objective.scale_m, places)
+
+    @cached_property
+    def process(self) -> Process:
+        course, turns = self.objective.course, self.objective.course.turns
+        discount = self.settings.discount ** (np.maximum(course.length_m[turns.after], 1.0) / DISCOUNT_M)
+        return Process(
+            turns.before, turns.after, self.rewards.total, discount, np.zeros(course.size, dtype=bool)
         )
-    return walk
+
+    def learn_ahead(self, route: ReadOut, progress: Progress) -> Floats:
+        """Q for the turns that the route can still take soon, on the rewards that it has left."""
+        course, turns = self.objective.course, self.objective.course.turns
+        limit = course.budget.limit
+        horizon = limit / STRETCHES + _LOOK_AHEAD_M * limit / course.budget.length_m
+        away = dijkstra(course.graph, indices=route.walk[-1], limit=horizon)
+        fits = route.spent + away + route.home.remaining[-1] <= limit
+        rows = np.flatnonzero(fits[turns.before] & fits[turns.after])
+        q = np.full(len(turns), -np.inf)
+        if len(rows):
+            states, ends = np.unique(
+                np.concatenate([turns.before[rows], turns.after[rows]]), return_inverse=True
+            )
+            reward, discount = self._rewards_left(route)[rows], self.process.discount[rows]
+            process = Process(
+                ends[: len(rows)], ends[len(rows) :], reward, discount, np.zeros(len(states), dtype=bool)
+            )
+            q[rows] = learn_q(process, self.settings, self.rng, progress=progress).q
+        return q
+
+    def _rewards_left(self, route: ReadOut) -> Floats:
+        objective, after = self.objective, self.objective.course.turns.after
+        penalties, value = objective.rewards.scheme.shape, objective.places.value.copy()
+        value[objective.places.items[route.walk].indices] = 0
+        repeat = -penalties.repeat_penalty * objective.course.length_m[after] / objective.scale_m
+        crossing = penalties.extra_loop_penalty_m * route.closes_a_loop(after) / objective.scale_m
+        road = np.where(route.repeats(after), repeat, self.rewards.road - crossing)
+        return np.asarray(self.rewards.turn + road + self._places_entered @ value)
+
+    @cached_property
+    def _places_entered(self) -> csr_array:
+        """Turns by places: a move earns those that it comes near to and the segment before was not near."""
+        turns, items, batches = self.objective.course.turns, self.objective.places.items, []
+        for start in range(0, len(turns), _TURNS_PER_BATCH):
+            self.progress.check()
+            batch = slice(start, start + _TURNS_PER_BATCH)
+            batches.append(items[turns.after[batch]] > items[turns.before[batch]])
+        return vstack(batches, format="csr")

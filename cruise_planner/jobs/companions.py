@@ -1,0 +1,84 @@
+"""The routes that a plan shows beside the designed ones: their opposite directions, and today's lines."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from cruise_planner.arrays import Ints
+from cruise_planner.jobs.score import METHOD, MatchedLines
+from cruise_planner.language import tr
+from cruise_planner.network.course import Course
+from cruise_planner.progress import Progress
+from cruise_planner.results.comparison import compare_with_today, illegal_moves_layer, line_columns
+from cruise_planner.results.route_layers import ScoredRoute
+from cruise_planner.routing.matching import Match
+from cruise_planner.routing.opposite import CORRIDOR_M, opposite_route
+from cruise_planner.sources.frame import Frame
+
+
+def roads_for_opposites(course: Course) -> Ints:
+    """The way back may need roads that the budget does not reach."""
+    layout, margin_m = course.network.layout, 2 * CORRIDOR_M
+    bounds = shapely.total_bounds(layout.lines[course.roads]) + margin_m * np.array([-1, -1, 1, 1])
+    roads: Ints = layout.tree.query(shapely.box(*bounds))
+    return roads[course.network.permissions.open_roads[roads]]
+
+
+class Companions:
+    def __init__(self, designed: Sequence[ScoredRoute]) -> None:
+        self._designed = list(designed)
+        self.routes = list(designed)
+        self.notes: list[str] = []
+        self._opposite_of: dict[int, int] = {}
+        self._matches: dict[int, Match] = {}
+
+    def add_opposites(self, course: Course, progress: Progress) -> None:
+        budget = course.budget
+        for scored, part in progress.each(self._designed):
+            route = opposite_route(course.network, scored.route, course.trip, part)
+            if route is None:
+                note = tr(
+                    "Route {number} has no opposite direction: one-way streets allow none that is like it."
+                )
+            else:
+                self._opposite_of[self._add(replace(scored, method="opposite", route=route))] = (
+                    scored.route_id
+                )
+                if (
+                    budget.per_road[route.roads // 2].sum() + budget.per_turn[route.turn_kind].sum()
+                    <= budget.limit
+                ):
+                    continue
+                note = tr(
+                    "The opposite direction of route {number} is over the budget, because of one-way streets."
+                )
+            self.notes.append(note.format(number=scored.route_id))
+
+    def add_today(self, today: MatchedLines) -> None:
+        """Scored by the first scheme."""
+        for match in today.matches:
+            self._matches[self._add(replace(self._designed[0], method=METHOD, route=match.route))] = match
+        self.notes += today.notes
+
+    def extend(self, layers: dict[str, pd.DataFrame], frame: Frame) -> dict[str, pd.DataFrame]:
+        """The layers that describe `routes`, with what is known only of the companions."""
+        routes = layers["routes"]
+        if self._opposite_of:
+            routes = routes.assign(opposite_of=routes["route_id"].map(self._opposite_of).astype("Int64"))
+        if not self._matches:
+            return layers | {"routes": routes}
+        today = [route for route in self.routes if route.route_id in self._matches]
+        proposed = [route for route in self.routes if route.route_id not in self._matches]
+        for columns in (
+            line_columns(self._matches),
+            compare_with_today(proposed, today, layers["route_places"]),
+        ):
+            routes = routes.join(columns, on="route_id")
+        return layers | {"routes": routes, "illegal_moves": illegal_moves_layer(self._matches, frame)}
+
+    def _add(self, route: ScoredRoute) -> int:
+        self.routes.append(replace(route, route_id=len(self.routes) + 1, learned_score=np.nan))
+        return len(self.routes)
