@@ -1,5 +1,6 @@
 """A bus line as someone drew or published it, before it is matched to the roads."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +12,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.sources.options import Source
 
-_MOST_LISTED = 40
+_MOST_LISTED = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +40,23 @@ def pick_lines(lines: Sequence[BusLine], source: Source) -> list[BusLine]:
     """Those that the source's `layer` names. It may list several, with commas or semicolons between them."""
     if not source.layer:
         return list(lines)
-    known = [{key.strip().casefold() for key in (line.name, *line.keys)} for line in lines]
+    known = [{_plain(key) for key in (line.name, *line.keys)} for line in lines]
     wanted = [source.layer.strip()]
-    if not any(wanted[0].casefold() in keys for keys in known):
+    if not any(_plain(wanted[0]) in keys for keys in known):
         wanted = [
             word.strip() for word in source.layer.replace(";", ",").split(",") if word.strip()
         ] or wanted
     for word in wanted:
-        if not any(word.casefold() in keys for keys in known):
-            names = list(dict.fromkeys(next(filter(None, line.keys), line.name) for line in lines))
+        if not any(_plain(word) in keys for keys in known):
+            numbers = {next(filter(None, line.keys), line.name) for line in lines}
+            names = sorted(numbers, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(12), name))
             listed = ", ".join(names[:_MOST_LISTED] + ["…"] * (len(names) > _MOST_LISTED))
             message = tr('{file} has no line called "{name}". Choose one of: {names}.')
             raise InputError(message.format(file=source.label, name=word, names=listed), setting="layer")
-    folded = {word.casefold() for word in wanted}
+    folded = {_plain(word) for word in wanted}
     return [line for line, keys in zip(lines, known, strict=True) if keys & folded]
+
+
+def _plain(name: str) -> str:
+    """Line "N 1" is typed as n1."""
+    return "".join(name.casefold().split())

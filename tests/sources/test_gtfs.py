@@ -74,7 +74,7 @@ def test_without_shapes_each_sequence_of_stops_is_a_line(tmp_path, shapes):
     assert [(name, len(xy)) for name, xy, *_ in lines] == [("5 Markt, Süd (1)", 2), ("5 Markt, Süd (2)", 3)]
 
 
-@pytest.mark.parametrize(("layer", "count"), [("5", 1), ("R5", 1), ("s5", 1), ("markt, süd", 1), ("5; 6", 2)])
+@pytest.mark.parametrize(("layer", "count"), [("5", 1), ("R5", 1), ("s5", 1), ("markt,süd", 1), ("5; 6", 2)])
 def test_lines_are_picked_by_number_name_or_id(tmp_path, layer, count):
     assert read(write_feed(tmp_path / "feed.zip"), layer) == EXPECTED[:count]
 
