@@ -18,7 +18,7 @@ TITLE = "Cruise Planner"
 class Plugin:
     """Whatever needs a stock package is imported late, so that a missing one cannot fail the load."""
 
-    def __init__(self, iface: Any) -> None:
+    def __init__(self, iface: Any) -> None:  # noqa: QGS105 QGIS hands it to every plugin
         self.iface = iface
         self.panel: Any = None
         self._has_processing = False
@@ -59,7 +59,7 @@ class Plugin:
         if self.panel is None:
             from cruise_planner.qgis_plugin.panel.dock import Panel
 
-            self.panel = Panel(self.iface)
+            self.panel = Panel(self.iface.mainWindow(), self.iface.mapCanvas(), self.iface.messageBar())
             self.iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.panel)
             self.panel.openedStateChanged.connect(self.action.setChecked)
             self._undo.callback(self._remove_panel)

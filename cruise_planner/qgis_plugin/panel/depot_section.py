@@ -59,7 +59,7 @@ class DepotSection(Section):
         self.form.addRow(tr("Traffic"), self.side)
         self.budget.valueChanged.connect(self._read_budget)
         self.vehicle.currentIndexChanged.connect(self._read_vehicle)
-        self.vehicle.activated.connect(lambda: self.vehicle.value() or self._edit_vehicle())
+        self.vehicle.activated.connect(self._ask_own_size)
         self.watch(self.datum.currentIndexChanged, self.can_turn.toggled, self.side.currentIndexChanged)
 
     def values(self) -> dict[str, Any]:
@@ -116,6 +116,10 @@ class DepotSection(Section):
     def _read_vehicle(self) -> None:
         self._vehicle = VEHICLES.get(self.vehicle.value(), self._vehicle)
         self.changed.emit()
+
+    def _ask_own_size(self) -> None:
+        if self.vehicle.value() is None:
+            self._edit_vehicle()
 
     def _edit_vehicle(self) -> None:
         VehicleDialog(self._vehicle, self).ask(self._set_vehicle)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from qgis.core import QgsCoordinateReferenceSystem, QgsProject
-from qgis.gui import QgsDockWidget, QgsMapMouseEvent
+from qgis.gui import QgsDockWidget, QgsMapCanvas, QgsMapMouseEvent, QgsMessageBar
 from qgis.PyQt.QtCore import QObject, Qt, QTimer
 from qgis.PyQt.QtWidgets import QDialog, QMenu, QTabWidget, QVBoxLayout, QWidget
 
@@ -30,12 +30,12 @@ from cruise_planner.sources.sample_town import SAMPLE_BUDGET_KM, SAMPLE_DEPOT
 
 
 class Panel(QgsDockWidget):
-    def __init__(self, iface: Any) -> None:
-        super().__init__(TITLE, iface.mainWindow())
+    def __init__(self, window: QWidget, canvas: QgsMapCanvas, bar: QgsMessageBar) -> None:
+        super().__init__(TITLE, window)
         self.setObjectName("CruisePlannerPanel")
         self._project = QgsProject.instance()
-        self.overlay = Overlay(iface.mapCanvas(), self)
-        self.messages = Messages(iface.messageBar(), self)
+        self.overlay = Overlay(canvas, self)
+        self.messages = Messages(bar, self)
         self.runner = Runner(self)
         self.form = PlanForm(self.overlay)
         self.compare = ComparePage(self.overlay)

@@ -80,8 +80,13 @@ class PlacesSection(Section):
     def edit_options(self) -> None:
         at = self.list.currentRow()
         survey = self._surveys[at] if at < len(self._surveys) else PlaceSurvey()
+        for dialog in self.findChildren(PlaceOptions):
+            dialog.reject()
         dialog = PlaceOptions(self.sources[at], survey, self._overlay, self)
-        dialog.ask(lambda source: self._set([*self.sources[:at], source, *self.sources[at + 1 :]]))
+        dialog.ask(partial(self._replace, self.sources[at]), leaves_map_free=True)
+
+    def _replace(self, old: Values, new: Values) -> None:
+        self._set([new if source is old else source for source in self.sources])
 
     def _list_layers(self) -> None:
         menu, shape = self.add.menu(), Qgis.GeometryType

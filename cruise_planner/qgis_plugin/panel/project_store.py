@@ -1,6 +1,7 @@
 """What the panel keeps in the QGIS project, and where it puts its files."""
 
 import json
+import os
 from collections.abc import Callable
 from datetime import datetime
 from itertools import count
@@ -20,7 +21,11 @@ SCOPE, KEY = "cruise_planner", "settings"
 
 def save_settings(project: QgsProject, values: Values) -> None:
     """Paths follow the project's own choice of relative or absolute."""
-    stored = {"format_version": FORMAT_VERSION, "values": _with_paths(values, project.writePath)}
+
+    def written(source: Values) -> Values:
+        return {**source, "data": project.writePath(source["data"]), "last_seen": source["data"]}
+
+    stored = {"format_version": FORMAT_VERSION, "values": _with_files(values, written)}
     project.writeEntry(SCOPE, KEY, json.dumps(stored, ensure_ascii=False))
 
 
@@ -35,8 +40,13 @@ def load_settings(project: QgsProject) -> Values:
     if stored.get("format_version") != FORMAT_VERSION:
         message = tr("These settings have format version {version!r}. Update Cruise Planner to read them.")
         raise InputError(message.format(version=stored.get("format_version")))
-    values: Values = _with_paths(stored["values"], project.readPath)
-    return values
+
+    def found(source: Values) -> Values:
+        # A project that was saved elsewhere while the panel was closed still holds the old relative path.
+        paths = project.readPath(source["data"]), source["last_seen"]
+        return {**source, "data": next(filter(os.path.exists, paths), paths[0])}
+
+    return _with_files(stored["values"], found)
 
 
 def profile_folder(name: str) -> Path:
@@ -63,12 +73,12 @@ def new_file(project: QgsProject, kind: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-def _with_paths(values: Values, convert: Callable[[str], str]) -> dict[str, Any]:
+def _with_files(values: Values, convert: Callable[[Values], Values]) -> dict[str, Any]:
     def converted(value: Any) -> Any:
         if isinstance(value, list):
             return [converted(entry) for entry in value]
         if isinstance(value, dict) and value.get("data") not in (None, SAMPLE_TOWN):
-            return value | {"data": convert(value["data"])}
+            return convert(value)
         return value
 
     return {key: converted(value) for key, value in values.items()}

@@ -128,9 +128,14 @@ class Dialog(QDialog):
         layout.addWidget(self.buttons)
         self._on_accept: Callable[[Any], object] | None = None
 
-    def ask(self, on_accept: Callable[[Any], object]) -> None:
+    def ask(self, on_accept: Callable[[Any], object], *, leaves_map_free: bool = False) -> None:
         self._on_accept = on_accept
-        self.open()
+        if leaves_map_free:
+            self.show()
+            corner = self.parentWidget().mapToGlobal(self.parentWidget().rect().topRight())
+            self.move(corner.x() - self.frameGeometry().width(), corner.y())
+        else:
+            self.open()
         chain_focus(self)
 
     def read(self) -> Any:

@@ -94,8 +94,9 @@ def test_selected_features_only_follows_the_selection(user, tmp_path):
 
 
 def test_the_encoding_decides_how_names_are_read(user, tmp_path):
-    roads = town.roads().assign(name="Улица")
-    roads.to_file(tmp_path / "streets.shp", encoding="cp1251")
+    town.roads().assign(name="#####").to_file(tmp_path / "streets.shp")
+    rows = tmp_path / "streets.dbf"
+    rows.write_bytes(rows.read_bytes().replace(b"#####", "Улица".encode("cp1251")))
     (tmp_path / "streets.cpg").unlink()
     user.open_roads(tmp_path / "streets.shp")
     user.press(user.form.roads.options)

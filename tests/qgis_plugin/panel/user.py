@@ -29,7 +29,7 @@ def wait_until(condition, limit_s=60):
     end = time.monotonic() + limit_s
     while not condition():
         assert time.monotonic() < end, "it never happened"
-        time.sleep(0.005)
+        time.sleep(0.01)
         flush()
 
 
@@ -50,17 +50,12 @@ class User:
     def __init__(self, panel, iface):
         self.panel, self.form, self.compare = panel, panel.form, panel.compare
         self.canvas, self.bar = iface.mapCanvas(), iface.messageBar()
+        owners = (panel, panel.form, panel.loader, panel.runs)
+        self._timers = [child for owner in owners for child in owner.children() if isinstance(child, QTimer)]
 
     def wait(self):
-        def is_idle():
-            timers = self.panel.findChildren(QTimer)
-            own = (
-                timer for timer in timers if timer.parent().__class__.__module__.startswith("cruise_planner")
-            )
-            return not self.panel.runner.is_busy and not any(timer.isActive() for timer in own)
-
         flush()
-        wait_until(is_idle)
+        wait_until(lambda: not self.panel.runner.is_busy and not any(map(QTimer.isActive, self._timers)))
 
     def press(self, button, wait=True):
         assert isinstance(button, QAbstractButton)
