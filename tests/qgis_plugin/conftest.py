@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -70,4 +71,5 @@ def postgis():
             connection = f"dbname='postgres' host={name} port=5432 user='planner' password='{password}'"
             yield SimpleNamespace(connection=connection, password=password)
         finally:
+            gc.collect()  # a database layer that outlives QGIS crashes Python on exit
             run("pg_ctl", "-D", "data", "-m", "immediate", "stop")

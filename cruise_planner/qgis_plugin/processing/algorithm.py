@@ -126,17 +126,17 @@ class RoadsAlgorithm(QgsProcessingAlgorithm):
     def prepareAlgorithm(
         self, parameters: Parameters, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> bool:
-        self._refusal: InputError | None = None
+        self._refusal = ""
         try:
             self._take_inputs(parameters, context)
         except InputError as error:
-            self._refusal = error  # raised from here, it would reach scripts as a bare "could not run"
+            self._refusal = str(error)  # raised from here, it would reach scripts without its cause
         return True
 
     def processAlgorithm(
         self, parameters: Parameters, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Parameters:
-        failure = str(self._refusal) if self._refusal else run_on_python_thread(lambda: self._work(feedback))
+        failure = self._refusal or run_on_python_thread(lambda: self._work(feedback))
         if failure:
             raise QgsProcessingException(failure)
         main_layer = f"{self._output}|layername={self.main_layer}"
