@@ -142,6 +142,7 @@ def _solve(itinerary: Itinerary, request: RefuelRequest, progress: Progress) -> 
             )
         figures = {"use": trip.uses[leg], "missing": -trip.highest[leg], "unit": tank.unit}
         text = message.format(file=request.stations.label, before=names[leg], after=names[leg + 1], **figures)
+        text = " ".join([text, *_station_notes(itinerary)])  # a skipped station may be the cause
         raise InputError(text, setting="size" if leg else "start_level")
     solution = cheapest(trip, progress)
     if solution is None:

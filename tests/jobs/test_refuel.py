@@ -96,6 +96,11 @@ def test_a_tank_that_would_run_dry_is_refused(tank, message):
         plan_refuelling(on_grid([EAST], laps=2, tank=tank))
 
 
+def test_a_dry_tank_names_the_stations_that_were_skipped():
+    with pytest.raises(InputError, match=r"run dry.*no price: Shut"):
+        plan_refuelling(on_grid([EAST, ("Shut", 0, 0, None)], tank={"start_level": 3}))
+
+
 def test_an_open_line_is_driven_once_only():
     request = on_grid([("A", 500, 0, 1)], [(0, 0), (20_000, 0)])
     assert rows(plan_refuelling(request), "purchases", "amount") == [(5,)]
