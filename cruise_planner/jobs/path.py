@@ -178,7 +178,7 @@ def _solve(
     if learning := drive.way.learning:
         note = tr("{path}: Q-learning's gap to Dijkstra's way is {gap:.2f}%.")
         notes.append(note.format(path=task.name, gap=gap_percent))
-        if not learning.converged:
+        if gap_percent and not learning.converged:
             notes.append(tr("Learning reached its episode limit before it converged."))
     figures = {
         "name": task.name,

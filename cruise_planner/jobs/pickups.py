@@ -78,7 +78,7 @@ def plan_pickups(request: PickupsRequest, cache: Cache, progress: Progress) -> P
         layers["convergence"] = curves_table(curves, request.learning_settings().r2_threshold)
         note = tr("Q-learning's gap to the shortest tours is {gap:.2%}.")
         notes.append(note.format(gap=solution.gap))
-        if not solution.learning.converged:
+        if solution.gap and not solution.learning.converged:
             notes.append(tr("Learning reached its episode limit before it converged."))
     credit = tuple(filter(None, [road_map.credit]))
     return Plan(layers, to_record(request), tuple(dict.fromkeys(notes)), credit, command="pickups")

@@ -51,7 +51,10 @@ def find_way(
             nodes.append(int(before[nodes[-1]]))
         return Way(nodes[::-1], least_cost, least_cost)
     process = _process(graph, np.isfinite(costs), target, learner.settings.discount)
-    learning = learn_q(process, learner.settings, np.random.default_rng(learner.seed), progress=progress)
+    # No move leads to the source, so in a city its own moves would hardly ever be tried by chance.
+    starts = np.append(process.live_states, np.full(len(process.live_states) // 10, source))
+    rng = np.random.default_rng(learner.seed)
+    learning = learn_q(process, learner.settings, rng, starts=starts, progress=progress)
     nodes = _read_out(process, learning.q, source, progress)
     return Way(nodes, float(sum(graph[a, b] for a, b in pairwise(nodes))), least_cost, learning)
 

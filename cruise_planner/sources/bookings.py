@@ -111,6 +111,7 @@ def read_bookings(source: BookingSource, road_map: RoadMap, progress: Progress =
         raise InputError(message.format(file=source.label, limit=MAX_BOOKINGS), setting="bookings")
     name_column = _column(table, source, "name_field", _NAMES)
     time_columns = _time_columns(table, source, notes)
+    notes += _unused_times(table, time_columns)
     counts = _passengers(table, source, located, {name_column, *time_columns.values()}, notes)
 
     is_booking = located | ~np.isnan(counts)
@@ -155,6 +156,16 @@ def _time_columns(table: pd.DataFrame, source: BookingSource, notes: list[str]) 
     if columns:
         notes.append(tr("Time windows were read from: {fields}.").format(fields=", ".join(columns.values())))
     return columns
+
+
+def _unused_times(table: pd.DataFrame, used: dict[str, str]) -> list[str]:
+    note = tr('"{field}" holds times but was not used. If they bound the pickup, choose it as a time field.')
+    return [
+        note.format(field=name)
+        for name in table
+        if name not in used.values()
+        and any(":" in text and parse_window(text) for text in texts(table[name]))
+    ]
 
 
 def _passengers(

@@ -47,8 +47,10 @@ def parse_moment(text: str) -> Moment | None:
         )
         if offset := _ZONE.search(text):
             zone, text = offset[1], text[: offset.start()]
-    if re.fullmatch(r"0[.,]\d+", text):  # a spreadsheet's share of a day, unless it could be 00:25
-        return None if len(text) == 4 else Moment(round(float(text.replace(",", ".")) * _DAY_S))
+    # A spreadsheet counts in days, from midnight or from 1900; but 0.25 could as well be 00:25.
+    if serial := re.fullmatch(r"(0|\d{5})[.,](\d+)", text):
+        seconds = round(float(f"0.{serial[2]}") * _DAY_S)
+        return None if len(text) == len("0.25") else Moment(seconds, serial[1].lstrip("0"))
     clock = _CLOCK.fullmatch(text)
     if clock is None:
         return None

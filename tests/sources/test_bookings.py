@@ -42,6 +42,7 @@ def read(tmp_path):
             "7.30p.m.",
             "19:30 Uhr",
             "0.8125",
+            "46095.8125",
         ),
         *(
             "１９：３０",
@@ -85,6 +86,12 @@ def test_a_table_as_a_spreadsheet_saves_it_is_read(read):
     assert (bookings.names.tolist(), bookings.rows.tolist()) == (["A", "B"], ["line 4", "line 5"])
     assert bookings.passengers.tolist() == [2, 3]
     assert (bookings.earliest_s.tolist(), bookings.latest_s.tolist()) == ([27000, -np.inf], [27900, 28800])
+
+
+def test_times_under_an_unknown_name_are_pointed_out_and_can_be_chosen(read):
+    text = "lon,lat,passengers,deadline\n6.001,50.001,1,8:00\n"
+    assert '"deadline" holds times but was not used' in read(text).notes[0]
+    assert read(text, latest_field="deadline").latest_s.tolist() == [28800]
 
 
 def test_from_and_to_may_name_places(read):

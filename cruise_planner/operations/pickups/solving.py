@@ -11,15 +11,15 @@ from cruise_planner.learning.planning import policy_iteration, value_iteration
 from cruise_planner.learning.q_learning import Learning, learn_q
 from cruise_planner.learning.settings import LearningSettings
 from cruise_planner.operations.pickups.problem import Problem, Tour
-from cruise_planner.operations.pickups.tabular import MAX_TABULAR_BOOKINGS, tabulate
+from cruise_planner.operations.pickups.tabular import MAX_TABULAR_BOOKINGS, Table, tabulate
 from cruise_planner.operations.pickups.vehicle_routing import require_pyvrp, search_tours
 from cruise_planner.progress import UNWATCHED, Progress
 
 PickupMethod = Literal["best", "value-iteration", "policy-iteration", "q-learning", "pyvrp"]
 PICKUP_METHODS: tuple[PickupMethod, ...] = get_args(PickupMethod)
 SEARCH_STEPS = {"quick": 2_000, "normal": 20_000, "thorough": 100_000}
-PICKUP_LEARNING = LearningSettings(1.0, 1.0, 0.9, 100_000, 1 - 1e-7, 10_000_000, 2 * MAX_TABULAR_BOOKINGS)
-_FINAL_GREEDY = 0.99
+PICKUP_LEARNING = LearningSettings(1.0, 1.0, 0.2, 20_000, 1 - 1e-7, 2_000_000, 2 * MAX_TABULAR_BOOKINGS)
+_FINAL_GREEDY = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +65,22 @@ def solve(
     shortest = table.tours(value_iteration(table.process, progress))
     if method != "q-learning":
         return Solution(shortest, "value-iteration")
-
-    process = replace(table.process, discount=np.broadcast_to(learning.discount, len(table.action)))
-    rng, final_greedy = np.random.default_rng(seed), max(learning.greedy, _FINAL_GREEDY)
-    learned = learn_q(process, learning, rng, final_greedy=final_greedy, progress=progress.part(0.2, 1))
+    learned = _learn(table, learning, seed, progress.part(0.2, 1))
     tours, least_m = table.tours(learned.q), problem.length_m(shortest)
     return Solution(tours, method, max(problem.length_m(tours) / least_m - 1, 0) if least_m else 0, learned)
+
+
+def _learn(table: Table, settings: LearningSettings, seed: int, progress: Progress) -> Learning:
+    process, lone_m = table.process, table.rules.problem.lone_tour_m
+    # With costs alone an untried move, at zero, looks best, and a table too large to fill is useless. A fare
+    # for each call turns that round. Every plan earns the same fares, unless they are discounted.
+    fare = lone_m[np.isfinite(lone_m)].max() if settings.discount == 1 else 0.0
+    process = replace(
+        process,
+        reward=process.reward + fare * (table.action % table.rules.stride > 0),
+        discount=np.broadcast_to(settings.discount, len(table.action)),
+    )
+    # Half of the episodes begin at the start, and half anywhere.
+    starts = np.concatenate([process.live_states, np.zeros_like(process.live_states)])
+    rng, final_greedy = np.random.default_rng(seed), max(settings.greedy, _FINAL_GREEDY)
+    return learn_q(process, settings, rng, starts=starts, final_greedy=final_greedy, progress=progress)

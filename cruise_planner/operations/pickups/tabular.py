@@ -53,12 +53,18 @@ def tabulate(problem: Problem, progress: Progress = UNWATCHED) -> Table | None:
         # Going home leads to a state of this round, and a call to one of the next.
         reached = np.unique(np.concatenate([batch[1][batch[3] % rules.stride > 0] for batch in found]))
         next_keys = np.union1d(reached, keys.at_depot(reached))
+        progress.check()
         known = np.concatenate([round_keys, next_keys])
         for state, key, reward, actions in found:
             progress.check()
             moves.append((state, first + np.searchsorted(known, key), reward, actions))
         first, round_keys = first + len(round_keys), next_keys
-    state, next_state, reward, action = (np.concatenate(column) for column in zip(*moves, strict=True))
+    columns = []
+    for column in zip(*moves, strict=True):
+        progress.check()
+        columns.append(np.concatenate(column))
+    state, next_state, reward, action = columns
+    progress.check()
     is_goal = np.bincount(state, minlength=first) == 0
     return Table(rules, Process(state, next_state, reward, np.broadcast_to(1.0, len(state)), is_goal), action)
 
