@@ -12,6 +12,10 @@
       <translation>“{crs}”不是可用于 {file} 的已知坐标系。请给出 EPSG:4326 这样的代码。</translation>
     </message>
     <message>
+      <source>"{field}" holds times but was not used. If they bound the pickup, choose it as a time field.</source>
+      <translation>“{field}”含有时间但未被使用。若它限定了接送时间，请将其选为时间字段。</translation>
+    </message>
+    <message>
       <source>"{text}" is not a point. Give longitude, then latitude, such as 6.091,50.768.</source>
       <translation>“{text}”不是一个点。请先写经度再写纬度，例如 6.091,50.768。</translation>
     </message>
@@ -246,6 +250,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Booking {booking} is empty, larger than the bus or out of reach. Leave it out.</source>
       <translation>预约 {booking} 没有乘客、超出车辆容量或无法到达。请将其去掉。</translation>
+    </message>
+    <message>
+      <source>Bridge level</source>
+      <translation>桥隧层级</translation>
     </message>
     <message>
       <source>Broken restriction</source>
@@ -1952,6 +1960,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>线路 {number}（{scheme}）</translation>
     </message>
     <message>
+      <source>Route {number} has no opposite direction: one-way streets allow none that is like it.</source>
+      <translation>线路 {number} 没有反向线路：受单行道限制，不存在与其相近的走法。</translation>
+    </message>
+    <message>
       <source>Route {route} cannot stop at its start. Its first stop is {distance_m:.0f} m on.</source>
       <translation>线路 {route} 无法在起点设站，首站位于 {distance_m:.0f} 米处。</translation>
     </message>
@@ -2174,6 +2186,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Snapping limit (m)</source>
       <translation>捕捉距离上限（米）</translation>
+    </message>
+    <message>
+      <source>Solving exactly</source>
+      <translation>正在精确求解</translation>
     </message>
     <message>
       <source>Something went wrong: {cause}. The details are in View &gt; Panels &gt; Log Messages.</source>
@@ -2468,6 +2484,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>回合上限</translation>
     </message>
     <message>
+      <source>The exact method takes must-visit points in any order. Free it, or choose another method.</source>
+      <translation>精确方法不限定必经点的顺序。请取消固定顺序，或选择其他方法。</translation>
+    </message>
+    <message>
+      <source>The exact method takes up to {limit:,} turns, and this budget reaches {count:,}. Lower the budget or choose another method.</source>
+      <translation>精确方法最多处理 {limit:,} 个转向，而此预算涉及 {count:,} 个。请降低预算或选择其他方法。</translation>
+    </message>
+    <message>
       <source>The feed runs several schemes at once. To test one alternative, export it alone.</source>
       <translation>GTFS 数据同时包含多个方案。若要检验某一备选方案，请单独导出。</translation>
     </message>
@@ -2642,6 +2666,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>The number of updates</source>
       <translation>更新次数</translation>
+    </message>
+    <message>
+      <source>The opposite direction of route {number} is over the budget, because of one-way streets.</source>
+      <translation>受单行道影响，线路 {number} 的反向线路超出预算。</translation>
     </message>
     <message>
       <source>The orange dots on the map show the places, moved by {shift}.</source>
@@ -3925,7 +3953,7 @@ Published method: as in the paper; its walk may not return to the depot.</source
     </message>
     <message>
       <source>{file}, line {line}: {column} is blank, so the order is not known. Fill it in.</source>
-      <translation type="unfinished" />
+      <translation>{file}，第 {line} 行：{column} 为空，无法确定顺序。请填写。</translation>
     </message>
     <message>
       <source>{file}, line {line}: {x:.10g}, {y:.10g} is not a longitude and a latitude. Correct it.</source>
@@ -4110,6 +4138,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>{route}: no places with any weight lie near the roads in reach, so none shaped it.</source>
       <translation>{route}：可达道路附近没有带权重的兴趣点，因此线路未受兴趣点影响。</translation>
+    </message>
+    <message>
+      <source>{route}: proven to be the best there is.</source>
+      <translation>{route}：已证明为最优。</translation>
+    </message>
+    <message>
+      <source>{route}: the exact solver ran out of time. A better route may score {gap:.3f} more.</source>
+      <translation>{route}：精确求解器已超时。更优线路的得分可能高出 {gap:.3f}。</translation>
     </message>
     <message>
       <source>{route}: the paper's walk is {km:.1f} km long, which is past the budget.</source>

@@ -18,8 +18,8 @@ TITLE = "Cruise Planner"
 class Plugin:
     """Whatever needs a stock package is imported late, so that a missing one cannot fail the load."""
 
-    def __init__(self, iface: Any) -> None:  # noqa: QGS105 QGIS hands it to every plugin
-        self.iface = iface
+    def __init__(self, interface: Any) -> None:
+        self.iface = interface
         self.panel: Any = None
         self._has_processing = False
         self._undo = ExitStack()

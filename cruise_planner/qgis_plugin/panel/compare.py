@@ -25,6 +25,7 @@ from cruise_planner.qgis_plugin.panel.units import Units
 from cruise_planner.qgis_plugin.panel.widgets import VALUE, Note, row, swatch
 
 HIGHLIGHT_MARKS = "highlight"
+_MOST_LIST_ROWS = 8
 
 
 class ComparePage(QWidget):
@@ -52,7 +53,7 @@ class ComparePage(QWidget):
         self._body.addWidget(self.routes)
         self._body.addWidget(self.details)
         self._body.setStretchFactor(1, 1)
-        self._body.setSizes([6 * self.fontMetrics().height(), 20 * self.fontMetrics().height()])
+        self._body.setSizes([1, 1000])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 4)
         layout.addWidget(self.empty_note, 1)
@@ -84,6 +85,7 @@ class ComparePage(QWidget):
             on_map = (run for run in items if run.path in groups and groups[run.path].isVisible())
             self.routes.setCurrentItem(items[chosen or next(on_map, next(iter(items)))])
         self.routes.blockSignals(False)
+        self._fit_list(sum(1 + len(run.routes) for run in items))
         self.empty_note.setVisible(not items)
         for widget in (self._body, *self.switches.values()):
             widget.setVisible(bool(items))
@@ -135,6 +137,14 @@ class ComparePage(QWidget):
                 child.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         item.setExpanded(True)
         return item
+
+    def _fit_list(self, rows: int) -> None:
+        """Rows are taller in some themes and languages."""
+        first = self.routes.topLevelItem(0)
+        if first is not None:
+            row_px = self.routes.visualItemRect(first).height()
+            frame_px = self.routes.header().sizeHint().height() + 2 * self.routes.frameWidth() + 4
+            self.routes.setMinimumHeight(frame_px + row_px * min(rows, _MOST_LIST_ROWS))
 
     def _position(self) -> int | None:
         """Of the selected route in its run; None if the run itself is selected."""
