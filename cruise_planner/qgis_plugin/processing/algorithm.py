@@ -138,6 +138,7 @@ class RoadsAlgorithm(QgsProcessingAlgorithm):
     ) -> Parameters:
         failure = self._refusal or run_on_python_thread(lambda: self._work(feedback))
         if failure:
+            vars(self).clear()  # QGIS never frees this exception's frames, so let go of the layers' data
             raise QgsProcessingException(failure)
         main_layer = f"{self._output}|layername={self.main_layer}"
         if context.project() is not None and self.parameterAsBoolean(parameters, "ADD_LAYERS", context):

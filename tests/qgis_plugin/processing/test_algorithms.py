@@ -122,13 +122,15 @@ def test_only_the_chosen_features_are_driven(parameters, project, way):
 
 
 def test_a_postgis_layer_gives_the_same_route_and_its_password_goes_nowhere(
-    parameters, postgis, command_line_route
+    parameters, postgis, project, command_line_route
 ):
     uri = f'{postgis.connection} key=\'fid\' table="public"."roads" (geom)'
     source = QgsVectorLayer(parameters["ROADS"])
     assert not QgsVectorLayerExporter.exportLayer(source, uri, "postgres", source.crs())[0]
     feedback = QgsProcessingFeedback()
-    for at, roads in enumerate([QgsVectorLayer(uri, "roads", "postgres"), f"postgres://{uri}"]):
+    # The project must own it: a failed run's frames are never freed, and a layer in them crashes the exit.
+    loaded = project.addMapLayer(QgsVectorLayer(uri, "roads", "postgres")).id()
+    for at, roads in enumerate([loaded, f"postgres://{uri}"]):
         output = parameters["OUTPUT"].replace(".gpkg", f"{at}.gpkg")
         processing.run(PLAN, parameters | {"ROADS": roads, "OUTPUT": output}, feedback=feedback)
         assert route_of(output) == command_line_route
@@ -136,7 +138,7 @@ def test_a_postgis_layer_gives_the_same_route_and_its_password_goes_nowhere(
         assert postgis.password.encode() not in Path(output).read_bytes()
     for fault in (
         {"ROADS": f"postgres://{uri.replace('roads', 'gone')}"},
-        {"ROADS": roads, "CLASS_FIELD": "gone"},
+        {"ROADS": loaded, "CLASS_FIELD": "gone"},
     ):
         with pytest.raises(QgsProcessingException, match=r"cannot be opened|no field") as failure:
             processing.run(PLAN, parameters | fault, feedback=feedback)
