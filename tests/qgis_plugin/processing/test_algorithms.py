@@ -125,10 +125,10 @@ def test_a_postgis_layer_gives_the_same_route_and_its_password_goes_nowhere(
     parameters, postgis, project, command_line_route
 ):
     uri = f'{postgis.connection} key=\'fid\' table="public"."roads" (geom)'
-    source = QgsVectorLayer(parameters["ROADS"])
+    # The project owns the layers: a failed run's frames are never freed, and one in them crashes the exit.
+    source = project.addMapLayer(QgsVectorLayer(parameters["ROADS"]))
     assert not QgsVectorLayerExporter.exportLayer(source, uri, "postgres", source.crs())[0]
     feedback = QgsProcessingFeedback()
-    # The project must own it: a failed run's frames are never freed, and a layer in them crashes the exit.
     loaded = project.addMapLayer(QgsVectorLayer(uri, "roads", "postgres")).id()
     for at, roads in enumerate([loaded, f"postgres://{uri}"]):
         output = parameters["OUTPUT"].replace(".gpkg", f"{at}.gpkg")
