@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 from cruise_planner.errors import CancelledError
 
 T = TypeVar("T")
+POLL_S = 0.05
 
 
 class Watcher(Protocol):
@@ -57,8 +58,9 @@ class Progress:
             except BaseException as error:
                 outcome.set_exception(error)
 
+        self.check()
         Thread(target=run, name="cruise-planner-call", daemon=True).start()
-        while not wait([outcome], timeout=0.05).done:
+        while not wait([outcome], timeout=POLL_S).done:
             self.check()
         return outcome.result()
 

@@ -68,7 +68,9 @@ class _Cruise:
         setting, swept = self._set_out(progress), self._set_out_sweep(progress)
         rewards = self._rewards([each.course for each in (setting, *swept.values())], progress.part(0, 0.05))
         split = 0.05 + 0.87 / (1 + len(swept))
-        design = Design(request, setting, show).run(rewards, progress.part(0.05, split))
+        design = Design(request, setting, show if on_routes else None).run(
+            rewards, progress.part(0.05, split)
+        )
         sweep = self._sweep(design, swept, rewards, progress.part(split, 0.92))
         self.notes += design.notes()
 

@@ -14,7 +14,7 @@ from cruise_planner.results.route_layers import ScoredRoute
 from cruise_planner.rewards.objective import Objective
 from cruise_planner.rewards.rewards import Rewards
 from cruise_planner.routing.exact import SECONDS_BY_EFFORT, check_exact_size, solve_exactly
-from cruise_planner.routing.learned import learn_route
+from cruise_planner.routing.learned import learn_route, sketch_route
 from cruise_planner.routing.lesson import Lesson
 from cruise_planner.routing.paper import learn_as_published
 from cruise_planner.routing.search import SEARCH_PLANS, search
@@ -26,7 +26,7 @@ _PROVEN_GAP = 1e-5
 class Design:
     request: PlanRequest
     setting: Setting
-    on_change: Callable[[list[ScoredRoute]], None] = lambda _: None
+    on_change: Callable[[list[ScoredRoute]], None] | None = None
     # All by route id, counted from 1.
     lessons: dict[int, tuple[Objective, Lesson]] = field(default_factory=dict)
     learned: dict[int, ScoredRoute] = field(default_factory=dict)
@@ -42,8 +42,14 @@ class Design:
         rewards = [replace(each, scope=self.setting.course.roads) for each in rewards]
         for _, turn in progress.each(range(self.request.routes)):
             ids = range(len(self.best) + 1, len(self.best) + 1 + len(rewards))
-            for each, part in turn.part(0, learning_share).each(rewards):
-                self._learn(each, part.part(0, 1, tr("Learning: {scheme}").format(scheme=each.scheme.name)))
+            objectives = [Objective(self.setting.course, each) for each in rewards]
+            for route_id, objective in zip(ids, objectives, strict=True):
+                turn.check()
+                self._sketch(route_id, objective)
+            for each, part in turn.part(0, learning_share).each(objectives):
+                self._learn(
+                    each, part.part(0, 1, tr("Learning: {scheme}").format(scheme=each.rewards.scheme.name))
+                )
             for route_id, part in turn.part(learning_share, 1).each(ids if improves else []):
                 name = self.best[route_id].rewards.scheme.name
                 self._improve(route_id, part.part(0, 1, tr("Improving: {scheme}").format(scheme=name)))
@@ -86,8 +92,14 @@ class Design:
             ]
         return notes
 
-    def _learn(self, rewards: Rewards, progress: Progress) -> None:
-        request, homes, objective = self.request, self.setting.homes, Objective(self.setting.course, rewards)
+    def _sketch(self, route_id: int, objective: Objective) -> None:
+        if self.on_change is not None and self.request.method != "paper":
+            walk = sketch_route(objective, self.setting.homes[0], self.request.learning_settings())
+            route = objective.course.route(walk)
+            self._keep(ScoredRoute(route_id, "sketch", route, objective.rewards, objective.scale_m))
+
+    def _learn(self, objective: Objective, progress: Progress) -> None:
+        request, homes, rewards = self.request, self.setting.homes, objective.rewards
         settings, rng = request.learning_settings(), np.random.default_rng([request.seed, 0])
         if request.method == "paper":
             method, lesson = "paper", learn_as_published(objective, homes[0].gate, settings, rng, progress)
@@ -128,4 +140,5 @@ class Design:
 
     def _keep(self, route: ScoredRoute) -> None:
         self.best[route.route_id] = route
-        self.on_change(list(self.best.values()))
+        if self.on_change is not None:
+            self.on_change(list(self.best.values()))

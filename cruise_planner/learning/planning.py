@@ -16,7 +16,7 @@ def value_iteration(process: Process, progress: Progress = UNWATCHED) -> Floats:
     q = process.reward
     while True:
         progress.check()
-        earlier, q = q, process.reward + process.discount * process.values(q)[process.next_state]
+        earlier, q = q, process.backed_up(q)
         if np.abs(q - earlier).max() <= _SETTLED * np.abs(q).max():
             return q
 

@@ -35,6 +35,10 @@ class Process:
         values[self.live_states] = np.maximum.reduceat(q, self.move_starts[self.live_states])
         return values
 
+    def backed_up(self, q: Floats) -> Floats:
+        """Q with one more move of foresight."""
+        return self.reward + self.discount * self.values(q)[self.next_state]
+
     def best_moves(self, q: Floats) -> Ints:
         """For each state, its first move of the highest value, or -1 where it has none."""
         tops = np.flatnonzero(q >= self.values(q)[self.state])[::-1]

@@ -28,7 +28,7 @@ class LearningSettings:
 
 
 PAPER_LEARNING = LearningSettings(0.8, 0.8, 0.8, 50, 0.95, 20_000, 500)
-ROUTE_LEARNING = LearningSettings(1.0, 0.9, 0.2, 1000, 0.9999, 200_000, 60)
+ROUTE_LEARNING = LearningSettings(1.0, 0.93, 0.2, 1000, 0.9999, 2_000_000, 20)
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ def node_at(network: Network, snap: Snap) -> tuple[Network, int]:
         layout=Layout(roads),
         permissions=replace(
             permissions,
-            open_roads=np.append(permissions.open_roads, True),
+            open_roads=np.append(permissions.open_roads, permissions.open_roads[road]),
             open_nodes=np.append(permissions.open_nodes, True),
             turning_places=np.append(permissions.turning_places, False),
         ),

@@ -12,6 +12,8 @@ from cruise_planner.network.layout import Layout
 MAX_GAP_M = 45.0
 MIN_OPPOSITION = np.cos(np.radians(20))
 _EDGES_PER_QUERY = 20_000
+# Each street is searched in a copy of the plane of its own, so that only its own edges meet.
+_STREETS_APART_M = 2e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +39,14 @@ def find_twins(layout: Layout, roads: Ints) -> Twins:
     street = (pd.factorize(layout.column("name")[roads])[0] * 4 + layout.column("road_class")[roads])[owner]
 
     margin = MAX_GAP_M / 2
-    boxes = shapely.box(*(np.minimum(start, end) - margin).T, *(np.maximum(start, end) + margin).T)
+    apart = street[:, None] * [_STREETS_APART_M, 0]
+    low, high = np.minimum(start, end) - margin + apart, np.maximum(start, end) + margin + apart
+    boxes = shapely.box(*low.T, *high.T)
     tree = shapely.STRtree(boxes)
     pairs = [np.empty((2, 0), dtype=np.intp)]
     for offset in range(0, len(boxes), _EDGES_PER_QUERY):
         a, b = tree.query(boxes[offset : offset + _EDGES_PER_QUERY]) + np.array([[offset], [0]])
-        alike = (a < b) & (street[a] == street[b])
-        a, b = a[alike], b[alike]
+        a, b = a[a < b], b[a < b]
         pairs.append(np.array([a, b])[:, (direction[a] * direction[b]).sum(axis=1) < -MIN_OPPOSITION])
     a, b = np.concatenate(pairs, axis=1)
 

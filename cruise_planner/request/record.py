@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.request.plan_request import DemandRequest, PlanRequest
+from cruise_planner.request.plan_request import DemandRequest
 from cruise_planner.rewards.scheme_file import scheme_from_table, scheme_to_table
 from cruise_planner.sources.options import SAMPLE_TOWN, Source
 
@@ -21,7 +21,7 @@ def to_record(request: object) -> dict[str, Any]:
     record = {"format_version": FORMAT_VERSION} | _plain(request)
     if isinstance(request, DemandRequest):
         record["schemes"] = [scheme_to_table(scheme) for scheme in request.loaded_schemes()]
-    if isinstance(request, PlanRequest):
+    if hasattr(request, "learning_settings"):
         record["learning"] = asdict(request.learning_settings())
     return dict(record)
 

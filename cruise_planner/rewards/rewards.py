@@ -93,7 +93,8 @@ class Rewards:
     def direction_reward_m(self) -> Floats:
         """What each directed road earns for its lanes and stops."""
         lanes_m = self.lane_reward * np.repeat(self.surroundings.layout.length_m, 2)
-        return lanes_m + self.scheme.roads.existing_stop_m * self.surroundings.kerb_stops
+        stop_m = self.scheme.roads.existing_stop_m
+        return lanes_m + stop_m * self.surroundings.kerb_stops if stop_m else lanes_m
 
     @cached_property
     def turn_reward_m(self) -> Floats:

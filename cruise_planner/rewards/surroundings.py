@@ -1,6 +1,7 @@
 """What lies along a set of roads, whatever the scheme."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import geopandas as gpd
 import numpy as np
@@ -25,7 +26,15 @@ class Surroundings:
     near_place: Ints
     near_m: Floats
     twins: Twins
-    kerb_stops: Floats  # existing stops on the kerb side of each directed road
+    roads: Ints
+    stops: gpd.GeoDataFrame
+    side: Side
+
+    @cached_property
+    def kerb_stops(self) -> Ints:
+        """The number of existing stops on the kerb side of each directed road."""
+        directed = kerb_roads(self.layout, self.roads, self.stops, self.side)[1]
+        return np.bincount(directed, minlength=len(self.layout.tail))
 
 
 def survey_surroundings(
@@ -57,7 +66,9 @@ def survey_surroundings(
         number[found],
         near_m,
         find_twins(layout, roads),
-        np.bincount(kerb_roads(layout, roads, stops, side)[1], minlength=len(layout.tail)).astype(float),
+        roads,
+        stops,
+        side,
     )
 
 

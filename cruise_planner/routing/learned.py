@@ -12,6 +12,7 @@ from cruise_planner.arrays import Floats
 from cruise_planner.learning.process import Process
 from cruise_planner.learning.q_learning import learn_q
 from cruise_planner.learning.settings import LearningSettings
+from cruise_planner.network.course import Walk
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.rewards.objective import Objective
 from cruise_planner.routing.homeward import Homeward
@@ -22,7 +23,17 @@ DISCOUNT_M = 100.0
 # A table cannot know what the route has earned already, so the way ahead is learned again at these intervals.
 STRETCHES = 8
 _LOOK_AHEAD_M = 2500.0
+_SKETCH_MOVES = 20
 _TURNS_PER_BATCH = 5000
+
+
+def sketch_route(objective: Objective, home: Homeward, settings: LearningSettings) -> Walk:
+    """A first idea to show while learning runs, from looking a fixed number of moves ahead."""
+    process = _Learner(objective, settings, np.random.default_rng(0), UNWATCHED).process
+    q = process.reward
+    for _ in range(_SKETCH_MOVES):
+        q = process.backed_up(q)
+    return ReadOut(objective, home).follow(q).walk
 
 
 def learn_route(

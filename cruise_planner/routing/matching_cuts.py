@@ -53,11 +53,7 @@ def cut_at(network: Network, old: Layout, directed: int, offset_m: float) -> Net
         length_m = layout.length_m[road]
         if _SAME_SPOT_M < offset_m < length_m - _SAME_SPOT_M:
             at_m = length_m - offset_m if backward else offset_m
-            cut, _ = node_at(network, Snap(road, at_m, layout.lines[road].interpolate(at_m), 0.0))
-            was_open = network.permissions.open_roads  # the new half of a closed road is closed too
-            return replace(
-                cut, permissions=replace(cut.permissions, open_roads=np.append(was_open, was_open[road]))
-            )
+            return node_at(network, Snap(road, at_m, layout.lines[road].interpolate(at_m), 0.0))[0]
         offset_m -= length_m
     return network
 

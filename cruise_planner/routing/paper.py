@@ -52,6 +52,9 @@ def _greedy_walk(course: Course, gate: Gate, process: Process, q: Floats) -> Wal
         rows = rows[is_free[course.turns.after[rows]]]
         if not len(rows):
             return walk
+        # The target earns no more than any other segment, so the walk takes it as soon as it is a choice.
+        homeward = rows[process.is_goal[course.turns.after[rows]]]
+        rows = homeward if len(homeward) else rows
         walk.append(int(course.turns.after[rows[q[rows].argmax()]]))
         is_free[: course.road_count] &= course.first_road != course.first_road[walk[-1]]
     return [*walk, gate.sink]

@@ -16,7 +16,7 @@ from cruise_planner.sources.options import NO_FIELD, Datum, PlaceSource, Source
 from cruise_planner.sources.places import overlap
 from cruise_planner.sources.places.fields import Texts, texts
 from cruise_planner.sources.places.positions import Layer
-from cruise_planner.sources.places.source import _in_china, _open
+from cruise_planner.sources.places.source import datum_needed, lies_in_china, open_source
 from cruise_planner.sources.tables import find_column, is_blank, parse_numbers
 from cruise_planner.sources.vector_file import find_field
 
@@ -101,7 +101,7 @@ class Bookings:
 def read_bookings(source: BookingSource, road_map: RoadMap, progress: Progress = UNWATCHED) -> Bookings:
     notes: list[str] = []
     as_places = PlaceSource(**{field.name: getattr(source, field.name) for field in fields(Source)})
-    layer = _open(as_places, road_map.frame, False, notes, progress)
+    layer = open_source(as_places, road_map.frame, False, notes, progress)
     table, located = layer.fields, np.isfinite(shapely.bounds(layer.geometries)).all(axis=1)
     if not located.any():
         message = tr("{file} holds no booking with a position. Choose another file.")
@@ -206,13 +206,8 @@ def _points(
     shapes = overlap.project(own, layer.crs, datum or "wgs84", frame, progress)
     near = overlap.near_roads(shapely.bounds(shapes), road_map)
     overlap.check_overlap(own, layer.crs, near, road_map, source.label)
-    if datum is None and layer.is_table and layer.crs.is_geographic and _in_china(shapes[near], frame):
-        message = tr(
-            "{file} gives longitudes and latitudes in mainland China, where web maps are shifted by about "
-            "500 m. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 "
-            "if from GPS or OpenStreetMap."
-        )
-        raise InputError(message.format(file=source.label), setting="datum")
+    if datum is None and layer.is_table and layer.crs.is_geographic and lies_in_china(shapes[near], frame):
+        raise datum_needed(source.label)
     if datum not in (None, "wgs84"):
         notes.append(tr("Positions were converted from {datum}.").format(datum=str(datum).upper()))
     points = np.full(len(located), None, dtype=object)

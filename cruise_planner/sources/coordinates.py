@@ -2,7 +2,7 @@
 
 import numpy as np
 import shapely
-from pyproj import CRS, Transformer, network
+from pyproj import CRS, Transformer
 from pyproj.exceptions import CRSError, ProjError
 
 from cruise_planner.arrays import Geometries
@@ -43,8 +43,6 @@ def stated_crs(source: Source, own: CRS | None, default: CRS | None = None) -> C
 
 def checked_crs(crs: CRS, geometries: Geometries, label: str, notes: list[str]) -> CRS:
     """`crs`, with its zone prefix matched to the data. Refuses coordinates that it cannot hold."""
-    # Else PROJ may fetch datum grids, and offline it then turns NAD83 and the like into infinities.
-    network.set_network_enabled(False)  # type: ignore[attr-defined]
     corners = shapely.bounds(geometries).reshape(-1, 2)
     corners = corners[np.isfinite(corners).all(axis=1)]
     if crs.is_engineering or not len(corners):

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from pyproj import CRS, Transformer
+from pyproj import CRS, Transformer, network
 
 from cruise_planner.arrays import Floats, Geometries
+
+# Else PROJ may fetch datum grids, and offline it then turns NAD83 and the like into infinities.
+network.set_network_enabled(False)  # type: ignore[attr-defined]
 
 LONLAT = CRS.from_epsg(4326)
 

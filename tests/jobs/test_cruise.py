@@ -242,7 +242,7 @@ def test_routes_are_shown_as_they_improve_and_progress_only_grows():
             return False
 
     made = plan(request(), watcher=Watcher(), on_routes=lambda routes: shown.append(routes["score"][0]))
-    assert shown == sorted(shown)
+    assert shown[1:] == sorted(shown[1:])  # the first is only a sketch
     assert shown[0] < shown[-1] == made.routes["score"][0]
     assert fractions == sorted(fractions)
 

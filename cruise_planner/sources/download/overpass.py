@@ -15,9 +15,9 @@ import requests
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.progress import POLL_S, UNWATCHED, Progress
 from cruise_planner.sources.download.query import SERVER_TIME_LIMIT_S, Bounds, check_bounds, overpass_query
-from cruise_planner.sources.download.transfer import POLL_S, cancellable, describe, host_of, open_session
+from cruise_planner.sources.download.transfer import describe, host_of, open_session
 from cruise_planner.sources.osm.elements import DamagedError, Elements, UnfinishedError, check_unpacked_size
 from cruise_planner.sources.osm.text_formats import read_text
 
@@ -123,10 +123,10 @@ class _Request:
     def _receive(self, path: Path, progress: Progress) -> None:
         with path.open("wb") as file, open_session() as session:
             try:
-                reply = cancellable(lambda: self._post(session), progress)
+                reply = progress.wait_for(lambda: self._post(session))
                 self._check_status(reply.status_code)
                 chunks = reply.iter_content(_CHUNK_BYTES)
-                while chunk := cancellable(lambda: next(chunks, b""), progress):
+                while chunk := progress.wait_for(lambda: next(chunks, b"")):
                     check_unpacked_size(file.tell() + len(chunk), self.host)
                     file.write(chunk)
                     progress.advance(file.tell() / (file.tell() + _TYPICAL_BYTES))

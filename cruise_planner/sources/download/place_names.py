@@ -12,7 +12,7 @@ from cruise_planner.language import tr
 from cruise_planner.packages import require
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.download.query import Bounds
-from cruise_planner.sources.download.transfer import USER_AGENT, cancellable, describe, host_of
+from cruise_planner.sources.download.transfer import USER_AGENT, describe, host_of
 
 DEFAULT_PLACE_SERVER = "https://nominatim.openstreetmap.org/"
 
@@ -45,7 +45,7 @@ def find_place(
         "requests_kwargs": {"proxies": dict(proxies or {}), "hooks": {"response": _raise_for_status}},
     }
     try:
-        return cancellable(lambda: _look_up(osmnx, name.strip(), settings), progress)
+        return progress.wait_for(lambda: _look_up(osmnx, name.strip(), settings))
     except (requests.RequestException, LookupError, TypeError, ValueError) as error:
         if isinstance(error, osmnx._errors.InsufficientResponseError) and error.__cause__ is None:
             message = tr("No place called {name} was found. Check the spelling, or add the country.")

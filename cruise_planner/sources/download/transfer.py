@@ -1,11 +1,9 @@
 """Web requests that can be cancelled while the server is silent."""
 
 import socket
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
@@ -13,30 +11,9 @@ from requests.adapters import HTTPAdapter
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.progress import Progress
 from cruise_planner.version import __version__
 
 USER_AGENT = f"CruisePlanner/{__version__} (QGIS plugin for planning bus routes)"
-POLL_S = 0.05
-
-Result = TypeVar("Result")
-
-
-def cancellable(call: Callable[[], Result], progress: Progress) -> Result:
-    """Make a blocking call on a thread that a cancel can leave behind, and that cannot delay exit."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(call())
-        except Exception as error:
-            future.set_exception(error)
-
-    progress.check()
-    threading.Thread(target=run, name="cruise-planner-request", daemon=True).start()
-    while not wait([future], POLL_S).done:
-        progress.check()
-    return future.result()
 
 
 @contextmanager

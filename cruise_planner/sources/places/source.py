@@ -34,7 +34,7 @@ class SourcePlaces:
 def read_source(source: PlaceSource, road_map: RoadMap, progress: Progress) -> SourcePlaces:
     notes: list[str] = []
     is_osm = source.path is not None and not is_table_file(source.path) and is_osm_file(source.path)
-    layer = _open(source, road_map.frame, is_osm, notes, progress.part(0, 0.6))
+    layer = open_source(source, road_map.frame, is_osm, notes, progress.part(0, 0.6))
     overlap.check_same_world(layer.crs, road_map.frame, source.label)
     datum = layer.datum or source.datum
     if layer.datum and source.datum not in (None, layer.datum):
@@ -48,15 +48,10 @@ def read_source(source: PlaceSource, road_map: RoadMap, progress: Progress) -> S
         notes.append(tr("It holds no places."))
         return SourcePlaces(place_table(), fields, notes)
 
-    in_china = _in_china(geometries, road_map.frame)
+    in_china = lies_in_china(geometries, road_map.frame)
     types = amap.read_types(fields, in_china=in_china)
     if in_china and datum is None and layer.crs.is_geographic and (layer.is_table or types is not None):
-        message = tr(
-            "{file} gives longitudes and latitudes in mainland China, where web maps are shifted by about "
-            "500 m. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 "
-            "if from GPS or OpenStreetMap."
-        )
-        raise InputError(message.format(file=source.label), setting="datum")
+        raise datum_needed(source.label)
     if datum not in (None, "wgs84"):
         notes.append(tr("Positions were converted from {datum}.").format(datum=str(datum).upper()))
 
@@ -84,7 +79,9 @@ def read_source(source: PlaceSource, road_map: RoadMap, progress: Progress) -> S
     return SourcePlaces(table, fields[keep], notes)
 
 
-def _open(source: PlaceSource, frame: Frame, is_osm: bool, notes: list[str], progress: Progress) -> Layer:
+def open_source(
+    source: PlaceSource, frame: Frame, is_osm: bool, notes: list[str], progress: Progress
+) -> Layer:
     if source.path is not None and is_table_file(source.path):
         return read_place_table(source.path, source, frame, notes, progress)
     if source.path is not None and is_osm:
@@ -126,12 +123,21 @@ def _near_roads(
     return fields[near], geometries
 
 
-def _in_china(geometries: Geometries, frame: Frame) -> bool:
+def lies_in_china(geometries: Geometries, frame: Frame) -> bool:
     if frame.is_local_grid:
         return False
     sample = shapely.bounds(geometries[:: 1 + len(geometries) // 1000])[:, :2]
     lon, lat = frame.restore_xy(sample, LONLAT).T
     return bool(in_mainland_china(lon, lat).mean() >= 0.5)
+
+
+def datum_needed(label: str) -> InputError:
+    message = tr(
+        "{file} gives longitudes and latitudes in mainland China, where web maps are shifted by about "
+        "500 m. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 "
+        "if from GPS or OpenStreetMap."
+    )
+    return InputError(message.format(file=label), setting="datum")
 
 
 def _note_count(notes: list[str], message: str, rows: Bools) -> None:

@@ -1,0 +1,127 @@
+"""What the benchmarks share. They time by CPU seconds, and run one job on each core."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from cruise_planner.jobs.setting_out import Setting, anchor_trip, budget_of, set_out
+from cruise_planner.learning.settings import ROUTE_LEARNING
+from cruise_planner.network.course import Walk
+from cruise_planner.planner import load
+from cruise_planner.request.plan_request import PlanRequest
+from cruise_planner.rewards.objective import Objective
+from cruise_planner.rewards.rewards import Rewards
+from cruise_planner.rewards.scheme_file import load_scheme
+from cruise_planner.rewards.surroundings import Surroundings, survey_surroundings
+from cruise_planner.routing.learned import learn_route
+from cruise_planner.routing.search import SEARCH_PLANS, search
+from cruise_planner.sources.frame import LONLAT
+from cruise_planner.sources.model import place_table
+from cruise_planner.sources.options import RoadSource
+
+SEEDS = range(5)
+REACH_M = 200
+
+
+def shared_folder() -> Path:
+    return Path(os.environ["CRUISE_PLANNER_TEST_DATA"]).resolve()
+
+
+@dataclass(frozen=True)
+class Case:
+    """A row of cases.csv."""
+
+    shared: Path
+    city: str
+    lon: float
+    lat: float
+    max_km: float
+    best_pois: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.city} {self.max_km:g} km"
+
+    def prepare(self, **options: Any) -> "Ground":
+        """With every row of the city's list of places, as the best known counts have."""
+        roads = RoadSource(self.shared / f"cities/{self.city}.osm.pbf")
+        request = PlanRequest(roads=roads, depot=(self.lon, self.lat), max_km=self.max_km, **options)
+        loaded = load(request)
+        road_map, table = loaded.road_map, pd.read_csv(self.shared / f"cities/{self.city}.pois.csv")
+        points = shapely.points(road_map.frame.project_xy(table[["lon", "lat"]].to_numpy(), LONLAT))
+        anchored = anchor_trip(request, loaded.network, road_map.frame)
+        setting = set_out(anchored, budget_of(request, anchored))
+        surroundings = survey_surroundings(
+            anchored.network.layout,
+            setting.course.roads,
+            places=place_table(points, category=table["category"].to_numpy()),
+            stops=road_map.stops,
+            side=loaded.drive_on,
+            reach_m=REACH_M,
+        )
+        return Ground(setting, surroundings, points)
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    setting: Setting
+    surroundings: Surroundings
+    points: np.ndarray
+
+    def objective(self, scheme: str) -> Objective:
+        return Objective(self.setting.course, Rewards(load_scheme(scheme), self.surroundings))
+
+    def learned(self, objective: Objective, seed: int) -> Walk:
+        return learn_route(
+            objective, self.setting.homes, ROUTE_LEARNING, np.random.default_rng([seed, 0])
+        ).walk
+
+    def best(self, objective: Objective, starts: list[Walk], effort: str, seed: int) -> tuple[Walk, float]:
+        """The walk, and the seconds of search."""
+        rng = np.random.default_rng([seed, 1])
+        return timed(lambda: search(objective, self.setting.homes, starts, SEARCH_PLANS[effort], rng))
+
+    def line(self, walk: Walk) -> shapely.LineString:
+        return self.setting.course.route(walk).line
+
+    def pois(self, walk: Walk | None) -> int:
+        return 0 if walk is None else int(shapely.dwithin(self.line(walk), self.points, REACH_M).sum())
+
+
+def read_cases(shared: Path) -> list[Case]:
+    return [Case(shared, **row) for row in pd.read_csv(shared / "cities/cases.csv").to_dict("records")]
+
+
+def timed(call: Callable[[], Any]) -> tuple[Any, float]:
+    start = time.process_time()
+    return call(), time.process_time() - start
+
+
+def on_each_core(function: Callable[[Any], Any], jobs: Iterable[Any]) -> list[Any]:
+    """Each job has a process of its own, so that no memory or cache carries over."""
+    with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
+        return list(pool.map(function, jobs))
+
+
+def sharp_turns(line: shapely.LineString) -> int:
+    """Corners of over 45 degrees that are left when the line is simplified to 15 m."""
+    edges = np.diff(shapely.get_coordinates(line.simplify(15)) @ [1, 1j])
+    return int((np.abs(np.angle(edges[1:] / edges[:-1], deg=True)) > 45).sum())
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    lines = [header, ["---"] * len(header), *rows]
+    print(
+        f"\n### {title}\n",
+        *("| " + " | ".join(map(str, cells)) + " |" for cells in lines),
+        sep="\n",
+        flush=True,
+    )

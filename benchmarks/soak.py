@@ -1,0 +1,117 @@
+"""Plans from random depots, budgets and schemes, and has every outcome checked: `soak.py [PLANS]`.
+
+A route must pass the referee. A refusal must be true by networkx's own search of the turn graph.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import shapely
+
+from benchmarks.common import on_each_core, print_table, shared_folder
+from cruise_planner.errors import InputError
+from cruise_planner.planner import Cache, load, plan
+from cruise_planner.request.plan_request import NetworkRequest, PlanRequest
+from cruise_planner.sources.options import RoadSource
+
+CITIES = ("milan", "malta", "aachen", "yizhuang", "helsinki")
+SCHEMES = ("express", "arterial", "demand", "reach")
+
+
+class City:
+    def __init__(self, path: Path) -> None:
+        self.roads, self.cache = RoadSource(path), Cache()
+        self.loaded = load(NetworkRequest(roads=self.roads), cache=self.cache)
+        self.graph = self.loaded.network.to_networkx()
+        self.looping = [
+            s for part in nx.strongly_connected_components(self.graph) if len(part) > 1 for s in part
+        ]
+        self.lines = np.array([self.graph.nodes[segment]["geometry"] for segment in self.looping])
+
+    def random_request(self, rng: np.random.Generator) -> PlanRequest:
+        """Mostly beside some road of any kind; now and then far from it."""
+        layout = self.loaded.network.layout
+        xy = layout.xy_at(rng.integers(len(layout.tail), size=1), 10.0)[0] + rng.normal(
+            0, rng.choice([0, 40, 600]), 2
+        )
+        return PlanRequest(
+            roads=self.roads,
+            depot=self.loaded.road_map.frame.location(shapely.Point(xy)),
+            max_km=round(float(np.exp(rng.uniform(np.log(1), np.log(25)))), 2),
+            schemes=[str(rng.choice(SCHEMES))],
+            method="learned" if rng.random() < 0.2 else "best",
+            effort="quick",
+            seed=int(rng.integers(1000)),
+        )
+
+    def is_true_refusal(self, request: PlanRequest, error: InputError) -> bool:
+        frame = self.loaded.road_map.frame
+        if error.setting == "depot":
+            # Snapping to a junction may add a few metres.
+            return shapely.distance(self.lines, frame.point(request.depot)).min() > request.max_snap_m - 5
+        if error.setting != "max_km":
+            return False
+        depot, _ = self.loaded.snap_depot(request.depot, turn_at_depot=False, max_snap_m=request.max_snap_m)
+        line_gaps = shapely.distance(self.lines, frame.point(depot))
+        for segment in np.array(self.looping)[line_gaps < 0.02].tolist():
+            left_m = request.max_km * 1000 - self.graph.nodes[segment]["length_m"]
+            reached = nx.single_source_dijkstra_path_length(self.graph, segment, left_m, "length_m")
+            if any(before in reached for before in self.graph.predecessors(segment)):
+                return False
+        return True
+
+
+def soak_city(job: tuple[Path, str, range]) -> tuple[int, int, list[str]]:
+    """Routes, refusals and faults."""
+    shared, name, seeds = job
+    city, routes, refusals, faults = City(shared / f"cities/{name}.osm.pbf"), {}, 0, []
+    for seed in seeds:
+        request = city.random_request(np.random.default_rng([CITIES.index(name), seed]))
+        try:
+            made = plan(request, cache=city.cache)
+            routes[seed] = made.routes[["geometry"]].assign(max_km=request.max_km)
+        except InputError as error:
+            refusals += 1
+            if not city.is_true_refusal(request, error):
+                faults.append(f"{name} {seed}: refused wrongly: {error}")
+        except Exception:
+            faults.append(f"{name} {seed}: {traceback.format_exc()}")
+    if routes:
+        table = pd.concat(routes.values(), ignore_index=True)
+        for seed, max_km, verdict in zip(routes, table["max_km"], referee(shared, name, table), strict=True):
+            too_long = [f"is {verdict['km']} km long"] if verdict["km"] > max_km + 0.002 else []
+            faults += [f"{name} {seed}: {fault}" for fault in verdict["faults"] + too_long]
+    return len(routes), refusals, faults
+
+
+def referee(shared: Path, city: str, routes: pd.DataFrame) -> list[dict]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "routes.gpkg")
+        routes.to_file(path, layer="routes")
+        command = [sys.executable, shared / "tools/referee.py", shared / f"cities/{city}.osm.pbf", path]
+        return [
+            json.loads(line) for line in subprocess.run(command, stdout=subprocess.PIPE).stdout.splitlines()
+        ]
+
+
+def main(shared: Path, plans: int = 1000) -> int:
+    results = on_each_core(soak_city, [(shared, city, range(plans // len(CITIES))) for city in CITIES])
+    rows = (
+        [city, routes, refused, len(faults)]
+        for city, (routes, refused, faults) in zip(CITIES, results, strict=True)
+    )
+    print_table("Random plans at quick effort", ["City", "Routes", "Refusals", "Faults"], rows)
+    faults = [fault for _, _, found in results for fault in found]
+    print(*faults, sep="\n")
+    return int(bool(faults))
+
+
+if __name__ == "__main__":
+    sys.exit(main(shared_folder(), *map(int, sys.argv[1:])))

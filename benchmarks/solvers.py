@@ -1,0 +1,106 @@
+"""The search against two general solvers on the same model, and against loops through random waypoints."""
+
+import time
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import SEEDS, Case, Ground, on_each_core, print_table, read_cases, shared_folder
+from cruise_planner.network.course import Walk
+from cruise_planner.progress import UNWATCHED
+from cruise_planner.rewards.objective import Objective
+from cruise_planner.routing.exact import build_model, solve_exactly, walk_of
+from cruise_planner.routing.legs import Legs
+from cruise_planner.routing.tables import Tables
+
+TIME_FACTOR = 20
+
+
+def by_cp_sat(objective: Objective, seconds: float) -> Walk | None:
+    from ortools.sat.python import cp_model
+
+    # CP-SAT takes whole numbers only, so each road's length is rounded to a metre.
+    course = objective.course
+    budget = replace(course.budget, per_road=course.budget.per_road.round())
+    model = build_model(Objective(replace(course, budget=budget), objective.rewards))
+    sat, matrix = cp_model.CpModel(), model.matrix
+    x = np.array([sat.new_int_var(0, int(most), "") for most in model.most])
+    for (start, end), low, high in zip(pairwise(matrix.indptr), model.low, model.high, strict=True):
+        terms = x[matrix.indices[start:end]].tolist(), matrix.data[start:end].round().astype(int).tolist()
+        sat.add_linear_constraint(
+            cp_model.LinearExpr.weighted_sum(*terms), int(max(low, -1e12)), int(min(high, 1e12))
+        )
+    sat.maximize(cp_model.LinearExpr.weighted_sum(x.tolist(), model.gain.tolist()))
+    solver = cp_model.CpSolver()
+    solver.parameters.max_time_in_seconds = seconds
+    solver.parameters.num_workers = 1
+    solver.parameters.interleave_search = True  # its whole portfolio, on one core like the others
+    if solver.solve(sat) not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        return None
+    return walk_of(course, np.array([solver.value(turn) for turn in x[: len(course.turns)]], dtype=float))
+
+
+def by_random_waypoints(objective: Objective, seconds: float, seed: int) -> Walk | None:
+    """The best of as many loops as time allows, each by shortest paths through two to five random spots."""
+    rng, course, deadline = np.random.default_rng(seed), objective.course, time.process_time() + seconds
+    tables = Tables(objective)
+    legs = Legs(tables, course.graph, course.budget.limit, UNWATCHED)
+    gates = [(legs.waypoint(gate.source), legs.waypoint(gate.sink)) for gate in course.gates]
+    spots = [legs.waypoint(segment) for segment in rng.integers(course.road_count, size=250).tolist()]
+    costs, best = legs.costs().tolist(), (0, None)
+    while time.process_time() < deadline:
+        for gate, count, *picks in rng.integers(
+            [0, 2] + [0] * 5, [len(gates), 6] + [len(spots)] * 5, (500, 7)
+        ).tolist():
+            waypoints = [gates[gate][0], *(spots[pick] for pick in picks[:count]), gates[gate][1]]
+            if sum(costs[start][end] for start, end in pairwise(waypoints)) <= course.budget.limit:
+                places = 0
+                for pair in pairwise(waypoints):
+                    places |= legs.leg(*pair).places
+                best = max(best, (places.bit_count(), waypoints), key=lambda pair: pair[0])
+    return best[1] and legs.walk_of(best[1])[0]
+
+
+def ours(ground: Ground, objective: Objective) -> tuple[list[int], float]:
+    runs = [ground.best(objective, [ground.learned(objective, seed)], "normal", seed) for seed in SEEDS]
+    return [ground.pois(walk) for walk, _ in runs], float(np.mean([seconds for _, seconds in runs]))
+
+
+def run_case(case: Case) -> list:
+    ground = case.prepare()
+    objective = ground.objective("reach")
+    counts, seconds = ours(ground, objective)
+    highs = ground.pois(solve_exactly(objective, TIME_FACTOR * seconds).walk)
+    cp_sat = ground.pois(by_cp_sat(objective, TIME_FACTOR * seconds))
+    random = np.mean([ground.pois(by_random_waypoints(objective, seconds, seed)) for seed in SEEDS])
+    found = [count or "no route" for count in (highs, cp_sat)]
+    return [
+        case.name,
+        f"{seconds:.1f} s",
+        min(counts),
+        *found,
+        f"{random:.0f}",
+        f"{np.mean(counts) / random - 1:+.0%}",
+    ]
+
+
+def main(shared: Path) -> None:
+    print_table(
+        f"Places reached; HiGHS and CP-SAT have {TIME_FACTOR} times our time, random waypoints the same time",
+        [
+            "Case",
+            "Our time",
+            "Ours, worst seed",
+            "HiGHS",
+            "CP-SAT",
+            "Random waypoints",
+            "Our margin over them",
+        ],
+        on_each_core(run_case, read_cases(shared)),
+    )
+
+
+if __name__ == "__main__":
+    main(shared_folder())

@@ -1,0 +1,108 @@
+import subprocess
+import sys
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pytest
+import shapely
+
+from benchmarks.soak import CITIES, soak_city
+from cruise_planner.cli import main
+from cruise_planner.planner import Cache, load, plan
+from cruise_planner.request.plan_request import NetworkRequest, PlanRequest
+from cruise_planner.sources.options import PlaceSource, RoadSource
+
+
+def referee(shared, city, path, *options):
+    command = [sys.executable, shared / "tools/referee.py", shared / f"cities/{city}.osm.pbf", path, *options]
+    verdict = subprocess.run(command, capture_output=True, text=True)
+    assert verdict.returncode == 0, verdict.stdout + verdict.stderr
+
+
+@pytest.mark.parametrize("city", CITIES)
+def test_each_city_gives_three_different_loops_that_the_referee_passes(city, shared, tmp_path):
+    case = pd.read_csv(shared / "cities/cases.csv").query("city == @city").iloc[0]
+    options = [f"--depot={case.lon},{case.lat}", "--max-km", str(case.max_km)]
+    path = tmp_path / "plan.gpkg"
+    assert (
+        main(["plan", str(shared / f"cities/{city}.osm.pbf"), *options, "--effort", "quick", "-o", str(path)])
+        == 0
+    )
+    assert gpd.read_file(path, layer="routes").geometry.to_wkb().nunique() == 3
+    for layer in ("routes", "learned_routes"):
+        referee(shared, city, path, "--layer", layer, *options)
+
+
+@pytest.mark.parametrize("city", CITIES)
+def test_a_slice_of_the_soak_has_no_fault(city, shared):
+    routes, _, faults = soak_city((shared, city, range(5)))
+    assert routes
+    assert faults == []
+
+
+def test_constrained_routes_and_yards_pass_the_referee(shared, tmp_path):
+    roads, cache, depot = RoadSource(shared / "cities/aachen.osm.pbf"), Cache(), (6.0910, 50.7685)
+    variants = [
+        ({"max_minutes": 35, "via": [(6.0786, 50.7805), (6.1010, 50.7750)], "both_directions": True}, []),
+        ({"max_km": 7, "end": (6.0480, 50.7759), "routes": 2}, ["--open"]),
+        ({"max_km": 9, "depot": (6.1258, 50.7842), "turn_at_depot": True}, ["--turn-at-depot"]),
+    ]
+    for index, (changes, options) in enumerate(variants):
+        request = PlanRequest(
+            **{"roads": roads, "depot": depot, "schemes": ["demand"], "effort": "quick"} | changes
+        )
+        plan(request, cache=cache).routes.to_file(tmp_path / f"{index}.gpkg", layer="routes")
+        referee(shared, "aachen", tmp_path / f"{index}.gpkg", *options)
+
+
+@pytest.mark.parametrize(("city", "side"), [("malta", "left"), ("yizhuang", "right"), ("helsinki", "right")])
+def test_the_driving_side_is_read_from_the_roads(city, side, shared):
+    loaded = load(NetworkRequest(roads=RoadSource(shared / f"cities/{city}.osm.pbf")))
+    assert (loaded.drive_on, loaded.drive_on_is_assumed) == (side, False)
+
+
+# The one-way field with its codes for forward only and backward only, and the field that marks a bridge.
+LAYERS = {
+    "cambridge-ma/TRANS_Centerlines.geojson": ((-71.1040, 42.3655), "Direction", "1", "-1", None),
+    "ottawacentre.gpkg": ((-75.6970, 45.4170), "DIRECTION", "Positive", "Negative", None),
+    "malta-shapefile/gis.osm_roads_free_1.shp": ((14.4900, 35.8850), "oneway", "F", "T", "bridge"),
+}
+
+
+@pytest.mark.parametrize("name", LAYERS)
+def test_routes_on_real_layers_keep_to_one_ways_and_stay_on_bridges(name, shared):
+    depot, one_way, forward, backward, bridge = LAYERS[name]
+    source = gpd.read_file(shared / "layers" / name).explode(ignore_index=True)
+    source = source.to_crs(source.estimate_utm_crs())
+    places = source.sample(min(len(source), 3000), random_state=0).representative_point().to_frame("geometry")
+    request = PlanRequest(
+        roads=RoadSource(shared / "layers" / name),
+        places=[PlaceSource(places)],
+        depot=depot,
+        max_km=9,
+        effort="quick",
+    )
+    made = plan(request)
+    lines, codes = source.geometry.to_numpy(), source[one_way].to_numpy()
+    for route in pd.concat([made.routes, made.layers["learned_routes"]]).to_crs(source.crs).geometry:
+        xy = shapely.get_coordinates(shapely.remove_repeated_points(route, 1.0))
+        under = []
+        for start, end in zip(xy[:-1], xy[1:], strict=True):
+            probes = shapely.points([start + (end - start) * share for share in (0.4, 0.6)])
+            rows = np.intersect1d(*(source.sindex.query(probe, "dwithin", distance=0.55) for probe in probes))
+            ahead = shapely.line_locate_point(lines[rows], probes[1]) > shapely.line_locate_point(
+                lines[rows], probes[0]
+            )
+            rows = rows[codes[rows] != np.where(ahead, backward, forward)]
+            assert len(rows), f"off the roads or against a one-way at {start}"
+            under.append(set(rows))
+        for corner, before, after in zip(xy[1:], under, under[1:], strict=False):
+            for left, joined in ((before, after), (after, before)) if bridge and not before & after else ():
+                if all(source[bridge][row] == "T" for row in left) and all(
+                    source[bridge][row] != "T" for row in joined
+                ):
+                    assert (
+                        shapely.distance(shapely.boundary(lines[list(left)]), shapely.Point(corner)).min()
+                        < 1.5
+                    )
