@@ -199,5 +199,11 @@ def _switch(title: str, tip: str) -> QCheckBox:
 def _highlight(run: Run, route: Route) -> list[Mark]:
     colour = run.colours[route["scheme"]]
     places = shapely.multipoints(shapely.centroid(run.places(route, reached=True)["geometry"].to_numpy()))
-    marks = [Mark(from_shapely(route["geometry"]), f"#5a{colour[1:]}", 14, run.crs)]
-    return marks + ([Mark(from_shapely(places), f"#96{colour[1:]}", 4, run.crs)] if places else [])
+    dots = from_shapely(places) if places else QgsGeometry()
+    line = from_shapely(route["geometry"])
+    # The white edge keeps the line readable among thousands of dots.
+    return [
+        Mark(dots, f"#50{colour[1:]}", 4, run.crs),
+        Mark(line, "#ffffff", 8, run.crs),
+        Mark(line, colour, 4, run.crs),
+    ]

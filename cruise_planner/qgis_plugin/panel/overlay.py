@@ -142,7 +142,7 @@ class Overlay(QObject):
             band.setIcon(mark.icon)
             band.setIconSize(mark.size)
             band.setWidth(2 if mark.size > 10 else 1)
-            band.setZValue(band.zValue() + mark.size)
+            band.setZValue(band.zValue() + (mark.size > 5))  # pins above lines, small dots in their turn
             if mark.icon == QgsRubberBand.IconType.ICON_CIRCLE and mark.size > 5:
                 band.setStrokeColor(QColor("white"))
         else:

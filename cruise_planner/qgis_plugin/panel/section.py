@@ -5,7 +5,7 @@ from typing import Any
 
 from qgis.gui import QgsCollapsibleGroupBoxBasic
 from qgis.PyQt.QtCore import pyqtSignal
-from qgis.PyQt.QtWidgets import QVBoxLayout, QWidget
+from qgis.PyQt.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
 from cruise_planner.qgis_plugin.panel.widgets import Alert, form_layout
 
@@ -20,6 +20,9 @@ class Section(QgsCollapsibleGroupBoxBasic):
 
     def __init__(self, title: str) -> None:
         super().__init__(title)
+        fold = self.findChild(QToolButton)
+        fold.setToolTip(tr("Show or hide this section"))
+        fold.setAccessibleName(title)
         # The box shows all its direct children on opening, even those that should stay hidden.
         body = QWidget()
         self.form = form_layout()

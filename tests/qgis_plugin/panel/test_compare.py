@@ -21,7 +21,7 @@ def run(user, grid_town):
 def test_selecting_a_route_highlights_it_and_the_places_it_reaches(user, run):
     assert not user.panel.overlay.marks("highlight")
     user.select_route(0)
-    line, places = user.panel.overlay.marks("highlight")
+    places, _, line = user.panel.overlay.marks("highlight")
     assert line.geometry.length() == pytest.approx(run.routes[0]["geometry"].length)
     assert len(places.geometry.asMultiPoint()) == run.routes[0]["pois"] > 0
 

@@ -1,6 +1,7 @@
 import importlib
 import sys
 import zipfile
+from itertools import pairwise
 
 import pytest
 from qgis.core import Qgis
@@ -51,7 +52,7 @@ def test_every_control_of_the_form_has_a_tooltip_and_tab_runs_down_it(user):
     assert len(controls) > 15
     assert [control for control in controls if not control.toolTip()] == []
     rows = [control.mapTo(user.form, control.rect().center()).y() for control in controls]
-    assert all(after > before - 8 for before, after in zip(rows, rows[1:], strict=False))  # noqa: RUF007
+    assert all(after > before - 8 for before, after in pairwise(rows))
 
 
 @pytest.fixture
