@@ -7,6 +7,7 @@ from qgis.gui import QgsCollapsibleGroupBoxBasic
 from qgis.PyQt.QtCore import pyqtSignal
 from qgis.PyQt.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
+from cruise_planner.language import tr
 from cruise_planner.qgis_plugin.panel.widgets import Alert, form_layout
 
 # Settings as JSON values, under the keys that `request.record` uses.
