@@ -4,12 +4,32 @@ from cruise_planner.jobs.cache import Cache
 from cruise_planner.jobs.check import check_roads
 from cruise_planner.jobs.cruise import OnRoutes, plan_cruise
 from cruise_planner.jobs.loading import load_network, load_road_map
+from cruise_planner.jobs.path import find_path
+from cruise_planner.jobs.pickups import plan_pickups
 from cruise_planner.jobs.previews import LoadedRoads, RoadPick, TurnPick
+from cruise_planner.jobs.refuel import plan_refuelling
+from cruise_planner.jobs.score import score_lines
 from cruise_planner.progress import Progress, Watcher
+from cruise_planner.request.path_request import PathRequest
+from cruise_planner.request.pickups_request import PickupsRequest
 from cruise_planner.request.plan_request import NetworkRequest, PlanRequest
+from cruise_planner.request.refuel_request import RefuelRequest
+from cruise_planner.request.score_request import ScoreRequest
 from cruise_planner.results.plan import Plan
 
-__all__ = ["Cache", "LoadedRoads", "RoadPick", "TurnPick", "check", "load", "plan"]
+__all__ = [
+    "Cache",
+    "LoadedRoads",
+    "RoadPick",
+    "TurnPick",
+    "check",
+    "load",
+    "path",
+    "pickups",
+    "plan",
+    "refuel",
+    "score",
+]
 
 
 def plan(
@@ -21,6 +41,26 @@ def plan(
 ) -> Plan:
     """Design one route per scheme. `on_routes` gets the best routes so far each time that they improve."""
     return plan_cruise(request, cache or Cache(), Progress(watcher), on_routes)
+
+
+def score(request: ScoreRequest, *, watcher: Watcher | None = None, cache: Cache | None = None) -> Plan:
+    """Match lines to the roads, and give them the figures of a designed route."""
+    return score_lines(request, cache or Cache(), Progress(watcher))
+
+
+def path(request: PathRequest, *, watcher: Watcher | None = None, cache: Cache | None = None) -> Plan:
+    """Find the shortest or quickest legal way from one spot to another, or to a route and back."""
+    return find_path(request, cache or Cache(), Progress(watcher))
+
+
+def pickups(request: PickupsRequest, *, watcher: Watcher | None = None, cache: Cache | None = None) -> Plan:
+    """Plan tours that collect booked passengers."""
+    return plan_pickups(request, cache or Cache(), Progress(watcher))
+
+
+def refuel(request: RefuelRequest, *, watcher: Watcher | None = None) -> Plan:
+    """Find where to buy fuel or charge along a route, and how much."""
+    return plan_refuelling(request, Progress(watcher))
 
 
 def check(request: NetworkRequest, *, watcher: Watcher | None = None) -> Plan:

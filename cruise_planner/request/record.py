@@ -33,6 +33,7 @@ def from_record(record: Mapping[str, Any], kind: type[RequestT]) -> RequestT:
     if version != FORMAT_VERSION:
         message = tr("These settings have format version {version!r}. Update Cruise Planner to read them.")
         raise InputError(message.format(version=version))
+    values.pop("driving_side", None)  # what a run found; `drive_on` is what was asked for
     schemes = [scheme_from_table(table) for table in values.pop("schemes", ())]
     request: RequestT = kind(**_typed_fields(values, kind), **({"schemes": schemes} if schemes else {}))
     return request

@@ -21,7 +21,7 @@ from cruise_planner.sources.options import Datum, PlaceSource, Source
 from cruise_planner.sources.places import overlap
 from cruise_planner.sources.places.fields import Texts, read_names, texts
 from cruise_planner.sources.places.positions import _TOTAL
-from cruise_planner.sources.places.source import _in_china, _open
+from cruise_planner.sources.places.source import datum_needed, lies_in_china, open_source
 from cruise_planner.sources.tables import Layout, find_column, is_table_file, parse_numbers, read_table
 from cruise_planner.sources.vector_file import find_field, read_layer
 
@@ -84,7 +84,7 @@ def read_route(source: Source, route_id: int | None, progress: Progress) -> Rout
 def read_stations(source: StationSource, route: RouteLine, limit: int, progress: Progress) -> Stations:
     notes: list[str] = []
     as_places = PlaceSource(source.data, source.layer, source.crs, source.encoding, source.title)
-    layer = _open(as_places, route.frame, False, notes, progress)
+    layer = open_source(as_places, route.frame, False, notes, progress)
     _check_count(len(layer.fields), limit, source.label)
     overlap.check_same_world(layer.crs, route.frame, source.label)
     located = np.isfinite(shapely.bounds(layer.geometries)).all(axis=1)
@@ -99,13 +99,8 @@ def read_stations(source: StationSource, route: RouteLine, limit: int, progress:
     near = overlap.near_roads(shapely.bounds(points[located]), area)
     if not near.any():
         overlap.check_overlap(own, layer.crs, near, area, source.label)
-    if datum is None and layer.is_table and layer.crs.is_geographic and _in_china(lines, route.frame):
-        message = tr(
-            "{file} gives longitudes and latitudes in mainland China, where web maps are shifted by about "
-            "500 m. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 "
-            "if from GPS or OpenStreetMap."
-        )
-        raise InputError(message.format(file=source.label), setting="datum")
+    if datum is None and layer.is_table and layer.crs.is_geographic and lies_in_china(lines, route.frame):
+        raise datum_needed(source.label)
     return Stations(_names(layer.fields), _prices(layer.fields, source), tuple(notes), points=points)
 
 
