@@ -2180,6 +2180,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>缺口</translation>
     </message>
     <message>
+      <source>Show or hide this section</source>
+      <translation>展开或收起此部分</translation>
+    </message>
+    <message>
       <source>Skipped as no booking: {rows}.</source>
       <translation>因不是预约而跳过：{rows}。</translation>
     </message>

@@ -92,10 +92,11 @@ class Panel(QgsDockWidget):
         self.planning.previewing.connect(
             lambda is_on: self.compare.hide_routes() if is_on else self.compare.show_current()
         )
-        self.planning.planned.connect(self._show_run)
+        self.planning.planned.connect(self.runs.add)
+        self.runs.added.connect(self._show_new_run)
         self.planning.checked.connect(self._show_problems)
         self.runs.reused.connect(self._reuse)
-        self.runs.opened.connect(self._show_opened)
+        self.runs.opened.connect(self._adopt_opened)
         self.messages.installed.connect(self.loader.reload)
         self._street_menu.edited.connect(
             lambda text: self.messages.inform(text, {tr("Plan again"): self._plan})
@@ -191,17 +192,14 @@ class Panel(QgsDockWidget):
         self.loader.update()
         self.planning.plan()
 
-    def _show_run(self, run: Run) -> None:
+    def _show_new_run(self) -> None:
         self.depot.use_tool(False)  # a stray click on the routes must not move the depot
-        self.runs.add(run)
         self.tabs.setCurrentWidget(self.compare)
         self.compare.bring_into_view()
 
-    def _show_opened(self, run: Run) -> None:
-        self.compare.zoom()
+    def _adopt_opened(self, run: Run) -> None:
         if self.form.roads.source is None and run.plan.command == "plan":
             self._reuse(run)
-            self.tabs.setCurrentWidget(self.compare)
 
     def _reuse(self, run: Run) -> None:
         before = self.form.roads.source or {}
@@ -212,7 +210,7 @@ class Panel(QgsDockWidget):
             return
         after = self.form.roads.source or {}
         if any(before.get(key) != after.get(key) for key in ("data", "layer_id")):
-            self.loader.expect_new_roads()
+            self.loader.expect_new_roads(has_depot=True)
         self._follow_form()
         self.tabs.setCurrentWidget(self.form)
         if left_out := settings_left_out(run.plan.settings, self.form.values()):

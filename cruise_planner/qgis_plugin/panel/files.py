@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from qgis.core import QgsProject, QgsSettings
-from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QFileDialog, QWidget
 
 from cruise_planner.language import tr
@@ -36,6 +35,7 @@ def _dialog(parent: QWidget, title: str, kinds: str, on_file: OnFile) -> QFileDi
 
     folder = QgsSettings().value(_LAST_FOLDER, "") or QgsProject.instance().homePath() or str(Path.home())
     dialog = QFileDialog(parent, title, folder, kinds)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.accepted.connect(finish)
+    # Not on closing: adding a layer can run an event loop, which would delete the dialog under Qt's feet.
+    dialog.finished.connect(dialog.deleteLater)
     return dialog

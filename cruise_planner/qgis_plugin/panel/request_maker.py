@@ -69,7 +69,9 @@ class RequestMaker:
 def settings_left_out(record: Values, values: Values) -> list[str]:
     """Those that a plan changed from their defaults, but that the form's values do not hold."""
     plain = to_record(PlanRequest(roads=RoadSource(None), depot=(0, 0), max_km=1))
-    return [key for key, value in record.items() if key not in values and value != plain.get(key)]
+    return [
+        key for key, default in plain.items() if key not in values and record.get(key, default) != default
+    ]
 
 
 def _check_plan(record: Values) -> None:

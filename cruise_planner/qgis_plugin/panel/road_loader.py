@@ -48,6 +48,7 @@ class RoadLoader(QObject):
         self.extent = QgsRectangle()
         self._asked: dict[str, Any] = {}  # the values behind the latest job of each kind
         self._is_new = False
+        self._has_depot = False
         self._is_first_map = False
         self._watched: list[Any] = []
         self._frame_soon = QTimer(self, singleShot=True, interval=0, timeout=self._frame_roads)
@@ -58,8 +59,9 @@ class RoadLoader(QObject):
         self._is_new = False
         self._forget()
 
-    def expect_new_roads(self) -> None:
-        self._is_new = True
+    def expect_new_roads(self, *, has_depot: bool = False) -> None:
+        """`has_depot` is for a saved plan, whose depot and view are to stay."""
+        self._is_new, self._has_depot = True, has_depot
         self._forget()
         self.update_soon.start()
 
@@ -142,15 +144,15 @@ class RoadLoader(QObject):
         form.depot.show_side_found(loading.roads.drive_on if is_found else None)
         is_new, self._is_new = self._is_new, False
         if is_new and loading.backdrop is not None:
-            self._is_first_map = not project.mapLayers()
+            self._is_first_map = not project.mapLayers() and not self._has_depot
             backdrop.show_backdrop(
                 project, loading.backdrop, source_title(form.roads.source or {}), road_map.credit
             )
         elif is_new:
             backdrop.remove_backdrop(project)
-        if is_new:
+        if is_new and not self._has_depot:
             self._frame_soon.start()  # after QGIS has set up the map for its first layer
-        self.loaded.emit(is_new)
+        self.loaded.emit(is_new and not self._has_depot)
         self.update_soon.start()
 
     def _frame_roads(self) -> None:

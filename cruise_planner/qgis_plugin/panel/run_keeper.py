@@ -27,6 +27,7 @@ _NUMBER = "cruise_planner/run_number"
 class RunKeeper(QObject):
     reused = pyqtSignal(Run)
     opened = pyqtSignal(Run)
+    added = pyqtSignal()  # the run is now the current one
 
     def __init__(self, page: ComparePage, runner: Runner, messages: Messages) -> None:
         super().__init__(page)
@@ -34,6 +35,7 @@ class RunKeeper(QObject):
         self._project = QgsProject.instance()
         self._runs: dict[Path, Run | None] = {}  # None: its file cannot be read
         self._shown: dict[Run, str] = {}
+        self._newest: Run | None = None
         self.sync_soon = QTimer(self, singleShot=True, interval=0, timeout=self._sync)
         self.open = icon_button("mActionFileOpen", tr("Open a saved plan"), self._ask_plan)
         self.remove = icon_button(
@@ -60,8 +62,8 @@ class RunKeeper(QObject):
             group = add_plan_to_project(run.path, self._project)
             group.setCustomProperty(_NUMBER, number)
             group.setName(title or self._title(run, number))
-        self._runs[run.path] = run
-        self._sync(run)
+        self._runs[run.path] = self._newest = run
+        self.sync_soon.start()  # QGIS gets a turn between adding the layers and filling the tables
 
     def refresh(self) -> None:
         self._page.show_runs(self._shown)
@@ -70,13 +72,17 @@ class RunKeeper(QObject):
         title, max_km = tr("Run {number}").format(number=number), run.plan.settings.get("max_km")
         return f"{title}: {Units.of(self._project).long(1000 * max_km, 1)}" if max_km else title
 
-    def _sync(self, chosen: Run | None = None) -> None:
+    def _sync(self) -> None:
         groups = plan_groups(self._project)
+        chosen = self._newest if self._newest is not None and self._newest.path in groups else None
+        self._newest = None
         self._runs = {path: run for path, run in self._runs.items() if path in groups}
         shown = {run: group.name() for path, group in groups.items() if (run := self._runs.get(path))}
         if chosen is not None or list(shown.items()) != list(self._shown.items()):
             self._shown = shown
             self._page.show_runs(shown, chosen)
+        if chosen is not None:
+            self.added.emit()
         if path := next((path for path in groups if path not in self._runs), None):
             work, fail = partial(_read_run, path), partial(self._skip, path)
             self._runner.start(Job("runs", tr("Reading the plan"), work, self._keep, fail))

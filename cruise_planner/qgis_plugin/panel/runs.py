@@ -18,6 +18,8 @@ from cruise_planner.qgis_plugin.panel.figures import Route
 from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, ROLE, SCHEME
 from cruise_planner.results.plan import Plan
 
+_MAP_ONLY = ("segments", "backdrop", "walksheds")
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -32,7 +34,7 @@ class Run:
     @classmethod
     def of(cls, path: Path, plan: Plan) -> "Run":
         small = replace(
-            plan, layers={name: layer for name, layer in plan.layers.items() if name != "segments"}
+            plan, layers={name: layer for name, layer in plan.layers.items() if name not in _MAP_ONLY}
         )
         routes = plan.routes.assign(scheme=plan.routes["scheme"].fillna(""))
         crs_wkt = routes.crs.to_wkt() if routes.crs else ""
@@ -45,9 +47,9 @@ class Run:
         return QgsCoordinateReferenceSystem.fromWkt(self.crs_wkt)
 
     def rows(self, layer: str, column: str, value: Any) -> pd.DataFrame:
-        """Empty if the plan has no such layer."""
+        """Empty if the plan has no such layer or column."""
         table = self.plan.layers.get(layer)
-        return pd.DataFrame() if table is None else table[table[column] == value]
+        return pd.DataFrame() if table is None or column not in table else table[table[column] == value]
 
     def places(self, route: Route, *, reached: bool) -> pd.DataFrame:
         if not self.plan.layers.keys() >= {"places", "route_places"}:

@@ -15,6 +15,7 @@ from qgis.PyQt.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QGroupBox,
     QHBoxLayout,
     QHeaderView,
     QLabel,
@@ -252,6 +253,8 @@ def _laid_out(layout: Any) -> list[QWidget]:
             Qt.FocusPolicy.ClickFocus,
         ):
             widgets.append(widget)
+        if isinstance(widget, QGroupBox):  # its folding button is in no layout
+            widgets += [child for child in widget.children() if isinstance(child, QToolButton)]
         if inner := item.layout() or (widget and widget.layout()):
             widgets += _laid_out(inner)
     return widgets

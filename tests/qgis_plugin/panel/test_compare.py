@@ -133,13 +133,14 @@ def test_the_panel_plans_as_the_python_api_does(run):
     assert plan(request).routes.geometry[0].equals(run.routes[0]["geometry"])
 
 
-def test_a_setting_that_the_panel_lacks_is_not_dropped_in_silence(user, run, tmp_path):
+def test_a_setting_that_the_panel_lacks_is_not_dropped_in_silence(user, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(user.form.search, "values", lambda: {"effort": "quick", "learning": {}})
     saved = read_plan(run.path)
-    write_plan(replace(saved, settings={**saved.settings, "tram": True}), tmp_path / "other.gpkg")
+    write_plan(replace(saved, settings={**saved.settings, "seed": 7}), tmp_path / "other.gpkg")
     user.press(user.panel.runs.open)
     user.name_file(tmp_path / "other.gpkg")
     user.press(user.panel.runs.reuse)
-    assert user.message.endswith("leaves them out: tram.")
+    assert user.message.endswith("leaves them out: seed.")
 
 
 def test_a_file_that_is_no_plan_is_refused(user, grid_town):

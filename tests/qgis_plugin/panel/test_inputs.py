@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 import shapely
 from qgis.core import QgsNetworkAccessManager, QgsSettings
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtTest import QTest
 
 from cruise_planner.qgis_plugin.panel import downloads
 from cruise_planner.qgis_plugin.panel.runs import plan_groups
@@ -255,3 +257,20 @@ def test_a_server_address_is_checked_before_it_is_kept(user):
     user.dialog.addresses[downloads.OVERPASS].setText("http://127.0.0.1:9/api")
     user.confirm()
     assert downloads.server(downloads.OVERPASS) == "http://127.0.0.1:9/api"
+
+
+def test_roads_on_a_site_grid_plan_once_the_user_says_so(user, tmp_path):
+    roads = town.roads().to_crs(32619)
+    west, south = roads.total_bounds[:2]
+    roads.set_geometry(roads.translate(-west, -south)).to_file(tmp_path / "site.shp")
+    (tmp_path / "site.prj").unlink()
+    user.open_roads(tmp_path / "site.shp")
+    assert "no coordinate system" in user.form.roads.alert.text()
+    user.press(user.form.roads.options)
+    user.press(user.dialog.options.local_grid)
+    user.confirm()
+    user.choose_quick_settings()
+    middle = user.canvas.viewport().rect().center()
+    QTest.mouseClick(user.canvas.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+    assert user.form.depot.depot() == pytest.approx((506, 457), abs=10)
+    assert 900 < user.plan().routes[0]["length_m"] <= 3000

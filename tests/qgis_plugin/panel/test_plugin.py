@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from qgis.core import Qgis
 from qgis.PyQt.QtCore import Qt
-from qgis.PyQt.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox
+from qgis.PyQt.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QToolButton
 
 from cruise_planner import classFactory
 from cruise_planner.errors import MissingPackageError
@@ -43,7 +43,10 @@ def test_the_panel_fits_a_small_screen(user):
 
 def test_every_control_of_the_form_has_a_tooltip_and_tab_runs_down_it(user):
     kinds = (QAbstractButton, QComboBox, QAbstractSpinBox)
-    widget, controls = user.form.roads.sample, []
+    widget, controls = (
+        user.form.roads.findChild(QToolButton, options=Qt.FindChildOption.FindDirectChildrenOnly),
+        [],
+    )
     while widget not in controls:
         if user.form.isAncestorOf(widget) and isinstance(widget, kinds) and widget.isVisible():
             is_reached = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
@@ -52,7 +55,7 @@ def test_every_control_of_the_form_has_a_tooltip_and_tab_runs_down_it(user):
     assert len(controls) > 15
     assert [control for control in controls if not control.toolTip()] == []
     rows = [control.mapTo(user.form, control.rect().center()).y() for control in controls]
-    assert all(after > before - 8 for before, after in pairwise(rows))
+    assert [(before, after) for before, after in pairwise(rows) if after < before - 8] == []
 
 
 @pytest.fixture

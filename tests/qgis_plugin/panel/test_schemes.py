@@ -67,3 +67,13 @@ def test_the_published_method_brings_its_own_presets_and_defaults(user):
     assert user.form.schemes.ticked() == ["paper-1", "paper-2", "paper-3"]
     assert (learning["r2_threshold"].value(), learning["max_steps"].value()) == (0.95, 77)
     assert user.form.values()["learning"] == {"max_steps": 77}
+
+
+def test_the_published_method_plans_without_a_budget(user, grid_town):
+    user.open_roads(grid_town.osm)
+    user.set_up_quick_plan()
+    user.choose(user.form.schemes.method, "Published")
+    user.form.depot.budget.setValue(0)
+    run = user.plan()
+    assert (run.routes[0]["method"], run.plan.settings["max_km"]) == ("paper", None)
+    assert user.run_titles() == ["Run 1"]

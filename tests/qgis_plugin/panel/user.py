@@ -147,8 +147,11 @@ class User:
             is_wanted = item.data(Qt.ItemDataRole.UserRole) in names
             item.setCheckState(Qt.CheckState.Checked if is_wanted else Qt.CheckState.Unchecked)
 
-    def set_up_quick_plan(self, depot=grid_town.DEPOT):
-        self.click_map(depot)
+    def set_up_quick_plan(self):
+        self.click_map(grid_town.DEPOT)
+        self.choose_quick_settings()
+
+    def choose_quick_settings(self):
         self.form.depot.budget.setValue(3)
         self.tick_only("demand")
         self.form.search.learning["episodes_per_check"].setValue(50)
