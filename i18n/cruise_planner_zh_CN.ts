@@ -16,6 +16,14 @@
       <translation>“{field}”含有时间但未被使用。若它限定了接送时间，请将其选为时间字段。</translation>
     </message>
     <message>
+      <source>"{setting}" applies to a layer or file, and none is given. Add one.</source>
+      <translation>“{setting}”只适用于图层或文件，但未提供。请添加一个。</translation>
+    </message>
+    <message>
+      <source>"{text}" is not a list of numbers, such as 4,6,8.</source>
+      <translation>“{text}”不是数字列表，应形如 4,6,8。</translation>
+    </message>
+    <message>
       <source>"{text}" is not a point. Give longitude, then latitude, such as 6.091,50.768.</source>
       <translation>“{text}”不是一个点。请先写经度再写纬度，例如 6.091,50.768。</translation>
     </message>
@@ -132,6 +140,10 @@
       <translation>将图层添加到工程</translation>
     </message>
     <message>
+      <source>Add the opposite direction of each route</source>
+      <translation>为每条线路添加反向线路</translation>
+    </message>
+    <message>
       <source>Added for each lane after the first.</source>
       <translation>第一条之外的每条车道的附加奖励。</translation>
     </message>
@@ -164,12 +176,20 @@
       <translation>高德、腾讯和百度地图有约 500 米的偏移。请说明点击的是哪种底图。</translation>
     </message>
     <message>
+      <source>Amount ({unit})</source>
+      <translation>数量（{unit}）</translation>
+    </message>
+    <message>
       <source>An invented town, with a depot and a budget.</source>
       <translation>一座虚构的城镇，已设好场站和预算。</translation>
     </message>
     <message>
       <source>Another category</source>
       <translation>其他类别</translation>
+    </message>
+    <message>
+      <source>Areas or streets to avoid</source>
+      <translation>要避让的区域或街道</translation>
     </message>
     <message>
       <source>Arrivals at which the reserve cannot be kept: {count}. The worst is {shortfall:.3g} {unit} short, at "{name}" in lap {lap}.</source>
@@ -200,8 +220,16 @@
       <translation>假设条件</translation>
     </message>
     <message>
+      <source>At km</source>
+      <translation>里程（公里）</translation>
+    </message>
+    <message>
       <source>Automatic</source>
       <translation>自动</translation>
+    </message>
+    <message>
+      <source>Average speed (km/h; from the roads if unset)</source>
+      <translation>平均速度（公里/小时；留空则由道路推算）</translation>
     </message>
     <message>
       <source>Baidu (BD-09)</source>
@@ -216,6 +244,10 @@
       <translation>禁止沿这些点的转向</translation>
     </message>
     <message>
+      <source>Banned turn</source>
+      <translation>禁止转向</translation>
+    </message>
+    <message>
       <source>Banned turns</source>
       <translation>禁止转向</translation>
     </message>
@@ -226,6 +258,10 @@
     <message>
       <source>Banned: {name}</source>
       <translation>已禁止：{name}</translation>
+    </message>
+    <message>
+      <source>Barrier</source>
+      <translation>路障</translation>
     </message>
     <message>
       <source>Base map</source>
@@ -248,8 +284,28 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>按 0 计的空权重：{count} 个。</translation>
     </message>
     <message>
+      <source>Body of the network</source>
+      <translation>网络主体结构</translation>
+    </message>
+    <message>
+      <source>Booking name field</source>
+      <translation>预约名称字段</translation>
+    </message>
+    <message>
       <source>Booking {booking} is empty, larger than the bus or out of reach. Leave it out.</source>
       <translation>预约 {booking} 没有乘客、超出车辆容量或无法到达。请将其去掉。</translation>
+    </message>
+    <message>
+      <source>Bookings</source>
+      <translation>预约</translation>
+    </message>
+    <message>
+      <source>Bookings are points, or a table with lon, lat and passengers, and may have an earliest and a latest time. One that cannot be served is named. Time windows, a longest tour or more than 12 bookings need the optional package PyVRP.</source>
+      <translation>预约可以是点，也可以是含 lon、lat 和 passengers 的表格，并可带最早和最晚时间。无法服务的预约会被列出。时间窗、最长行程或超过 12 个预约需要可选包 PyVRP。</translation>
+    </message>
+    <message>
+      <source>Bought here</source>
+      <translation>在此购买</translation>
     </message>
     <message>
       <source>Bridge level</source>
@@ -288,6 +344,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>公交服务方案</translation>
     </message>
     <message>
+      <source>Buses</source>
+      <translation>配车数</translation>
+    </message>
+    <message>
       <source>Buses for a {headway:g} min headway</source>
       <translation>发车间隔 {headway:g} 分钟所需配车数</translation>
     </message>
@@ -302,6 +362,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Buses leave every {headway_min:g} min from {start} to {end}; days a week: {days_per_week}. Layover is at least {layover_share:.0%} of the run, and fills the cycle up to whole headways. Revenue hours include layover, and leave out trips to and from the garage.</source>
       <translation>{start} 至 {end} 每 {headway_min:g} 分钟发一班车，每周运营 {days_per_week} 天。停站休整时间不少于运行时间的 {layover_share:.0%}，并将周转时间补足为发车间隔的整数倍。运营小时包含休整时间，不含出场和回场行程。</translation>
+    </message>
+    <message>
+      <source>Buses: {budget:g}</source>
+      <translation>配车数：{budget:g}</translation>
     </message>
     <message>
       <source>By category</source>
@@ -322,6 +386,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>CRS of the roads, if missing or wrong (EPSG code or local)</source>
       <translation>道路的坐标系，缺失或有误时填写（EPSG 代码或 local）</translation>
+    </message>
+    <message>
+      <source>Calls</source>
+      <translation>停靠次数</translation>
     </message>
     <message>
       <source>Calls where riders must cross the road, as the bus cannot pass on their side: {count}.</source>
@@ -370,6 +438,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Category field</source>
       <translation>类别字段</translation>
+    </message>
+    <message>
+      <source>Chart of the tank level</source>
+      <translation>余量图表</translation>
     </message>
     <message>
       <source>Check roads</source>
@@ -444,6 +516,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>对公交封闭{street}</translation>
     </message>
     <message>
+      <source>Closed road</source>
+      <translation>封闭道路</translation>
+    </message>
+    <message>
       <source>Closed road on a bus line</source>
       <translation>公交线路上的封闭道路</translation>
     </message>
@@ -460,8 +536,8 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>对公交封闭或开放道路。</translation>
     </message>
     <message>
-      <source>Coloured dots: POIs reached</source>
-      <translation>彩色圆点：覆盖的兴趣点</translation>
+      <source>Coloured dots: POIs within a walk of a stop</source>
+      <translation>彩色圆点：站点步行范围内的兴趣点</translation>
     </message>
     <message>
       <source>Compare</source>
@@ -470,6 +546,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Comparison</source>
       <translation>比较</translation>
+    </message>
+    <message>
+      <source>Comparison as a spreadsheet</source>
+      <translation>比较表（电子表格）</translation>
     </message>
     <message>
       <source>Continue</source>
@@ -484,12 +564,28 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>复制命令</translation>
     </message>
     <message>
+      <source>Cost</source>
+      <translation>成本</translation>
+    </message>
+    <message>
       <source>Cost a year</source>
       <translation>年成本</translation>
     </message>
     <message>
       <source>Cost a year ({currency})</source>
       <translation>年成本（{currency}）</translation>
+    </message>
+    <message>
+      <source>Cost of refuelling</source>
+      <translation>补能成本</translation>
+    </message>
+    <message>
+      <source>Cost per hour</source>
+      <translation>每小时成本</translation>
+    </message>
+    <message>
+      <source>Cost per km</source>
+      <translation>每公里成本</translation>
     </message>
     <message>
       <source>Cost per revenue hour: {cost_per_hour:,.2f} {currency}</source>
@@ -520,6 +616,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>Cruise Planner：设计公交巡游线路</translation>
     </message>
     <message>
+      <source>Currency</source>
+      <translation>货币</translation>
+    </message>
+    <message>
       <source>Cycle (min)</source>
       <translation>周转时间（分钟）</translation>
     </message>
@@ -538,6 +638,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Datum of the POIs (gcj02: Amap, bd09: Baidu)</source>
       <translation>兴趣点的坐标基准（gcj02：高德，bd09：百度）</translation>
+    </message>
+    <message>
+      <source>Days of service a week</source>
+      <translation>每周运营天数</translation>
     </message>
     <message>
       <source>Delete</source>
@@ -652,6 +756,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>每个勾选的方案生成一条线路。双击可编辑。</translation>
     </message>
     <message>
+      <source>Earliest time field</source>
+      <translation>最早时间字段</translation>
+    </message>
+    <message>
       <source>Edit scheme</source>
       <translation>编辑方案</translation>
     </message>
@@ -680,6 +788,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>{file} 的文件名请以 {endings} 结尾。</translation>
     </message>
     <message>
+      <source>End, unless planned routes are given</source>
+      <translation>终点（已给出规划线路时留空）</translation>
+    </message>
+    <message>
       <source>Ends joined to the middle of a line: {count}.</source>
       <translation>连接到其他线中部的端点：{count} 个。</translation>
     </message>
@@ -700,8 +812,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>检验间隔（回合）</translation>
     </message>
     <message>
+      <source>Every booking is for one passenger</source>
+      <translation>每个预约均为一名乘客</translation>
+    </message>
+    <message>
       <source>Existing</source>
       <translation>现有</translation>
+    </message>
+    <message>
+      <source>Existing service</source>
+      <translation>现有公交服务</translation>
     </message>
     <message>
       <source>Existing stop</source>
@@ -712,8 +832,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>沿用的现有站点</translation>
     </message>
     <message>
+      <source>Expert episodes</source>
+      <translation>专家回合数</translation>
+    </message>
+    <message>
       <source>Export</source>
       <translation>导出</translation>
+    </message>
+    <message>
+      <source>Export a plan</source>
+      <translation>导出规划</translation>
     </message>
     <message>
       <source>Export the scheme to a file</source>
@@ -734,6 +862,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Extra loops</source>
       <translation>多余环圈</translation>
+    </message>
+    <message>
+      <source>Far terminal, for a line in place of a loop</source>
+      <translation>终点站（规划非环线时填写）</translation>
     </message>
     <message>
       <source>Far-side turn</source>
@@ -776,6 +908,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>期末余量</translation>
     </message>
     <message>
+      <source>Find a path</source>
+      <translation>查找路径</translation>
+    </message>
+    <message>
       <source>Find gaps, islands, one-way traps and other faults.</source>
       <translation>查找断口、孤立路网、单行死路等问题。</translation>
     </message>
@@ -792,8 +928,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>正在寻找路径</translation>
     </message>
     <message>
+      <source>Finds the shortest or quickest way from A to B that the bus may legally drive.</source>
+      <translation>查找公交车从 A 到 B 可合法行驶的最短或最快路径。</translation>
+    </message>
+    <message>
+      <source>Finds where to buy fuel or charge along a route, and how much, at the least cost.</source>
+      <translation>确定沿线路在何处加油或充电、补多少，使成本最低。</translation>
+    </message>
+    <message>
       <source>Footways and other lines that are not roads skipped: {count}.</source>
       <translation>跳过的步行道及其他非道路线：{count} 条。</translation>
+    </message>
+    <message>
+      <source>For a diversion, add the areas or streets to avoid. For the runs between a garage and planned routes, start at the garage and give the routes in place of an end.</source>
+      <translation>规划绕行时，请添加要避让的区域或街道。规划停车场与已规划线路之间的行程时，请以停车场为起点，并用线路代替终点。</translation>
     </message>
     <message>
       <source>For a route that is no loop, buses and cost include a way back of the same length and time.</source>
@@ -816,20 +964,72 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>来自以下数据：</translation>
     </message>
     <message>
+      <source>Fuel stations</source>
+      <translation>补能站</translation>
+    </message>
+    <message>
       <source>Full</source>
       <translation>满箱</translation>
     </message>
     <message>
-      <source>Furthest distance from the depot to a road (m)</source>
-      <translation>场站到道路的最大距离（米）</translation>
+      <source>Further budgets to try, in the budget's unit</source>
+      <translation>要尝试的其他预算（单位与预算相同）</translation>
+    </message>
+    <message>
+      <source>Furthest distance from a point to a road (m)</source>
+      <translation>点到道路的最大距离（米）</translation>
+    </message>
+    <message>
+      <source>Furthest distance from the route to a station (m)</source>
+      <translation>线路到补能站的最大距离（米）</translation>
     </message>
     <message>
       <source>GPS or OpenStreetMap (WGS 84)</source>
       <translation>GPS 或 OpenStreetMap（WGS 84）</translation>
     </message>
     <message>
+      <source>GPX for drivers</source>
+      <translation>供驾驶员使用的 GPX</translation>
+    </message>
+    <message>
+      <source>GTFS feed</source>
+      <translation>GTFS 数据</translation>
+    </message>
+    <message>
       <source>GTFS feed: {agencies}</source>
       <translation>GTFS 数据：{agencies}</translation>
+    </message>
+    <message>
+      <source>GTFS feeds and OSM files</source>
+      <translation>GTFS 数据和 OSM 文件</translation>
+    </message>
+    <message>
+      <source>GTFS: days for which the feed is valid</source>
+      <translation>GTFS：有效天数</translation>
+    </message>
+    <message>
+      <source>GTFS: first day (today if unset)</source>
+      <translation>GTFS：起始日期（留空则为今天）</translation>
+    </message>
+    <message>
+      <source>GTFS: name of the agency</source>
+      <translation>GTFS：运营机构名称</translation>
+    </message>
+    <message>
+      <source>GTFS: riders may board between stops</source>
+      <translation>GTFS：允许站间招手上车</translation>
+    </message>
+    <message>
+      <source>GTFS: time zone (guessed if unset)</source>
+      <translation>GTFS：时区（留空则自动推测）</translation>
+    </message>
+    <message>
+      <source>GTFS: web address of the agency</source>
+      <translation>GTFS：运营机构网址</translation>
+    </message>
+    <message>
+      <source>Gap to the best</source>
+      <translation>与最优解的差距</translation>
     </message>
     <message>
       <source>Gaps closed between the ends of lines: {count}.</source>
@@ -852,8 +1052,12 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>带样式的 GeoPackage…</translation>
     </message>
     <message>
-      <source>Give a roads layer with POI layers or tables, or an OSM file, which brings its own POIs and turn restrictions. Click the depot on the map and set the budget. Only the paper method runs without a budget, and its routes may not return.</source>
-      <translation>请提供道路图层及兴趣点图层或表格，或提供自带兴趣点和转向限制的 OSM 文件。在地图上点选场站并设置预算。只有论文方法可不设预算，其线路可能不返回场站。</translation>
+      <source>Give a roads layer with POI layers or tables, or an OSM file, which brings its own POIs and turn restrictions. Set the depot and one budget: a length, a run time or a number of buses. A far terminal makes it a line. Only the paper method runs without a budget.</source>
+      <translation>请提供道路图层及兴趣点图层或表格，或提供自带兴趣点和转向限制的 OSM 文件。设置场站和一种预算：长度、运行时间或配车数。设置终点站则规划非环线。只有论文方法可不设预算。</translation>
+    </message>
+    <message>
+      <source>Give a route, its laps, the use per km and stations with a price field. Or give no route, and a table of the stations in driving order, with their price and the use to the next one.</source>
+      <translation>请提供线路、圈数、每公里消耗量和带价格字段的补能站。也可不提供线路，而提供按行驶顺序排列的补能站表，含价格和到下一站的消耗量。</translation>
     </message>
     <message>
       <source>Give distances of 0 or more, with a row and a column for the depot and each booking.</source>
@@ -888,6 +1092,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>请给出车辆每公里的消耗量。</translation>
     </message>
     <message>
+      <source>Gives any bus line the figures of a designed route, and marks each illegal move on it.</source>
+      <translation>为任意公交线路计算与设计线路相同的指标，并标出其中每处违规行驶。</translation>
+    </message>
+    <message>
       <source>Going by its name, every place was taken as "{category}".</source>
       <translation>根据其名称，所有兴趣点都视为“{category}”。</translation>
     </message>
@@ -898,6 +1106,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Guessed: {field}</source>
       <translation>自动识别：{field}</translation>
+    </message>
+    <message>
+      <source>Headway (min)</source>
+      <translation>发车间隔（分钟）</translation>
     </message>
     <message>
       <source>Height (m)</source>
@@ -912,12 +1124,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>医院</translation>
     </message>
     <message>
-      <source>Hospitals served</source>
-      <translation>覆盖的医院</translation>
+      <source>Hospitals along the line</source>
+      <translation>沿线医院</translation>
     </message>
     <message>
       <source>Hospitals within that walk</source>
       <translation>步行范围内的医院</translation>
+    </message>
+    <message>
+      <source>Hour at which service ends (25 is 01:00)</source>
+      <translation>收班时间（时，25 表示次日 01:00）</translation>
+    </message>
+    <message>
+      <source>Hour at which service starts</source>
+      <translation>首班时间（时）</translation>
     </message>
     <message>
       <source>How far one step moves a Q-value.</source>
@@ -1040,6 +1260,18 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>车道数</translation>
     </message>
     <message>
+      <source>Lap</source>
+      <translation>圈次</translation>
+    </message>
+    <message>
+      <source>Laps</source>
+      <translation>圈数</translation>
+    </message>
+    <message>
+      <source>Latest time field</source>
+      <translation>最晚时间字段</translation>
+    </message>
+    <message>
       <source>Latitude and longitude, or x and y, seem to be swapped in one of them. Swap them back.</source>
       <translation>其中之一的经纬度（或 x 与 y）似乎写反了。请对调。</translation>
     </message>
@@ -1112,8 +1344,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>正在学习：{scheme}</translation>
     </message>
     <message>
+      <source>Least layover, as a share of the run time</source>
+      <translation>最短停站休整时间占运行时间的比例</translation>
+    </message>
+    <message>
+      <source>Least level at the end</source>
+      <translation>期末最低余量</translation>
+    </message>
+    <message>
       <source>Leave these places out</source>
       <translation>移除这些兴趣点</translation>
+    </message>
+    <message>
+      <source>Leaves</source>
+      <translation>出发</translation>
     </message>
     <message>
       <source>Leaves the roads.</source>
@@ -1148,8 +1392,24 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>余量（{unit}）</translation>
     </message>
     <message>
+      <source>Level at the end</source>
+      <translation>期末余量</translation>
+    </message>
+    <message>
+      <source>Level at the start (full if unset)</source>
+      <translation>初始余量（留空则为满箱）</translation>
+    </message>
+    <message>
+      <source>Level before</source>
+      <translation>补能前余量</translation>
+    </message>
+    <message>
       <source>Level field, for bridges and tunnels</source>
       <translation>层级字段（用于桥梁和隧道）</translation>
+    </message>
+    <message>
+      <source>Line</source>
+      <translation>线路</translation>
     </message>
     <message>
       <source>Line {number}</source>
@@ -1180,12 +1440,24 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>字段“{field}”对公交封闭的线：{closed} 条；开放的线：{opened} 条。</translation>
     </message>
     <message>
+      <source>Lines to score</source>
+      <translation>要评分的线路</translation>
+    </message>
+    <message>
       <source>Lines with illegal moves, which are marked on the map: {count}.</source>
       <translation>含违规行驶的线路（已在地图上标出）：{count} 条。</translation>
     </message>
     <message>
       <source>Local</source>
       <translation>支路</translation>
+    </message>
+    <message>
+      <source>Longest tour (min)</source>
+      <translation>最长行程（分钟）</translation>
+    </message>
+    <message>
+      <source>Longest walk to a stop (m)</source>
+      <translation>最大到站步行距离（米）</translation>
     </message>
     <message>
       <source>Made with Cruise Planner {version}.</source>
@@ -1198,6 +1470,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Map</source>
       <translation>地图</translation>
+    </message>
+    <message>
+      <source>Map as an image</source>
+      <translation>地图图像</translation>
     </message>
     <message>
       <source>Map data (Overpass)</source>
@@ -1248,6 +1524,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>小型公交车</translation>
     </message>
     <message>
+      <source>Minimise</source>
+      <translation>最小化目标</translation>
+    </message>
+    <message>
+      <source>Minimum purchase</source>
+      <translation>最小购买量</translation>
+    </message>
+    <message>
       <source>Missed: {count}</source>
       <translation>未覆盖：{count}</translation>
     </message>
@@ -1272,12 +1556,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>必经点 {number}</translation>
     </message>
     <message>
+      <source>Must-visit points</source>
+      <translation>必经点</translation>
+    </message>
+    <message>
       <source>N</source>
       <translation>北</translation>
     </message>
     <message>
       <source>Name</source>
       <translation>名称</translation>
+    </message>
+    <message>
+      <source>Name at least one file to write, such as a report or a GTFS feed.</source>
+      <translation>请至少指定一个输出文件，如报告或 GTFS 数据。</translation>
     </message>
     <message>
       <source>Near miss</source>
@@ -1352,6 +1644,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>没有道路等级字段：所有线都视为支路。</translation>
     </message>
     <message>
+      <source>No room to turn round</source>
+      <translation>无掉头空间</translation>
+    </message>
+    <message>
       <source>No routes yet. Plan some, or open a saved plan.</source>
       <translation>还没有线路。请先规划，或打开已保存的规划。</translation>
     </message>
@@ -1396,6 +1692,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>标准</translation>
     </message>
     <message>
+      <source>Not served</source>
+      <translation>未服务</translation>
+    </message>
+    <message>
       <source>Not served: {booking} has no position. Add its coordinates.</source>
       <translation>未服务：{booking} 没有位置。请补充坐标。</translation>
     </message>
@@ -1436,6 +1736,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>无需购买。</translation>
     </message>
     <message>
+      <source>Number</source>
+      <translation>编号</translation>
+    </message>
+    <message>
+      <source>Numbers of the routes for GTFS and GPX (all if unset)</source>
+      <translation>导出为 GTFS 和 GPX 的线路编号（留空则为全部）</translation>
+    </message>
+    <message>
       <source>OK</source>
       <translation>确定</translation>
     </message>
@@ -1446,6 +1754,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>OSM files</source>
       <translation>OSM 文件</translation>
+    </message>
+    <message>
+      <source>Observed speed, stops included (km/h)</source>
+      <translation>实测运送速度，含停站（公里/小时）</translation>
+    </message>
+    <message>
+      <source>Off the road</source>
+      <translation>偏离道路</translation>
     </message>
     <message>
       <source>On {street}, {distance} from your click.</source>
@@ -1540,16 +1856,36 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>或选择道路图层或文件</translation>
     </message>
     <message>
+      <source>Or the longest run time (min)</source>
+      <translation>或最长运行时间（分钟）</translation>
+    </message>
+    <message>
+      <source>Or the number of buses that keep the headway</source>
+      <translation>或维持发车间隔的配车数</translation>
+    </message>
+    <message>
+      <source>Other budgets</source>
+      <translation>其他预算</translation>
+    </message>
+    <message>
       <source>Other places</source>
       <translation>其他兴趣点</translation>
+    </message>
+    <message>
+      <source>Over a size or weight limit</source>
+      <translation>超出尺寸或重量限制</translation>
+    </message>
+    <message>
+      <source>Overlap with today's line</source>
+      <translation>与现状线路的重合率</translation>
     </message>
     <message>
       <source>Overlap with today's line (%)</source>
       <translation>与现状线路的重合率（%）</translation>
     </message>
     <message>
-      <source>Overwrite an earlier result in the file</source>
-      <translation>覆盖文件中已有的结果</translation>
+      <source>Overwrite earlier results</source>
+      <translation>覆盖已有结果</translation>
     </message>
     <message>
       <source>Own size</source>
@@ -1572,8 +1908,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>兴趣点</translation>
     </message>
     <message>
+      <source>POIs along the line</source>
+      <translation>沿线兴趣点</translation>
+    </message>
+    <message>
       <source>POIs along the line, as the crow flies</source>
       <translation>沿线兴趣点（直线距离）</translation>
+    </message>
+    <message>
+      <source>POIs in a walk</source>
+      <translation>步行范围内的兴趣点</translation>
     </message>
     <message>
       <source>POIs newly served</source>
@@ -1588,12 +1932,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>每增加一公里新增的兴趣点</translation>
     </message>
     <message>
-      <source>POIs reached</source>
-      <translation>覆盖的兴趣点</translation>
-    </message>
-    <message>
       <source>POIs within a {walk_m:g} m walk of a stop</source>
       <translation>站点步行 {walk_m:g} 米内的兴趣点</translation>
+    </message>
+    <message>
+      <source>Passed</source>
+      <translation>途经</translation>
+    </message>
+    <message>
+      <source>Passenger count field</source>
+      <translation>乘客数字段</translation>
+    </message>
+    <message>
+      <source>Passengers</source>
+      <translation>乘客数</translation>
     </message>
     <message>
       <source>Passes a barrier, or a size limit, that stops this vehicle.</source>
@@ -1660,12 +2012,24 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>重新规划</translation>
     </message>
     <message>
-      <source>Plan bus loops</source>
-      <translation>规划公交环线</translation>
+      <source>Plan booked pickups</source>
+      <translation>规划预约接送</translation>
+    </message>
+    <message>
+      <source>Plan bus routes</source>
+      <translation>规划公交线路</translation>
+    </message>
+    <message>
+      <source>Plan refuelling</source>
+      <translation>规划补能</translation>
     </message>
     <message>
       <source>Plan routes</source>
       <translation>规划线路</translation>
+    </message>
+    <message>
+      <source>Planned routes (to drive to and back from)</source>
+      <translation>已规划的线路（用于出场和回场）</translation>
     </message>
     <message>
       <source>Planning routes</source>
@@ -1678,6 +2042,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Plans one loop per scheme from the depot. Each is legal for a bus, lap after lap.</source>
       <translation>从场站出发，为每个方案规划一条环线。每条线路都可由公交车一圈接一圈地合法行驶。</translation>
+    </message>
+    <message>
+      <source>Plans the shortest tours that bring booked passengers to the depot within the seats.</source>
+      <translation>在座位数限制内，规划把预约乘客送到场站的最短行程。</translation>
     </message>
     <message>
       <source>Playing expert episodes</source>
@@ -1698,6 +2066,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Positions were converted from {datum}.</source>
       <translation>坐标已从 {datum} 转换。</translation>
+    </message>
+    <message>
+      <source>Price</source>
+      <translation>价格</translation>
+    </message>
+    <message>
+      <source>Price field</source>
+      <translation>价格字段</translation>
     </message>
     <message>
       <source>Problem</source>
@@ -1730,6 +2106,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Purchase</source>
       <translation>购买</translation>
+    </message>
+    <message>
+      <source>Purchases</source>
+      <translation>购买次数</translation>
     </message>
     <message>
       <source>Put the depot here</source>
@@ -1832,8 +2212,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>重复长度</translation>
     </message>
     <message>
+      <source>Report</source>
+      <translation>报告</translation>
+    </message>
+    <message>
       <source>Reserve</source>
       <translation>安全余量</translation>
+    </message>
+    <message>
+      <source>Reserve (a tenth of the size if unset)</source>
+      <translation>安全余量（留空则为容量的十分之一）</translation>
     </message>
     <message>
       <source>Residential and other small streets.</source>
@@ -1842,6 +2230,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Restore the defaults</source>
       <translation>恢复默认值</translation>
+    </message>
+    <message>
+      <source>Returns</source>
+      <translation>返回</translation>
     </message>
     <message>
       <source>Returns to the depot</source>
@@ -1956,6 +2348,18 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>线路</translation>
     </message>
     <message>
+      <source>Route (none for a table of uses)</source>
+      <translation>线路（使用消耗量表时留空）</translation>
+    </message>
+    <message>
+      <source>Route number (all if unset)</source>
+      <translation>线路编号（留空则为全部）</translation>
+    </message>
+    <message>
+      <source>Route number, if there are several</source>
+      <translation>线路编号（有多条时填写）</translation>
+    </message>
+    <message>
       <source>Route {number} ({scheme})</source>
       <translation>线路 {number}（{scheme}）</translation>
     </message>
@@ -1980,8 +2384,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>线路 {route} 的起点或终点就是停车场。</translation>
     </message>
     <message>
+      <source>Routes</source>
+      <translation>线路</translation>
+    </message>
+    <message>
       <source>Routes keep off roads whose limits the vehicle exceeds.</source>
       <translation>线路会避开车辆超限的道路。</translation>
+    </message>
+    <message>
+      <source>Routes per scheme, which complement each other</source>
+      <translation>每个方案的线路数（各线路互为补充）</translation>
     </message>
     <message>
       <source>Rows without a position skipped: {count}.</source>
@@ -2052,6 +2464,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>已保存为 {file}。</translation>
     </message>
     <message>
+      <source>Saved plan</source>
+      <translation>已保存的规划</translation>
+    </message>
+    <message>
       <source>Saving</source>
       <translation>正在保存</translation>
     </message>
@@ -2062,10 +2478,6 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Say more under Fields and options.</source>
       <translation>可在“字段与选项”中指定。</translation>
-    </message>
-    <message>
-      <source>Scheme</source>
-      <translation>方案</translation>
     </message>
     <message>
       <source>Scheme files, one per line</source>
@@ -2080,6 +2492,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>方案 (*.toml)</translation>
     </message>
     <message>
+      <source>Schemes (demand if unset)</source>
+      <translation>奖励方案（留空则为 demand）</translation>
+    </message>
+    <message>
       <source>Schemes (the method's own three if unset)</source>
       <translation>奖励方案（留空则用该方法自带的三个）</translation>
     </message>
@@ -2088,8 +2504,8 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>学校</translation>
     </message>
     <message>
-      <source>Schools served</source>
-      <translation>覆盖的学校</translation>
+      <source>Schools along the line</source>
+      <translation>沿线学校</translation>
     </message>
     <message>
       <source>Schools within that walk</source>
@@ -2098,6 +2514,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Score</source>
       <translation>得分</translation>
+    </message>
+    <message>
+      <source>Score bus lines</source>
+      <translation>公交线路评分</translation>
     </message>
     <message>
       <source>Score of the learned route</source>
@@ -2110,6 +2530,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Search effort</source>
       <translation>搜索强度</translation>
+    </message>
+    <message>
+      <source>Seats</source>
+      <translation>座位数</translation>
     </message>
     <message>
       <source>Secondary</source>
@@ -2130,6 +2554,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Self-crossings</source>
       <translation>自相交</translation>
+    </message>
+    <message>
+      <source>Served</source>
+      <translation>已服务</translation>
     </message>
     <message>
       <source>Served, of all that the budget could reach. Point at a figure to see which are missed.</source>
@@ -2160,6 +2588,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>贪婪选择比例</translation>
     </message>
     <message>
+      <source>Share of its weight that a POI already served loses</source>
+      <translation>已被覆盖的兴趣点的权重折减比例</translation>
+    </message>
+    <message>
       <source>Share of the route's length.</source>
       <translation>占线路长度的比例。</translation>
     </message>
@@ -2177,6 +2609,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     </message>
     <message>
       <source>Shortfall</source>
+      <translation>缺口</translation>
+    </message>
+    <message>
+      <source>Shortfalls</source>
       <translation>缺口</translation>
     </message>
     <message>
@@ -2224,8 +2660,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>起点</translation>
     </message>
     <message>
+      <source>Start and end</source>
+      <translation>起点和终点</translation>
+    </message>
+    <message>
       <source>Start on {street}</source>
       <translation>从{street}出发</translation>
+    </message>
+    <message>
+      <source>Start, or the garage</source>
+      <translation>起点或停车场</translation>
+    </message>
+    <message>
+      <source>Station</source>
+      <translation>补能站</translation>
     </message>
     <message>
       <source>Station passed</source>
@@ -2240,8 +2688,12 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>车站</translation>
     </message>
     <message>
-      <source>Stations served</source>
-      <translation>覆盖的车站</translation>
+      <source>Stations (with prices, or a table of uses and prices)</source>
+      <translation>补能站（带价格，或消耗量与价格表）</translation>
+    </message>
+    <message>
+      <source>Stations along the line</source>
+      <translation>沿线车站</translation>
     </message>
     <message>
       <source>Stations too far from the route: {names}.</source>
@@ -2262,6 +2714,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Stop</source>
       <translation>站点</translation>
+    </message>
+    <message>
+      <source>Stop spacing (m)</source>
+      <translation>站距（米）</translation>
     </message>
     <message>
       <source>Stop the work.</source>
@@ -2300,6 +2756,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>街道</translation>
     </message>
     <message>
+      <source>Streets and turns</source>
+      <translation>街道与转向</translation>
+    </message>
+    <message>
       <source>Stretches drawn twice and kept once: {count}.</source>
       <translation>重复绘制、只保留一次的路段：{count} 处。</translation>
     </message>
@@ -2320,6 +2780,18 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>带有无法解析标签的道路已封闭：{tags}。</translation>
     </message>
     <message>
+      <source>Tank levels</source>
+      <translation>余量变化</translation>
+    </message>
+    <message>
+      <source>Tank or battery size</source>
+      <translation>油箱或电池容量</translation>
+    </message>
+    <message>
+      <source>Terminal</source>
+      <translation>终点站</translation>
+    </message>
+    <message>
       <source>Text encoding of the POI files</source>
       <translation>兴趣点文件的文本编码</translation>
     </message>
@@ -2338,10 +2810,6 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>The GTFS feed {file} lacks {name}. Download the whole feed again.</source>
       <translation>GTFS 数据 {file} 缺少 {name}。请重新下载完整数据。</translation>
-    </message>
-    <message>
-      <source>The POI settings apply to POI layers or files, and none is given. Add one.</source>
-      <translation>兴趣点设置只适用于兴趣点图层或文件，但未提供。请添加一个。</translation>
     </message>
     <message>
       <source>The Python package {package} does not load ({error}).</source>
@@ -2394,6 +2862,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>The bus can turn here</source>
       <translation>公交车可在此掉头</translation>
+    </message>
+    <message>
+      <source>The bus can turn where the lines start</source>
+      <translation>公交车可在线路起点掉头</translation>
     </message>
     <message>
       <source>The bus is {length_m:g} m long, {width_m:g} m wide and {height_m:g} m high, at {weight_t:g} t.</source>
@@ -2602,6 +3074,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>The lines are not split at junctions, so each crossing is assumed to be one. Mark flyovers in a bridge, tunnel or level field.</source>
       <translation>线未在交叉口处打断，因此每个相交处都视为交叉口。请用桥梁、隧道或层级字段标出立交。</translation>
+    </message>
+    <message>
+      <source>The lines may be drawn, or come from a saved plan, a GTFS feed or the bus routes of an OSM file. Pick some by name or number, with commas between them, or score them all.</source>
+      <translation>线路可以手工绘制，也可来自已保存的规划、GTFS 数据或 OSM 文件中的公交线路。可按名称或编号选取（以逗号分隔），也可全部评分。</translation>
     </message>
     <message>
       <source>The longest route that you would accept.</source>
@@ -3028,6 +3504,22 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>时间（分钟）</translation>
     </message>
     <message>
+      <source>Time at each call (s)</source>
+      <translation>每次停靠时间（秒）</translation>
+    </message>
+    <message>
+      <source>Time at each stop (s)</source>
+      <translation>每站停靠时间（秒）</translation>
+    </message>
+    <message>
+      <source>Time of day that POIs are weighted for</source>
+      <translation>兴趣点加权所针对的时段</translation>
+    </message>
+    <message>
+      <source>Time window field</source>
+      <translation>时间窗字段</translation>
+    </message>
+    <message>
       <source>Time windows were read from "{field}"; a lone time allows {minutes} min of delay.</source>
       <translation>时间窗读取自“{field}”；只给一个时刻时允许延误 {minutes} 分钟。</translation>
     </message>
@@ -3036,12 +3528,28 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>时间窗读取自：{fields}。</translation>
     </message>
     <message>
+      <source>Title of the report</source>
+      <translation>报告标题</translation>
+    </message>
+    <message>
+      <source>To ban a turn, zoom in and right-click its junction</source>
+      <translation>要禁止转向，请放大地图并右键点击交叉口</translation>
+    </message>
+    <message>
       <source>To check on site</source>
       <translation>需现场核查</translation>
     </message>
     <message>
       <source>To the kerb side: right where traffic keeps right.</source>
       <translation>转向路缘一侧：靠右行驶时即右转。</translation>
+    </message>
+    <message>
+      <source>Today's line</source>
+      <translation>现状线路</translation>
+    </message>
+    <message>
+      <source>Too far, or no price</source>
+      <translation>过远或没有价格</translation>
     </message>
     <message>
       <source>Tour {number}</source>
@@ -3066,6 +3574,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Traffic keeps right</source>
       <translation>车辆靠右行驶</translation>
+    </message>
+    <message>
+      <source>Trained weights, for the learned method</source>
+      <translation>训练好的权重（用于学习方法）</translation>
     </message>
     <message>
       <source>Training</source>
@@ -3102,6 +3614,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Turn right</source>
       <translation>右转</translation>
+    </message>
+    <message>
+      <source>Turn too sharp</source>
+      <translation>转弯过急</translation>
     </message>
     <message>
       <source>Turns</source>
@@ -3156,6 +3672,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>撤销此修改</translation>
     </message>
     <message>
+      <source>Unit of every amount and price</source>
+      <translation>所有数量和价格的计量单位</translation>
+    </message>
+    <message>
       <source>Unit of the speed field</source>
       <translation>限速字段的单位</translation>
     </message>
@@ -3186,6 +3706,18 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Unknown: taken as local</source>
       <translation>未知：视为支路</translation>
+    </message>
+    <message>
+      <source>Updates of the weights</source>
+      <translation>权重更新次数</translation>
+    </message>
+    <message>
+      <source>Upper bound on the score</source>
+      <translation>得分上界</translation>
+    </message>
+    <message>
+      <source>Use per km</source>
+      <translation>每公里消耗量</translation>
     </message>
     <message>
       <source>Use these settings</source>
@@ -3228,6 +3760,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>车宽（米）</translation>
     </message>
     <message>
+      <source>Visit them in the order given</source>
+      <translation>按给定顺序经过</translation>
+    </message>
+    <message>
       <source>Waiting to try the server again</source>
       <translation>正在等待重试服务器</translation>
     </message>
@@ -3250,6 +3786,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Weight field</source>
       <translation>权重字段</translation>
+    </message>
+    <message>
+      <source>Weight in a walk</source>
+      <translation>步行范围内的权重</translation>
     </message>
     <message>
       <source>Weight of places</source>
@@ -3332,6 +3872,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>正在计算奖励</translation>
     </message>
     <message>
+      <source>Writes a saved plan as a report, a spreadsheet, a GTFS feed, GPX or a map, without planning again. Paths and pickups give GPX, and a refuelling plan gives its chart.</source>
+      <translation>将已保存的规划导出为报告、电子表格、GTFS 数据、GPX 或地图，无需重新规划。路径和接送规划可导出 GPX，补能规划可导出其图表。</translation>
+    </message>
+    <message>
+      <source>Wrong way</source>
+      <translation>逆行</translation>
+    </message>
+    <message>
       <source>a block of data is incomplete</source>
       <translation>有数据块不完整</translation>
     </message>
@@ -3368,6 +3916,26 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>公交通行</translation>
     </message>
     <message>
+      <source>bus,booking,pickup,tour,on demand,VRP</source>
+      <translation>公交,预约,接送,行程,需求响应,VRP</translation>
+    </message>
+    <message>
+      <source>bus,export,GTFS,report,spreadsheet,GPX</source>
+      <translation>公交,导出,GTFS,报告,电子表格,GPX</translation>
+    </message>
+    <message>
+      <source>bus,fuel,charging,station,price,tank</source>
+      <translation>公交,加油,充电,补能站,价格,油箱</translation>
+    </message>
+    <message>
+      <source>bus,line,score,GTFS,match,illegal</source>
+      <translation>公交,线路,评分,GTFS,匹配,违规</translation>
+    </message>
+    <message>
+      <source>bus,path,shortest,diversion,garage,Dijkstra</source>
+      <translation>公交,路径,最短,绕行,停车场,Dijkstra</translation>
+    </message>
+    <message>
       <source>bus,road,network,topology,one-way</source>
       <translation>公交,道路,路网,拓扑,单行</translation>
     </message>
@@ -3378,6 +3946,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>en</source>
       <translation>zh-Hans</translation>
+    </message>
+    <message>
+      <source>exact</source>
+      <translation>精确</translation>
     </message>
     <message>
       <source>fast main roads first</source>
@@ -3652,6 +4224,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>{bounds} 不是一个区域。请依次给出西、南、东、北边界，以度为单位。</translation>
     </message>
     <message>
+      <source>{budget:g} km</source>
+      <translation>{budget:g} 公里</translation>
+    </message>
+    <message>
+      <source>{budget:g} min</source>
+      <translation>{budget:g} 分钟</translation>
+    </message>
+    <message>
       <source>{file} already exists. Choose another name, or ask to overwrite it.</source>
       <translation>{file} 已存在。请换一个名称，或选择覆盖。</translation>
     </message>
@@ -3670,6 +4250,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>{file} and the roads do not overlap: the table has no coordinate system (CRS), and {x:.10g}, {y:.10g} on line {line} is not in degrees. Set the CRS of the places.</source>
       <translation>{file} 与道路不重叠：表格没有坐标系，且第 {line} 行的 {x:.10g}, {y:.10g} 不是经纬度。请设置兴趣点的坐标系。</translation>
+    </message>
+    <message>
+      <source>{file} cannot be made from the result of {command}. Leave it out.</source>
+      <translation>无法由 {command} 的结果生成 {file}。请将其去掉。</translation>
     </message>
     <message>
       <source>{file} cannot be opened ({cause}). Check its name and folder.</source>
@@ -3980,6 +4564,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>{file}：因不含线而跳过的要素：{count} 个。</translation>
     </message>
     <message>
+      <source>{file}: give either a layer of it or the names of lines. Or filter the layer.</source>
+      <translation>{file}：请在图层名和线路名称中只给出一种，或对图层进行筛选。</translation>
+    </message>
+    <message>
       <source>{file}: no booking can be served. {reasons}</source>
       <translation>{file}：没有可服务的预约。{reasons}</translation>
     </message>
@@ -4010,6 +4598,30 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>{file}: {note}</source>
       <translation>{file}：{note}</translation>
+    </message>
+    <message>
+      <source>{input}: CRS, if missing or wrong</source>
+      <translation>{input}：坐标系，缺失或有误时填写</translation>
+    </message>
+    <message>
+      <source>{input}: a GTFS feed or OSM file, in place of a layer</source>
+      <translation>{input}：GTFS 数据或 OSM 文件（代替图层）</translation>
+    </message>
+    <message>
+      <source>{input}: choose either a layer or a file.</source>
+      <translation>{input}：请在图层和文件中选择一种。</translation>
+    </message>
+    <message>
+      <source>{input}: datum (gcj02: Amap, bd09: Baidu)</source>
+      <translation>{input}：坐标基准（gcj02：高德，bd09：百度）</translation>
+    </message>
+    <message>
+      <source>{input}: only these names or numbers</source>
+      <translation>{input}：仅限这些名称或编号</translation>
+    </message>
+    <message>
+      <source>{input}: text encoding</source>
+      <translation>{input}：文本编码</translation>
     </message>
     <message>
       <source>{input}: the layer cannot be opened. Check its source.</source>
@@ -4128,8 +4740,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>{road} 的端点距 {other} {distance:.1f} 米，未与其连接。</translation>
     </message>
     <message>
+      <source>{route} (today)</source>
+      <translation>{route}（现状）</translation>
+    </message>
+    <message>
       <source>{route}, does not return</source>
       <translation>{route}，未返回场站</translation>
+    </message>
+    <message>
+      <source>{route}, opposite</source>
+      <translation>{route}，反向</translation>
     </message>
     <message>
       <source>{route}: it is the same as route {other}.</source>

@@ -31,6 +31,8 @@ class StreetMenu(QObject):
             submenu = menu.addMenu(tr("Ban a turn"))
             for turn in turns:
                 self._add_turn(submenu, turn)
+        else:
+            menu.addAction(tr("To ban a turn, zoom in and right-click its junction")).setEnabled(False)
 
     def _add_road(self, menu: QMenu, road: Any) -> None:
         name = street_name(road.name)
