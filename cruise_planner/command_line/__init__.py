@@ -1,1 +1,1 @@
-"""The commands of `cruise-planner`, one module each, and their terminal output."""
+"""The commands of `cruise-planner`, and their terminal output."""

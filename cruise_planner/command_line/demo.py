@@ -4,26 +4,31 @@ from argparse import Namespace
 from typing import Any
 
 from cruise_planner.command_line import arguments
-from cruise_planner.command_line.plan import plan_and_write
-from cruise_planner.flat_settings import network_request, plan_request, plan_settings
-from cruise_planner.request.plan_request import PlanRequest
+from cruise_planner.command_line.tools import run_tool
+from cruise_planner.flat_settings.setting import Setting
+from cruise_planner.flat_settings.tools import plan_tool
 from cruise_planner.sources.options import SAMPLE_TOWN
-from cruise_planner.sources.sample_town import SAMPLE_BUDGET_KM, SAMPLE_DEPOT, sample_scenery
+from cruise_planner.sources.sample_town import SAMPLE_BUDGET_KM, SAMPLE_DEPOT
 
 
 def add_to(commands: Any) -> None:
+    settings = _settings()
     parser = commands.add_parser(
         "demo",
         help="Plan on the built-in sample town",
         description=f"Plan on a made-up town, with a budget of {SAMPLE_BUDGET_KM:g} km unless you give one.",
+        usage=arguments.usage(settings),
     )
-    arguments.add_plan_choices(parser)
-    arguments.add_output(parser, "PLAN.gpkg")
-    arguments.add_settings(parser, [setting for setting in plan_settings() if setting.owner is PlanRequest])
-    parser.set_defaults(run=run, max_km=SAMPLE_BUDGET_KM)
+    arguments.add_settings(parser, settings)
+    parser.set_defaults(run=run)
 
 
 def run(options: Namespace) -> None:
-    network = network_request({}, {"data": SAMPLE_TOWN})
-    request = plan_request(vars(options), network, depot=SAMPLE_DEPOT, places=(), schemes=options.scheme)
-    plan_and_write(request, options, water=sample_scenery())
+    given = arguments.given_values(options, _settings())
+    if not given.keys() & {"max_km", "max_minutes", "buses"}:
+        given["max_km"] = SAMPLE_BUDGET_KM
+    run_tool(plan_tool(), given | {"roads": [arguments.pending_source(SAMPLE_TOWN)], "depot": SAMPLE_DEPOT})
+
+
+def _settings() -> list[Setting]:
+    return [s for s in plan_tool().settings if s.key not in ("roads", "depot") and s.describes != "roads"]

@@ -8,7 +8,7 @@ from typing import Any
 
 from cruise_planner.command_line import arguments, terminal
 from cruise_planner.errors import InputError
-from cruise_planner.flat_settings import parse_numbers
+from cruise_planner.flat_settings.parsing import parse_numbers
 from cruise_planner.outputs.whole_file import check_target, drafted, publish
 from cruise_planner.progress import Progress
 from cruise_planner.sources.download import (

@@ -4,7 +4,7 @@ import argparse
 import re
 from typing import Any, NoReturn
 
-from cruise_planner.command_line import check, demo, download, plan, scheme
+from cruise_planner.command_line import demo, download, scheme, tools, train_refuel
 from cruise_planner.errors import InputError
 from cruise_planner.version import __version__
 
@@ -26,6 +26,6 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.set_defaults(run=lambda _: parser.print_help())
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in (plan, demo, check, download, scheme):
+    for command in (tools, demo, train_refuel, download, scheme):
         command.add_to(commands)
     return parser

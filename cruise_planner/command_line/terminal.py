@@ -6,11 +6,10 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from cruise_planner.outputs.summary import summary_rows
+from cruise_planner.flat_settings.running import Outcome
+from cruise_planner.outputs.summary import summary_tables
 from cruise_planner.progress import Progress
-from cruise_planner.results.plan import Plan
 
 _BAR_CELLS = 24
 
@@ -45,9 +44,14 @@ def progress_bar() -> Iterator[Progress]:
         bar.draw("")
 
 
-def print_plan(plan: Plan, files: Iterable[Path]) -> None:
-    notes = ["", *(f"- {note}" for note in plan.notes)] if plan.notes else []
-    print_lines([*table_lines(summary_rows(plan)), *notes, "", *plan.credits, *(f"Wrote {f}" for f in files)])
+def print_outcome(outcome: Outcome) -> None:
+    plan = outcome.plan
+    blocks = [
+        *(map(table_lines, summary_tables(plan)) if plan else ()),
+        [f"- {note}" for note in outcome.notes],
+        [*(plan.credits if plan else ()), *(f"Wrote {path}" for path in outcome.files.values())],
+    ]
+    print_lines([line for block in blocks if block for line in ("", *block)][1:])
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -64,7 +68,7 @@ def table_lines(rows: list[list[str]]) -> list[str]:
     lines = []
     for name, *figures in [rows[0], ["-" * width for width in widths], *rows[1:]]:
         cells = (" " * (width - _width(cell)) + cell for cell, width in zip(figures, widths[1:], strict=True))
-        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *cells]))
+        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *cells]).rstrip())
     return lines
 
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +16,8 @@ import shapely
 from cruise_planner.arrays import Floats, Geometries
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
+from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.outputs.run_table import input_files
-from cruise_planner.outputs.styles import COLOURS
 from cruise_planner.outputs.whole_file import check_target, drafted, output_error, publish
 from cruise_planner.results.plan import Plan
 from cruise_planner.service.settings import ServiceSettings
@@ -66,11 +65,7 @@ class ExportedRoute:
     def lonlat(self, shapes: Any) -> Floats:
         """The vertices of shapes that are in the frame's metres."""
         if self.frame.is_local_grid:
-            message = tr(
-                "This export needs longitude and latitude, but the roads are on a local grid. "
-                "Plan on roads whose CRS is tied to the earth."
-            )
-            raise InputError(message, setting="output")
+            raise local_grid_error()
         return self.frame.restore_xy(shapely.get_coordinates(shapes), LONLAT)
 
 
@@ -78,23 +73,31 @@ def exported_routes(plan: Plan, route_ids: Collection[int] | None = None) -> lis
     if not len(plan.layers.get("routes", ())):
         raise InputError(tr("This plan holds no route to export."), setting="output")
     routes, crs = plan.routes, plan.routes.crs
-    known = routes["route_id"].tolist()
-    if route_ids is not None and not (len(route_ids) and set(route_ids) <= set(known)):
-        message = tr("Choose the routes to export from this plan's own: {routes}.")
-        raise InputError(message.format(routes=", ".join(map(str, known))), setting="route_ids")
+    check_route_ids(route_ids, routes["route_id"].tolist())
     if crs.is_engineering:
         frame = Frame(crs, crs)
     else:
         lon, lat = routes.iloc[:1].to_crs(LONLAT).get_coordinates().iloc[0]
         frame = Frame.centred_on(lon, lat, crs)
-    schemes = [plain_text(scheme) for scheme in routes.get("scheme", [""] * len(routes))]
-    exported = []
-    # With one route per scheme, these are the colours that the schemes have in QGIS.
-    for row, scheme, colour in zip(routes.to_dict("records"), schemes, cycle(COLOURS)):
-        name = plain_text(row.get("name")) or scheme or tr("Route")
-        if route_ids is None or row["route_id"] in route_ids:
-            exported.append(ExportedRoute(plan, row, name, colour, frame))
-    return exported
+    return [
+        ExportedRoute(plan, row, plain_text(look.label), look.colour, frame)
+        for row, look in zip(routes.to_dict("records"), looks_of(routes), strict=True)
+        if route_ids is None or look.route_id in route_ids
+    ]
+
+
+def check_route_ids(route_ids: Collection[int] | None, known: Collection[int]) -> None:
+    if route_ids is not None and not (len(route_ids) and set(route_ids) <= set(known)):
+        message = tr("Choose the routes to export from this plan's own: {routes}.")
+        raise InputError(message.format(routes=", ".join(map(str, known))), setting="route_ids")
+
+
+def local_grid_error() -> InputError:
+    message = tr(
+        "This export needs longitude and latitude, but the roads are on a local grid. "
+        "Plan on roads whose CRS is tied to the earth."
+    )
+    return InputError(message, setting="output")
 
 
 def service_of(plan: Plan) -> ServiceSettings:

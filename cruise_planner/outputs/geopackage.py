@@ -13,8 +13,9 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs import package_tables as tables
+from cruise_planner.outputs.layer_names import EMPTY_SHAPES, layers_for
 from cruise_planner.outputs.run_table import RUN, Run, input_files, read_run, run_table
-from cruise_planner.outputs.styles import EMPTY_SHAPES, layer_styles
+from cruise_planner.outputs.styles import layer_styles
 from cruise_planner.outputs.whole_file import (
     check_target,
     drafted,
@@ -24,18 +25,22 @@ from cruise_planner.outputs.whole_file import (
     write_failed,
 )
 from cruise_planner.progress import UNWATCHED, Progress
-from cruise_planner.request.plan_request import NetworkRequest, PlanRequest
+from cruise_planner.request.plan_request import NetworkRequest
 from cruise_planner.request.record import to_record
+from cruise_planner.request.refuel_request import RefuelRequest
 from cruise_planner.results.plan import Plan
 
 _BATCH_ROWS = 2_500  # GDAL holds the GIL for a whole call
 _FILE_ERRORS = (DataLayerError, DataSourceError, sqlite3.Error)
 
 
-def check_output(path: str | Path, *, overwrite: bool, request: NetworkRequest | None = None) -> None:
+def check_output(
+    path: str | Path, *, overwrite: bool, request: NetworkRequest | RefuelRequest | None = None
+) -> None:
     """Call before the search. With the request, it also guards the inputs and layers of the same name."""
-    layers = EMPTY_SHAPES.keys() - {"problems"} if isinstance(request, PlanRequest) else {"problems"}
-    _check(Path(path), overwrite, to_record(request) if request else {}, layers if request else ())
+    _check(
+        Path(path), overwrite, to_record(request) if request else {}, layers_for(request) if request else ()
+    )
 
 
 def write_plan(

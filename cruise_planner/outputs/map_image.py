@@ -1,4 +1,4 @@
-"""A plan as a picture: one panel per scheme, all at the same scale."""
+"""A plan as a picture: one panel per scheme and one for today's lines, all at the same scale."""
 
 import math
 import warnings
@@ -17,6 +17,7 @@ from shapely.affinity import rotate
 from cruise_planner.arrays import Floats
 from cruise_planner.language import tr
 from cruise_planner.outputs import styles
+from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.outputs.run_table import input_files
 from cruise_planner.outputs.whole_file import check_target, drafted, output_error, publish
 from cruise_planner.results.plan import Plan
@@ -79,23 +80,30 @@ class _Sheet:
         self.figure = self._lay_out(_PANEL_IN * aspect)
 
     def _lay_out(self, height_in: float) -> Figure:
-        colours = styles.scheme_colours(self.plan.routes["scheme"])
-        columns, rows = min(len(colours), _COLUMNS), math.ceil(len(colours) / _COLUMNS)
+        looks = looks_of(self.plan.routes)
+        drawn = self.plan.routes.assign(colour=[look.colour for look in looks])
+        is_today = np.array([look.role == "today" for look in looks])
+        panels = list(drawn[~is_today].groupby("scheme", sort=False))
+        panels += [(tr("Today's line"), drawn[is_today])] if is_today.any() else []
+        columns, rows = min(len(panels), _COLUMNS), math.ceil(len(panels) / _COLUMNS)
         size = np.array([columns * (_PANEL_IN + _GAP_IN) + _GAP_IN, rows * (height_in + _HEAD_IN) + _FOOT_IN])
         figure = Figure(figsize=size, facecolor="white")
-        for at, (scheme, colour) in enumerate(colours.items()):
+        for at, (title, routes) in enumerate(panels):
             row, column = divmod(at, columns)
             left = _GAP_IN + column * (_PANEL_IN + _GAP_IN)
             bottom = size[1] - (row + 1) * (height_in + _HEAD_IN)
             axes = figure.add_axes(np.array([left, bottom, _PANEL_IN, height_in]) / np.tile(size, 2))
-            routes = self.plan.routes[self.plan.routes["scheme"] == scheme]
+            colour, reached = routes["colour"].iloc[0], self._reached(routes)
             self._draw_backdrop(axes)
-            self._draw_places(axes, routes, colour)
-            self._draw_routes(axes, routes, colour)
+            self._draw_places(axes, reached, colour)
+            for shade, alike in routes.groupby("colour", sort=False):
+                self._draw_routes(axes, alike, shade)
             self._draw_scale(axes)
-            _write_heading(axes, routes.iloc[0], colour)
+            _write_heading(axes, title, routes, len(reached), colour)
         stops = [tr("○ Stop")] if "stops" in self.plan.layers else []
-        footer = "    ".join([tr("★ Depot"), *stops, tr("Coloured dots: POIs reached"), *self.plan.credits])
+        footer = "    ".join(
+            [tr("★ Depot"), *stops, tr("Coloured dots: POIs within a walk of a stop"), *self.plan.credits]
+        )
         figure.text(_GAP_IN / size[0], 0.17 / size[1], footer, size=8, color=_MUTED, va="center", wrap=True)
         return figure
 
@@ -111,11 +119,16 @@ class _Sheet:
                 LineCollection(lines, colors=styles.STREET_COLOUR, linewidths=width, zorder=1)
             )
 
-    def _draw_places(self, axes: Any, routes: gpd.GeoDataFrame, colour: str) -> None:
+    def _reached(self, routes: gpd.GeoDataFrame) -> set[int]:
+        if (pairs := self.plan.layers.get("route_places")) is None:
+            return set()
+        return set(pairs["place_id"][pairs["route_id"].isin(routes["route_id"]) & pairs["within_walk"]])
+
+    def _draw_places(self, axes: Any, place_ids: set[int], colour: str) -> None:
         if not self.plan.layers.keys() >= {"places", "route_places"}:
             return
-        places, pairs = self.plan.layers["places"], self.plan.layers["route_places"]
-        reached = places["place_id"].isin(pairs.loc[pairs["route_id"].isin(routes["route_id"]), "place_id"])
+        places = self.plan.layers["places"]
+        reached = places["place_id"].isin(place_ids)
         size = float(np.clip(8_000 / max(len(places), 1), 1.6, 9))
         for rows, shade, alpha in ((places[~reached], "#8a9097", 0.4), (places[reached], colour, 0.5)):
             axes.scatter(*self._points(rows).T, s=size, color=shade, alpha=alpha, linewidths=0, zorder=2)
@@ -134,6 +147,8 @@ class _Sheet:
         if (stops := self.plan.layers.get("stops")) is not None:
             xy = self._points(stops[stops["route_id"].isin(routes["route_id"])])
             axes.scatter(*xy.T, s=13, color="white", edgecolors=colour, linewidths=1, zorder=4)
+        if (terminal := self.plan.layers.get("terminal")) is not None:
+            axes.scatter(*self._points(terminal).T, s=70, color=styles.INK, marker="s", ec="white", zorder=6)
         if (depot := self.plan.layers.get("depot")) is not None:
             axes.scatter(*self._points(depot).T, s=170, color=styles.INK, edgecolors="white", zorder=6)
             axes.scatter(*self._points(depot).T, s=85, color="white", marker="*", linewidths=0, zorder=7)
@@ -155,11 +170,12 @@ class _Sheet:
         return xy
 
 
-def _write_heading(axes: Any, route: Any, colour: str) -> None:
-    turns = route["left_turns"] + route["right_turns"] + route["u_turns"]
+def _write_heading(axes: Any, title: str, routes: gpd.GeoDataFrame, pois: int, colour: str) -> None:
+    """Of all the panel's routes together."""
+    turns = routes[["left_turns", "right_turns", "u_turns"]].to_numpy().sum()
     figures = tr("{km:.1f} km    POIs: {pois:,}    Turns: {turns}    Method: {method}").format(
-        km=route["length_m"] / 1000, pois=route["pois"], turns=turns, method=route["method"]
+        km=routes["length_m"].sum() / 1000, pois=pois, turns=turns, method=routes["method"].iloc[0]
     )
     above = {"xy": (0, 1), "xycoords": "axes fraction", "textcoords": "offset points"}
-    axes.annotate(route["scheme"], xytext=(0, 22), size=14, weight="bold", color=colour, **above)
+    axes.annotate(title, xytext=(0, 22), size=14, weight="bold", color=colour, **above)
     axes.annotate(figures, xytext=(0, 7), size=9.5, color=_MUTED, **above)

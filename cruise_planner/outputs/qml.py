@@ -18,16 +18,17 @@ def literal(text: str) -> str:
     return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'"
 
 
-def stroke(colour: str, width: float, *, offset: float = 0.0, dashed: bool = False) -> str:
+def stroke(colour: str, width: float, *, offset: float = 0.0, dashes: str = "") -> str:
+    """`dashes` are the lengths of dash and gap, as in "2;1"."""
     return _layer(
         "SimpleLine",
         line_color=_rgba(colour),
         line_width=width,
         offset=offset,
         joinstyle="round",
-        capstyle="flat" if dashed else "round",
-        use_custom_dash=int(dashed),
-        customdash="2;1",
+        capstyle="flat" if dashes else "round",
+        use_custom_dash=int(bool(dashes)),
+        customdash=dashes or "2;1",
     )
 
 
@@ -106,12 +107,20 @@ def graduated(expression: str, classes: Sequence[tuple[float, float, Symbol]]) -
     return _renderer("graduatedSymbol", symbols, element("ranges", *entries), attr=expression)
 
 
-def labels(field: str, *, size_pt: float, distance: float, largest_scale: int = 0) -> str:
+def labels(
+    field: str, *, size_pt: float, distance: float, largest_scale: int = 0, is_expression: bool = False
+) -> str:
     halo = element("text-buffer", bufferDraw=1, bufferSize=0.8, bufferColor=_rgba("#ffffff"))
     settings = element(
         "settings",
         element(
-            "text-style", halo, fieldName=field, fontSize=size_pt, allowHtml=0, textColor=_rgba("#222222")
+            "text-style",
+            halo,
+            fieldName=field,
+            isExpression=int(is_expression),
+            fontSize=size_pt,
+            allowHtml=0,
+            textColor=_rgba("#222222"),
         ),
         element("placement", placement=6, dist=distance, distUnits="MM"),
         element("rendering", drawLabels=1, scaleVisibility=int(largest_scale > 0), scaleMax=largest_scale),

@@ -1,56 +1,188 @@
-"""A plan's main figures as rows of text, for the terminal and the Processing log."""
+"""A plan's main figures as tables of text, for the terminal and the Processing log."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from cruise_planner.language import tr
-from cruise_planner.outputs.styles import problem_names
+from cruise_planner.outputs.exported_routes import service_of
+from cruise_planner.outputs.marker_styles import problem_names
+from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.results.plan import Plan
 
-
-def summary_rows(plan: Plan) -> list[list[str]]:
-    """The first row holds the headings, and each row starts with its name."""
-    return _route_rows(plan.routes) if "routes" in plan.layers else _problem_rows(plan.layers["problems"])
+Table = list[list[str]]  # the first row holds the headings, and each row starts with its name
 
 
-def _route_rows(routes: pd.DataFrame) -> list[list[str]]:
-    def row(name: str, pattern: str, *columns: Any) -> list[str]:
-        figures = zip(*(routes.get(c, blank) if isinstance(c, str) else c for c in columns), strict=True)
-        return [name, *("" if pd.isna(list(parts)).any() else pattern.format(*parts) for parts in figures)]
+def summary_tables(plan: Plan) -> list[Table]:
+    match plan.command:
+        case "check":
+            return [_problems(plan.layers["problems"])]
+        case "refuel":
+            return _refuelling(plan)
+        case "path" | "pickups":
+            return [_drives(plan)]
+    looks = looks_of(plan.routes)
+    routes = plan.routes.assign(label=[look.label for look in looks])
+    if plan.command == "score":
+        return [_scored_lines(plan, routes)]
+    is_today = pd.Series([look.role == "today" for look in looks], index=routes.index)
+    if is_today.sum() > 1:  # a real line has many variants with long names, which no screen fits side by side
+        tables = [_comparison(plan, routes[~is_today]), _scored_lines(plan, routes[is_today])]
+    else:
+        tables = [_comparison(plan, routes)]
+    return [*tables, *([_sweep(plan, routes)] if "sweep" in plan.layers else [])]
 
-    def share(column: str) -> pd.Series:
-        return routes.get(column, blank) / routes["length_m"]
+
+class _Figures:
+    """Makes a line of text for each figure of a table's rows. What is missing or null stays blank."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.table = table
+
+    def __getitem__(self, column: str) -> pd.Series:
+        return self.table.get(column, pd.Series(float("nan"), index=self.table.index))
+
+    def __call__(self, name: str, pattern: str, *columns: Any) -> list[str]:
+        figures = zip(*(self[c] if isinstance(c, str) else c for c in columns), strict=True)
+        return [name, *("" if any(map(pd.isna, parts)) else pattern.format(*parts) for parts in figures)]
+
+    def length(self) -> list[str]:
+        return self(tr("Length (km)"), "{:.2f}", self["length_m"] / 1000)
+
+    def turns(self) -> list[str]:
+        return self(tr("Turns: left/right/U"), "{:.0f}/{:.0f}/{:.0f}", "left_turns", "right_turns", "u_turns")
+
+
+def _filled(lines: Sequence[list[str]]) -> Table:
+    return [cells for cells in lines if any(cells[1:])]
+
+
+def _as_columns(lines: Sequence[list[str]]) -> Table:
+    return [list(row) for row in zip(*_filled(lines), strict=True)]
+
+
+def _headline(plan: Plan, line: _Figures, *, is_brief: bool) -> Table:
+    service = service_of(plan)
+    is_weighted = _Figures(plan.layers.get("places", pd.DataFrame()))["weight"].notna().any()
+    walk = tr("POIs within a {walk_m:g} m walk of a stop").format(walk_m=service.walk_m)
+    buses = tr("Buses for a {headway:g} min headway").format(headway=service.headway_min)
+    weight = tr("Weight in a walk") if is_brief else tr("Weighted demand within that walk")
+    return [
+        line(tr("POIs in a walk") if is_brief else walk, "{:,.0f}", "pois_walk"),
+        *([line(weight, "{:,.0f}", "weight_walk")] if is_weighted else []),
+        line.length(),
+        line(tr("Run time (min)"), "{:.1f}", "run_min"),
+        line(tr("Buses") if is_brief else buses, "{:.0f}", "vehicles"),
+        line(tr("Cost a year"), "{:,.0f}", "cost_year"),
+    ]
+
+
+def _comparison(plan: Plan, routes: pd.DataFrame) -> Table:
+    line = _Figures(routes)
 
     def served(name: str, column: str) -> list[str]:
-        count = routes.get(column, blank)
-        total = count + routes.get(f"{column}_missed", blank)
-        return row(name, "{:.0f}/{:.0f}", count, total.where(total > 0))
+        total = line[column] + line[f"{column}_missed"]
+        return line(name, "{:.0f}/{:.0f}", column, total.where(total > 0))
 
-    blank = pd.Series(float("nan"), index=routes.index)
-    rows = [
-        row(tr("Scheme"), "{}", "scheme"),
-        row(tr("Method"), "{}", "method"),
-        row(tr("Returns to the depot"), "{}", routes["closed"].map({True: tr("yes"), False: tr("no")})),
-        row(tr("Length (km)"), "{:.2f}", routes["length_m"] / 1000),
-        row(tr("POIs reached"), "{:,.0f}", "pois"),
-        served(tr("Hospitals served"), "hospitals"),
-        served(tr("Schools served"), "schools"),
-        served(tr("Stations served"), "stations"),
-        row(tr("Turns: left/right/U"), "{:.0f}/{:.0f}/{:.0f}", "left_turns", "right_turns", "u_turns"),
-        row(tr("Repeated (km)"), "{:.2f}", routes["repeated_m"] / 1000),
-        row(tr("Self-crossings"), "{:.0f}", "self_crossings"),
-        row(tr("Expressway"), "{:.0%}", share("expressway_m")),
-        row(tr("Arterial"), "{:.0%}", share("arterial_m")),
-        row(tr("Secondary"), "{:.0%}", share("secondary_m")),
-        row(tr("Local"), "{:.0%}", share("local_m")),
-        row(tr("Score"), "{:.3f}", "score"),
-        row(tr("Score of the learned route"), "{:.3f}", "learned_score"),
+    def share(name: str, column: str) -> list[str]:
+        return line(name, "{:.0%}", line[column] / line["length_m"])
+
+    lines = [
+        line(tr("Route"), "{}", "label"),
+        line(tr("Number"), "{}", "route_id"),
+        line(tr("Method"), "{}", "method"),
+        *_headline(plan, line, is_brief=False),
+        line(tr("Stops"), "{:.0f}", "stops"),
+        line(tr("Overlap with today's line"), "{:.0%}", "overlap_share"),
+        line(tr("POIs newly served"), "{:,.0f}", "newly_served"),
+        line(tr("POIs no longer served"), "{:,.0f}", "no_longer_served"),
+        line(tr("Illegal moves"), "{:.0f}", "illegal_moves"),
+        line(tr("POIs along the line"), "{:,.0f}", "pois"),
+        served(tr("Hospitals along the line"), "hospitals"),
+        served(tr("Schools along the line"), "schools"),
+        served(tr("Stations along the line"), "stations"),
+        line(tr("Returns to the depot"), "{}", line["closed"].map({True: tr("yes"), False: tr("no")})),
+        line.turns(),
+        line(tr("Repeated (km)"), "{:.2f}", line["repeated_m"] / 1000),
+        line(tr("Self-crossings"), "{:.0f}", "self_crossings"),
+        share(tr("Expressway"), "expressway_m"),
+        share(tr("Arterial"), "arterial_m"),
+        share(tr("Secondary"), "secondary_m"),
+        share(tr("Local"), "local_m"),
+        line(tr("Score"), "{:.3f}", "score"),
+        line(tr("Upper bound on the score"), "{:.3f}", "score_bound"),
+        line(tr("Score of the learned route"), "{:.3f}", "learned_score"),
     ]
-    return [cells for cells in rows if any(cells[1:])]
+    return _filled(lines)
 
 
-def _problem_rows(problems: pd.DataFrame) -> list[list[str]]:
+def _sweep(plan: Plan, routes: pd.DataFrame) -> Table:
+    sweep = plan.layers["sweep"].sort_values(["route_id", "budget"])
+    line, labels = _Figures(sweep), routes.set_index("route_id")["label"]
+    names = line(tr("Route"), "{}", line["route_id"].map(labels).fillna(line["scheme"]))
+    return _as_columns([names, line(tr("Budget"), "{:g}", "budget"), *_headline(plan, line, is_brief=True)])
+
+
+def _scored_lines(plan: Plan, routes: pd.DataFrame) -> Table:
+    line = _Figures(routes)
+    return _as_columns(
+        [
+            line(tr("Line"), "{}", "label"),
+            line(tr("Number"), "{}", "route_id"),
+            *_headline(plan, line, is_brief=True),
+            line(tr("POIs along the line"), "{:,.0f}", "pois"),
+            line(tr("Illegal moves"), "{:.0f}", "illegal_moves"),
+        ]
+    )
+
+
+def _drives(plan: Plan) -> Table:
+    routes = pd.DataFrame(plan.routes.drop(columns=plan.routes.geometry.name))
+    if plan.command == "pickups" and len(routes) > 1:
+        sums = routes[["length_m", "duration_min", "calls", "passengers"]].sum()
+        routes = pd.concat([routes, pd.DataFrame([{"name": tr("In all"), **sums}])], ignore_index=True)
+    line = _Figures(routes)
+    return _as_columns(
+        [
+            line(tr("Route"), "{}", "name"),
+            line(tr("Calls"), "{:.0f}", "calls"),
+            line(tr("Passengers"), "{:.0f}", "passengers"),
+            line.length(),
+            line(tr("Time (min)"), "{:.1f}", "duration_min"),
+            line(tr("Leaves"), "{}", "leaves"),
+            line(tr("Returns"), "{}", "returns"),
+            line.turns(),
+            line(tr("Gap to the best"), "{:.2f}%", "gap_percent"),
+        ]
+    )
+
+
+def _refuelling(plan: Plan) -> list[Table]:
+    bought, result = _Figures(plan.layers["purchases"]), _Figures(plan.layers["refuelling"])
+    amount = tr("Amount ({unit})").format(unit=result["unit"].iloc[0])
+    purchases = [
+        bought(tr("Station"), "{}", "name"),
+        bought(tr("Lap"), "{}", "lap"),
+        bought(tr("At km"), "{:,.1f}", "km"),
+        bought(tr("Level before"), "{:,.1f}", "level_before"),
+        bought(amount, "{:,.1f}", "amount"),
+        bought(tr("Price"), "{:g}", "price"),
+        bought(tr("Cost"), "{:,.2f}", "cost"),
+    ]
+    totals = [
+        result(tr("Method"), "{}", "method"),
+        result(tr("Purchases"), "{}", "purchases"),
+        result(amount, "{:,.1f}", "amount"),
+        result(tr("Cost"), "{:,.2f}", "cost"),
+        result(tr("Gap to the best"), "{:.1%}", result["gap"].where(result["method"] != "exact")),
+        result(tr("Level at the end"), "{:,.1f}", "end_level"),
+        result(tr("Shortfall"), "{:,.1f}", "shortfall"),
+    ]
+    return [table for table in map(_as_columns, (purchases, totals)) if table]
+
+
+def _problems(problems: pd.DataFrame) -> Table:
     names, counts = problem_names(), problems["kind"].value_counts()
     rows = [[names.get(kind, kind), f"{count:,}"] for kind, count in counts.items()]
     return [[tr("Problem"), tr("Count")], *rows, [tr("In all"), f"{len(problems):,}"]]

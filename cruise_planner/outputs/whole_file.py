@@ -20,7 +20,7 @@ def output_error(message: str, path: Path, **fields: object) -> InputError:
 
 def check_target(path: Path, *, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
     """Refuse now what would fail, or lose something, after the work is done."""
-    with _explained(path):
+    with explained(path):
         folder = path.resolve().parent
         if not folder.is_dir():
             raise output_error(tr("The folder of {file} does not exist. Create it or choose another."), path)
@@ -36,7 +36,7 @@ def check_target(path: Path, *, overwrite: bool, inputs: Iterable[Path] = ()) ->
 def drafted(path: Path) -> Iterator[Path]:
     """A scratch path to fill, away from the user's folder so that a kill leaves no half file there."""
     with (
-        _explained(path),
+        explained(path),
         tempfile.TemporaryDirectory(prefix="cruise-", ignore_cleanup_errors=True) as folder,
     ):
         yield Path(folder) / f"draft{path.suffix.lower()}"
@@ -87,7 +87,7 @@ def _check_replaceable(path: Path, overwrite: bool, inputs: Iterable[Path]) -> N
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -10,13 +10,19 @@ from qgis.PyQt.QtXml import QDomDocument
 from cruise_planner.language import tr
 from cruise_planner.outputs import styles
 from cruise_planner.outputs.geopackage import opened_plan
+from cruise_planner.outputs.layer_names import EMPTY_SHAPES
 from cruise_planner.outputs.package_tables import STYLES, rows_of, table_names
+from cruise_planner.outputs.route_looks import RouteLook, route_looks
 from cruise_planner.outputs.whole_file import output_error
 
 # Custom properties, saved with the project, by which to find a plan's parts again.
 PLAN_FILE = "cruise_planner/plan"  # on the group
 ROLE = "cruise_planner/role"  # on layers and subgroups: a layer's name, "streets", "reward" or "q_value"
 SCHEME = "cruise_planner/scheme"  # on layers that show one scheme
+ROUTE_ID = "cruise_planner/route_id"  # on layers that show one route
+
+_MOST_ROUTE_LAYERS = 20
+_WITH_LEGEND = ("problems", "illegal_moves", "ends", "bookings", "fuel_stations")
 
 
 def add_plan_to_project(path: str | Path, project: QgsProject) -> QgsLayerTreeGroup:
@@ -24,17 +30,34 @@ def add_plan_to_project(path: str | Path, project: QgsProject) -> QgsLayerTreeGr
     shelf = _Shelf(Path(path).resolve(), project)
     group = project.layerTreeRoot().insertGroup(0, shelf.path.stem)
     group.setCustomProperty(PLAN_FILE, str(shelf.path))
-    shelf.add(group, "problems", tr("Problems"), expanded=True)
-    shelf.add(group, "depot", tr("Depot"))
-    shelf.add(group, "stops", tr("Stops"))
+    for name, title in {
+        "problems": tr("Problems"),
+        "illegal_moves": tr("Illegal moves"),
+        "shortfalls": tr("Shortfalls"),
+        "depot": tr("Depot"),
+        "terminal": tr("Terminal"),
+        "vias": tr("Must-visit points"),
+        "ends": tr("Start and end"),
+        "stops": tr("Stops"),
+        "calls": tr("Calls"),
+        "bookings": tr("Bookings"),
+        "fuel_stations": tr("Fuel stations"),
+        "purchases": tr("Purchases"),
+    }.items():
+        shelf.add(group, name, title, expanded=name in _WITH_LEGEND)
     shelf.add_routes(group, "routes")
+    if "sweep" in shelf.present:
+        shelf.add_sweep(_hidden_group(group, "sweep", tr("Other budgets")))
     if "learned_routes" in shelf.run.layers:
         shelf.add_routes(_hidden_group(group, "learned_routes", tr("Learned routes")), "learned_routes")
     shelf.add(group, "places", tr("Places"), visible=False)
     shelf.add(group, "sharp_turns", tr("Sharp turns to visit"), visible=False)
     shelf.add(group, "walksheds", tr("Within a walk of the stops"), visible=False)
+    shelf.add(group, "route_steps", tr("Streets and turns"), visible=False)
+    shelf.add(group, "refuelling", tr("Cost of refuelling"))
+    shelf.add(group, "tank_levels", tr("Tank levels"))
     for name in shelf.run.layers:
-        if name not in styles.EMPTY_SHAPES and (name, name) in shelf.styles:
+        if name not in EMPTY_SHAPES and (name, name) in shelf.styles:
             shelf.add(group, name, name, visible=name in shelf.points)  # further lines would hide the routes
     if "segments" in shelf.run.layers and shelf.schemes:
         shelf.add_value_maps(_hidden_group(group, "reward", tr("Reward maps")), "reward")
@@ -75,21 +98,34 @@ class _Shelf:
         self.points = {row["table_name"] for row in shapes if row["geometry_type_name"] == "POINT"}
         self.present = present & set(self.run.layers)
         self.styles = {(row["f_table_name"], row["styleName"]): row["styleQML"] for row in self.rows[STYLES]}
-        self.schemes: list[str] = list(dict.fromkeys(row["scheme"] or "" for row in self.rows["routes"]))
+        self.schemes: list[str] = list(dict.fromkeys(row.get("scheme") or "" for row in self.rows["routes"]))
 
     def add_routes(self, group: QgsLayerTreeGroup, table: str) -> None:
-        methods = {"best": tr("best"), "learned": tr("learned"), "paper": tr("paper")}
-        for scheme, row in {row["scheme"] or "": row for row in self.rows[table]}.items():
-            title = f"{scheme} ({methods.get(row['method'], row['method'])})"
-            if row["method"] == "paper" and not row["closed"]:
-                title = tr("{route}, does not return").format(route=title)
-            qml = styles.route_style(
-                [*self.schemes, scheme],
-                only=scheme,
-                learned=table == "learned_routes",
-                drive_on=self.run.settings.get("drive_on"),
-            )
-            self.add(group, table, title, scheme=scheme, qml=qml)
+        rows, side = self.rows[table], styles.driving_side(self.run.settings)
+        if len(rows) > _MOST_ROUTE_LAYERS:
+            self.add(group, table, tr("Routes"))  # its legend switches each of them
+            return
+        for row, look in zip(rows, route_looks(rows), strict=True):
+            qml = styles.one_route_style(look, side, learned=table == "learned_routes")
+            title = self._route_title(row, look)
+            self.add(group, table, title, scheme=row.get("scheme") or "", route_id=look.route_id, qml=qml)
+
+    def add_sweep(self, group: QgsLayerTreeGroup) -> None:
+        for scheme in self.schemes:
+            self.add(group, "sweep", scheme, scheme=scheme, expanded=True)
+        group.setIsMutuallyExclusive(True, 0)  # their colours stand for the same budgets
+        group.setItemVisibilityChecked(False)
+
+    def _route_title(self, row: dict[str, Any], look: RouteLook) -> str:
+        if look.role == "today":
+            return tr("{route} (today)").format(route=look.label)
+        if self.run.command != "plan" or look.role == "opposite":
+            return look.label
+        methods = {"best": tr("best"), "learned": tr("learned"), "paper": tr("paper"), "exact": tr("exact")}
+        title = f"{look.label} ({methods.get(row['method'], row['method'])})"
+        if row["method"] == "paper" and not row["closed"] and "terminal" not in self.present:
+            return tr("{route}, does not return").format(route=title)
+        return title
 
     def add_value_maps(self, group: QgsLayerTreeGroup, field: str) -> None:
         for scheme in self.schemes:
@@ -115,6 +151,7 @@ class _Shelf:
         *,
         role: str = "",
         scheme: str = "",
+        route_id: int | None = None,
         qml: str = "",
         visible: bool = True,
         expanded: bool = False,
@@ -122,13 +159,17 @@ class _Shelf:
         if table not in self.present:
             return
         uri = f"{self.path}|layername={table}"
-        if scheme:
+        if route_id is not None:
+            uri += f'|subset="route_id" = {route_id:d}'
+        elif scheme:
             uri += '|subset="scheme" = \'' + scheme.replace("'", "''") + "'"
         options = QgsVectorLayer.LayerOptions(self.project.transformContext(), False)
         layer = QgsVectorLayer(uri, title, "ogr", options)
         apply_style(layer, qml or self.styles.get((table, table), ""))
         layer.setCustomProperty(ROLE, role or table)
         layer.setCustomProperty(SCHEME, scheme)
+        if route_id is not None:
+            layer.setCustomProperty(ROUTE_ID, route_id)
         metadata = layer.metadata()
         metadata.setRights(list(self.run.credits))
         layer.setMetadata(metadata)

@@ -75,6 +75,24 @@ def write_town(folder):
     return town
 
 
+def spot(column, row):
+    return "{},{}".format(*junction(column, row))
+
+
+def write_extras(folder):
+    """Two bus lines, of which "wrong" drives against the one-way street, bookings, and fuel stations."""
+    names = ("lines.geojson", "bookings.csv", "stations.csv", "uses.csv")
+    extras = SimpleNamespace(**{name.split(".")[0]: folder / name for name in names})
+    corners = {"ring": [(0, 0), (4, 0), (4, 4), (0, 4), (0, 0)], "wrong": [(4, 2), (0, 2)]}
+    lines = [LineString([junction(*corner) for corner in line]) for line in corners.values()]
+    gpd.GeoDataFrame({"name": list(corners)}, geometry=lines, crs=4326).to_file(extras.lines)
+    riders = f"A,{spot(2.5, 1)},3\nB,{spot(1, 3.5)},3\nClub,{spot(3, 3.5)},9\n"
+    extras.bookings.write_text(f"name,lon,lat,passengers\n{riders}")
+    extras.stations.write_text(f"name,lon,lat,price\nDear,{spot(2, 0)},2\nCheap,{spot(2, 4)},1.5\n")
+    extras.uses.write_text("name,use,price\nGarage,10,\nDear,40,2\nCheap,40,1.5\n")
+    return extras
+
+
 def quick_arguments(roads_file, output, *more):
     quick = ["--max-km", "3", "--effort", "quick", "--scheme", "demand", "--max-episodes", "50"]
     return [str(part) for part in ("plan", roads_file, "--depot", DEPOT_TEXT, *quick, "-o", output, *more)]

@@ -5,17 +5,14 @@ import pty
 import signal
 import subprocess
 import sys
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import pytest
 
 from cruise_planner import (
-    Edits,
     LearningChanges,
-    PlaceSource,
     PlanRequest,
     RoadSource,
-    Vehicle,
     from_record,
     load_scheme,
     plan,
@@ -23,7 +20,6 @@ from cruise_planner import (
 )
 from cruise_planner.cli import main
 from cruise_planner.command_line.terminal import print_lines, table_lines
-from cruise_planner.flat_settings import plan_settings
 from cruise_planner.request.record import to_record
 from tests.command_line.grid_town import DEPOT, osm_xml, quick_arguments, write_town
 from tests.overpass_server import OverpassServer, Reply
@@ -43,8 +39,10 @@ def test_plan_takes_a_western_depot_as_typed_and_prints_the_comparison(town, out
     assert main(quick_arguments(town.osm, output, "--scheme", "express")) == 0
     printed, result = capsys.readouterr(), read_plan(output)
     rows = {line.split("  ")[0]: line.split()[-2:] for line in printed.out.splitlines()}
-    assert rows["Scheme"] == ["demand", "express"]
-    assert rows["POIs reached"] == [str(count) for count in result.routes["pois"]]
+    assert rows["Route"] == ["demand", "express"]
+    walked = rows["POIs within a 400 m walk of a stop"]
+    assert walked == [str(count) for count in result.routes["pois_walk"]]
+    assert rows["POIs along the line"] == [str(count) for count in result.routes["pois"]]
     assert rows["Length (km)"] == [f"{length_m / 1000:.2f}" for length_m in result.routes["length_m"]]
     assert all(note in printed.out for note in result.notes)
     assert result.settings["depot"] == list(DEPOT)
@@ -62,16 +60,6 @@ def test_unset_options_keep_the_requests_own_defaults(town, output):
     expected = to_record(PlanRequest(roads=RoadSource(town.osm), depot=DEPOT, **given))
     stored = to_record(from_record(read_plan(output).settings, PlanRequest))
     assert stored | {"drive_on": None} == expected
-
-
-def test_no_field_of_the_request_is_left_out_unnoticed():
-    own_arguments = {"roads", "banned_turns", "depot", "places", "schemes", "edits", "learning"}
-    own_arguments |= {"data", "title", "origin"}
-    python_only = {"avoid", "period", "existing_service", "existing_discount", "service", "max_minutes"}
-    python_only |= {"buses", "end", "via", "via_in_order", "sweep", "routes", "both_directions", "today"}
-    for kind in (PlanRequest, RoadSource, PlaceSource, Vehicle, Edits, LearningChanges):
-        settable = {setting.field for setting in plan_settings() if issubclass(kind, setting.owner)}
-        assert {field.name for field in fields(kind)} - own_arguments - python_only <= settable
 
 
 def test_the_run_table_is_enough_to_repeat_the_run(town, output):
@@ -96,6 +84,13 @@ def test_the_run_table_is_enough_to_repeat_the_run(town, output):
         (["--road-class", "primary"], "equals sign"),
         (["--ban-turn", "1,2,3"], "is not a turn"),
         (["--map", "nowhere/map.png"], "does not exist"),
+        (["--gtfs", "feed.txt"], "End the name of"),
+        (["--report", "nowhere/report.html"], "does not exist"),
+        (["--timezone", "Mars"], "is no time zone"),
+        (["--max-minutes", "20"], "Give one budget"),
+        (["--via", "here"], "is not a point"),
+        (["--sweep", "long"], "not a list of numbers"),
+        (["--today-line", "5"], "none is given"),
         (["--colour"], "unrecognized"),
     ],
 )
@@ -200,11 +195,26 @@ def test_a_huge_or_incomplete_area_is_refused_without_asking_the_server(tmp_path
     assert not server.requests
 
 
-@pytest.mark.parametrize("command", ["plan", "demo", "check", "download", "scheme"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "plan",
+        "demo",
+        "score",
+        "path",
+        "pickups",
+        "refuel",
+        "train-refuel",
+        "check",
+        "export",
+        "download",
+        "scheme",
+    ],
+)
 def test_every_command_has_help(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
-    assert "--output" in capsys.readouterr().out
+    assert "--overwrite" in capsys.readouterr().out
 
 
 def test_chinese_names_line_up():

@@ -136,11 +136,11 @@ def test_an_unknown_route_is_refused(plan, tmp_path):
 
 def test_names_reach_the_feed_and_the_gpx_unchanged(plan, tmp_path):
     tables = feed_tables(plan, tmp_path)
-    assert tables["routes"]["route_long_name"][0] == SCHEME
+    assert tables["routes"]["route_long_name"][0] == f"{SCHEME} 1"
     assert STREET in tables["stops"]["stop_name"][0]
     write_gpx(plan, tmp_path / "routes.gpx", route_ids=[1])
     track = pyogrio.read_dataframe(tmp_path / "routes.gpx", layer="tracks").iloc[0]
-    assert track["name"] == f"1 {SCHEME}"
+    assert track["name"] == f"1 {SCHEME} 1"
     assert track.geometry.geoms[0].equals_exact(plan.routes.geometry[0], 3e-7)
     waypoints = pyogrio.read_dataframe(tmp_path / "routes.gpx", layer="waypoints")
     assert len(waypoints) == plan.routes["stops"][0]
@@ -152,7 +152,7 @@ def test_the_workbook_holds_numbers_as_numbers_and_no_formula(plan, tmp_path):
     book = openpyxl.load_workbook(tmp_path / "routes.xlsx")
     first = dict(zip(*list(book["Comparison"].values)[:2], strict=True))
     assert (first["Name"], first["POIs within a 400 m walk of a stop"], first["Length (km)"]) == (
-        SCHEME,
+        f"{SCHEME} 1",
         2,
         3.2,
     )

@@ -103,3 +103,34 @@ def test_a_loaded_file_is_refused_as_an_output(project, tmp_path):
     add_plan_to_project(path, project)
     with pytest.raises(InputError, match="is loaded as the layer"):
         check_not_loaded(path, project)
+
+
+@pytest.mark.parametrize("schemes", [["demand"] * 3, [None] * 3])
+def test_routes_of_one_scheme_or_of_none_are_told_apart(project, tmp_path, schemes):
+    plan = replace(small_plan(), layers={"routes": small_plan(schemes).routes})
+    layers = with_role(add_plan_to_project(saved(plan, tmp_path), project), "routes")
+    assert len({each.name() for each in layers}) == 3
+    assert [each.featureCount() for each in layers] == [1, 1, 1]
+    image = rendered(layers)
+    assert all(len(pixels_of(colour, image)) > 1000 for colour in COLOURS[:3])
+
+
+def test_a_route_lies_on_the_driving_side_that_the_run_found(tmp_path):
+    def width_px(side):
+        plan = small_plan(["demand"])
+        write_plan(replace(plan, settings=plan.settings | {"driving_side": side}), tmp_path / f"{side}.gpkg")
+        image = rendered([QgsVectorLayer(f"{tmp_path / side}.gpkg|layername=routes")])
+        return np.ptp(pixels_of(COLOURS[0], image)[:, 1])
+
+    assert width_px("right") > width_px("left") + 4  # anticlockwise, the right side is the outer one
+
+
+def test_each_budget_of_a_sweep_is_drawn(project, tmp_path):
+    sweep = small_plan(["demand"] * 2).routes.assign(route_id=1, budget=[4.0, 6.5])
+    group = add_plan_to_project(saved(small_plan(["demand"], sweep=sweep), tmp_path), project)
+    [swept] = with_role(group, "sweep")
+    colours = {
+        each.label(): each.symbol().symbolLayer(1).color().name() for each in swept.renderer().categories()
+    }
+    assert list(colours) == ["4 km", "6.5 km"]
+    assert all(len(pixels_of(colour, rendered([swept]))) > 1000 for colour in colours.values())

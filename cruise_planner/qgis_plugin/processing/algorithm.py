@@ -1,37 +1,31 @@
-"""What all the algorithms share: roads in, the work on a safe thread, a GeoPackage out."""
+"""A tool as an algorithm: its inputs taken on the main thread, its work done on a safe one."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from qgis.core import (
-    Qgis,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsProcessingOutputVectorLayer,
     QgsProcessingParameterBoolean,
-    QgsProcessingParameterFeatureSource,
-    QgsProcessingParameterFile,
-    QgsProcessingParameterFileDestination,
 )
 from qgis.PyQt.QtGui import QIcon
 
 from cruise_planner.errors import CancelledError, InputError
-from cruise_planner.flat_settings import Setting, network_request
+from cruise_planner.flat_settings.setting import Kind
+from cruise_planner.flat_settings.tools import Tool
 from cruise_planner.language import tr
-from cruise_planner.outputs.geopackage import check_output, write_plan
-from cruise_planner.outputs.summary import summary_rows
+from cruise_planner.outputs.summary import summary_tables
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.background import run_on_python_thread
 from cruise_planner.qgis_plugin.plan_layers import check_not_loaded
-from cruise_planner.qgis_plugin.processing.inputs import PendingSource, pending_sources
-from cruise_planner.qgis_plugin.processing.parameters import Parameters, advanced, parameter_for, value_of
+from cruise_planner.qgis_plugin.processing.parameters import advanced, parameters_for
 from cruise_planner.qgis_plugin.processing.results import add_group_on_completion, log_table
+from cruise_planner.qgis_plugin.processing.values import Parameters, value_of
 from cruise_planner.qgis_plugin.translator import BUNDLE
-from cruise_planner.request.plan_request import NetworkRequest
 
 ICON = BUNDLE / "resources" / "icon.svg"
 _LAYER_TYPES = ("source", "multilayer", "file")
@@ -55,25 +49,25 @@ class _Watcher:
         return bool(self.feedback.isCanceled())
 
 
-class RoadsAlgorithm(QgsProcessingAlgorithm):
-    """A subclass names its settings, the planner's function and the layer that is its main result."""
+class ToolAlgorithm(QgsProcessingAlgorithm):
+    def __init__(self, tool: Tool) -> None:
+        super().__init__()
+        self._tool = tool
 
-    main_layer: str
-    settings: Callable[[], list[Setting]]
-    compute: Callable[..., Any]
+    def createInstance(self) -> "ToolAlgorithm":
+        return ToolAlgorithm(self._tool)
 
-    def add_own_parameters(self) -> None:
-        """Those that are not flat settings. They follow the roads."""
+    def name(self) -> str:
+        return self._tool.name
 
-    def take_own_inputs(self, parameters: Parameters, context: QgsProcessingContext) -> None:
-        """On the main thread, where layers may be touched."""
+    def displayName(self) -> str:
+        return self._tool.title
 
-    def request(self, network: NetworkRequest, progress: Progress) -> NetworkRequest:
-        """On the worker."""
-        return network
+    def tags(self) -> list[str]:
+        return self._tool.tags.split(",")
 
-    def createInstance(self) -> "RoadsAlgorithm":
-        return type(self)()
+    def shortHelpString(self) -> str:
+        return "\n".join(self._tool.paragraphs)
 
     def icon(self) -> QIcon:
         return QIcon(str(ICON))
@@ -82,29 +76,13 @@ class RoadsAlgorithm(QgsProcessingAlgorithm):
         return str(ICON)
 
     def initAlgorithm(self, configuration: Any = None) -> None:
-        lines = [Qgis.ProcessingSourceType.VectorLine]
-        osm_files = f"{tr('OSM files')} (*.osm *.pbf *.bz2 *.gz *.json);;{tr('All files')} (*)"
-        self.addParameter(QgsProcessingParameterFeatureSource("ROADS", tr("Roads"), lines, optional=True))
-        self.addParameter(
-            QgsProcessingParameterFile(
-                "OSM_FILE", tr("OSM file, in place of a roads layer"), optional=True, fileFilter=osm_files
-            )
-        )
-        self.add_own_parameters()
-        for setting in self.settings():
-            self.addParameter(parameter_for(setting))
-        banned = QgsProcessingParameterFeatureSource("BANNED_TURNS", tr("Banned turns"), lines, optional=True)
-        self.addParameter(advanced(banned))
-        self.addParameter(
-            advanced(QgsProcessingParameterBoolean("ADD_LAYERS", tr("Add the layers to the project"), True))
-        )
-        self.addParameter(
-            QgsProcessingParameterBoolean("OVERWRITE", tr("Overwrite an earlier result in the file"), False)
-        )
-        self.addParameter(
-            QgsProcessingParameterFileDestination("OUTPUT", tr("GeoPackage"), "GeoPackage (*.gpkg)")
-        )
-        self.addOutput(QgsProcessingOutputVectorLayer(self.main_layer.upper(), self.main_layer))
+        for setting in self._tool.settings:
+            for parameter in parameters_for(setting):
+                self.addParameter(parameter)
+        if main_layer := self._tool.main_layer:
+            adding = QgsProcessingParameterBoolean("ADD_LAYERS", tr("Add the layers to the project"), True)
+            self.addParameter(advanced(adding))
+            self.addOutput(QgsProcessingOutputVectorLayer(main_layer.upper(), main_layer))
 
     def checkParameterValues(self, parameters: Parameters, context: QgsProcessingContext) -> tuple[bool, str]:
         """Layers are checked when they are taken over. QGIS's own check refuses files that only the core
@@ -127,6 +105,7 @@ class RoadsAlgorithm(QgsProcessingAlgorithm):
         self, parameters: Parameters, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> bool:
         self._refusal = ""
+        self._given: Parameters = {}
         try:
             self._take_inputs(parameters, context)
         except InputError as error:
@@ -138,50 +117,37 @@ class RoadsAlgorithm(QgsProcessingAlgorithm):
     ) -> Parameters:
         failure = self._refusal or run_on_python_thread(lambda: self._work(feedback))
         if failure:
-            vars(self).clear()  # QGIS never frees this exception's frames, so let go of the layers' data
+            self._given.clear()  # QGIS never frees this exception's frames, so let go of the layers' data
             raise QgsProcessingException(failure)
-        main_layer = f"{self._output}|layername={self.main_layer}"
-        if context.project() is not None and self.parameterAsBoolean(parameters, "ADD_LAYERS", context):
-            add_group_on_completion(self._output, main_layer, context)
-        return {"OUTPUT": str(self._output), self.main_layer.upper(): main_layer}
-
-    def sources(
-        self, name: str, parameters: Parameters, context: QgsProcessingContext
-    ) -> list[PendingSource]:
-        return pending_sources(parameters.get(name), self.parameterDefinition(name).description(), context)
+        results = {key.upper(): str(path) for key, path in self._files.items()}
+        if self._tool.main_layer:
+            output = self._files["output"]
+            main_layer = results[self._tool.main_layer.upper()] = (
+                f"{output}|layername={self._tool.main_layer}"
+            )
+            if context.project() is not None and self.parameterAsBoolean(parameters, "ADD_LAYERS", context):
+                add_group_on_completion(output, main_layer, context)
+        return results
 
     def _take_inputs(self, parameters: Parameters, context: QgsProcessingContext) -> None:
-        self.values = {s.key: value_of(s, self, parameters, context) for s in self.settings()}
-        self._overwrite = self.parameterAsBoolean(parameters, "OVERWRITE", context)
-        self._output = Path(self.parameterAsFileOutput(parameters, "OUTPUT", context)).absolute()
+        self._given = {s.key: value_of(s, self, parameters, context) for s in self._tool.settings}
+        outputs = (s.key for s in self._tool.settings if s.kind is Kind.OUTPUT)
+        self._files: dict[str, Path] = {key: self._given[key] for key in outputs if self._given[key]}
         if context.project() is not None:
-            check_not_loaded(self._output, context.project())
-        self._roads = [s for name in ("ROADS", "OSM_FILE") for s in self.sources(name, parameters, context)]
-        if len(self._roads) != 1:
-            raise InputError(tr("Choose either a roads layer or an OSM file."))
-        self._banned_turns = self.sources("BANNED_TURNS", parameters, context)
-        self.take_own_inputs(parameters, context)
+            for path in self._files.values():
+                check_not_loaded(path, context.project())
 
     def _work(self, feedback: QgsProcessingFeedback) -> str:
         """Why it failed, if it did. Only text leaves this thread, as a traceback would carry CRSs along."""
-        progress = Progress(_Watcher(feedback))
         try:
-            check_output(self._output, overwrite=self._overwrite)
-            reading = progress.part(0, 0, tr("Reading the layers"))
-            banned_turns = self._banned_turns[0](reading) if self._banned_turns else None
-            request = self.request(
-                network_request(self.values, self._roads[0](reading), banned_turns), reading
-            )
-            check_output(self._output, overwrite=self._overwrite, request=request)
-            plan = self.compute(request, watcher=progress.watcher)
-            write_plan(
-                plan, self._output, overwrite=self._overwrite, progress=progress.part(1, 1, tr("Saving"))
-            )
+            outcome = self._tool.run(self._given, Progress(_Watcher(feedback)))
         except InputError as error:
             return str(error)
         except CancelledError:
             return tr("Cancelled. Nothing was written.")
-        log_table(summary_rows(plan), feedback)
-        for note in (*plan.notes, *plan.credits):
+        plan = outcome.plan
+        for table in summary_tables(plan) if plan else ():
+            log_table(table, feedback)
+        for note in (*outcome.notes, *(plan.credits if plan else ())):
             feedback.pushInfo(note)
         return ""

@@ -1,7 +1,6 @@
 """Layers, files and points as Processing gives them, taken over on the main thread."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +19,11 @@ from qgis.core import (
 )
 
 from cruise_planner.errors import InputError
+from cruise_planner.flat_settings.setting import PendingSource
 from cruise_planner.language import tr
-from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.layer_data import LayerSnapshot
 from cruise_planner.sources.frame import Location
 from cruise_planner.sources.options import SAMPLE_TOWN
-
-PendingSource = Callable[[Progress], dict[str, Any]]  # called on the worker; gives the fields of a Source
 
 
 def pending_sources(value: Any, label: str, context: QgsProcessingContext) -> list[PendingSource]:

@@ -1,24 +1,25 @@
-"""The flat settings as Processing parameters, and back."""
-
-from typing import Any
+"""The flat settings as Processing parameters."""
 
 from qgis.core import (
     Qgis,
-    QgsProcessingAlgorithm,
-    QgsProcessingContext,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
+    QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterFileDestination,
+    QgsProcessingParameterMultipleLayers,
     QgsProcessingParameterNumber,
+    QgsProcessingParameterPoint,
     QgsProcessingParameterString,
 )
 
-from cruise_planner.flat_settings import Kind, Setting
+from cruise_planner.flat_settings.setting import Kind, Setting
 from cruise_planner.language import tr
-from cruise_planner.sources.options import RoadSource
+from cruise_planner.rewards.scheme_file import PRESETS
 
-Parameters = dict[str, Any]
+_OSM_FILES = "*.osm *.pbf *.bz2 *.gz *.json"
 
 
 def advanced(parameter: QgsProcessingParameterDefinition) -> QgsProcessingParameterDefinition:
@@ -26,57 +27,75 @@ def advanced(parameter: QgsProcessingParameterDefinition) -> QgsProcessingParame
     return parameter
 
 
-def parameter_for(setting: Setting) -> QgsProcessingParameterDefinition:
+def parameters_for(setting: Setting) -> list[QgsProcessingParameterDefinition]:
+    """Some settings can be given in two ways."""
     name, label = setting.key.upper(), setting.label
-    unset = {"defaultValue": setting.default, "optional": setting.default is None}
+    match setting.kind:
+        case Kind.SCHEMES:
+            presets = QgsProcessingParameterEnum(
+                "SCHEMES", label, list(PRESETS), allowMultiple=True, optional=True, usesStaticStrings=True
+            )
+            return [presets, advanced(_lines("SCHEME_FILES", tr("Scheme files, one per line")))]
+        case Kind.POINTS:
+            points = [Qgis.ProcessingSourceType.VectorPoint]
+            layer = QgsProcessingParameterFeatureSource(f"{name}_LAYER", label, points, optional=True)
+            return [layer, advanced(_entries(name, label, "LON,LAT"))]
+    parameters = [_parameter(setting), *([_file_chooser(setting)] if setting.file_key else [])]
+    return parameters if setting.is_common else list(map(advanced, parameters))
+
+
+def _parameter(setting: Setting) -> QgsProcessingParameterDefinition:
+    name, label, optional = setting.key.upper(), setting.label, not setting.is_required
+    unset = {"defaultValue": setting.default, "optional": optional and setting.default is None}
+    sources, numbers = Qgis.ProcessingSourceType, Qgis.ProcessingNumberParameterType
+    files = ";;".join(f"{suffix[1:].upper()} (*{suffix})" for suffix in setting.suffixes)
     match setting.kind:
         case Kind.NUMBER:
-            parameter = QgsProcessingParameterNumber(
-                name, label, Qgis.ProcessingNumberParameterType.Double, **unset
-            )
+            return QgsProcessingParameterNumber(name, label, numbers.Double, **unset)
         case Kind.COUNT:
-            parameter = QgsProcessingParameterNumber(
-                name, label, Qgis.ProcessingNumberParameterType.Integer, **unset
-            )
+            return QgsProcessingParameterNumber(name, label, numbers.Integer, **unset)
         case Kind.SWITCH:
-            parameter = QgsProcessingParameterBoolean(name, label, setting.default)
+            return QgsProcessingParameterBoolean(name, label, bool(setting.default))
         case Kind.CHOICE:
-            parameter = QgsProcessingParameterEnum(
+            return QgsProcessingParameterEnum(
                 name, label, list(setting.choices), usesStaticStrings=True, **unset
             )
-        case Kind.FIELD if setting.owner is RoadSource:
-            parameter = QgsProcessingParameterField(
-                name, label, parentLayerParameterName="ROADS", optional=True
+        case Kind.FIELD if setting.describes != "pois":  # several layers have no one list of fields
+            parent = setting.describes.upper()
+            return QgsProcessingParameterField(name, label, parentLayerParameterName=parent, optional=True)
+        case Kind.ENTRIES:
+            return _entries(name, label, setting.example)
+        case Kind.POINT:
+            return QgsProcessingParameterPoint(name, label, optional=optional)
+        case Kind.LAYER:
+            shapes = [sources.VectorLine if setting.has_lines else sources.Vector]
+            return QgsProcessingParameterFeatureSource(
+                name, label, shapes, optional=optional or bool(setting.file_key)
             )
-        case Kind.ENTRIES:
-            label = tr("{setting} ({example}, one per line)").format(setting=label, example=setting.example)
-            parameter = QgsProcessingParameterString(name, label, multiLine=True, optional=True)
-        case _:
-            parameter = QgsProcessingParameterString(name, label, optional=True)
-    return parameter if setting.is_common else advanced(parameter)
+        case Kind.LAYERS:
+            return QgsProcessingParameterMultipleLayers(name, label, sources.Vector, optional=optional)
+        case Kind.FILE:
+            return QgsProcessingParameterFile(name, label, optional=optional, fileFilter=files)
+        case Kind.OUTPUT:
+            return QgsProcessingParameterFileDestination(
+                name, label, files, optional=optional, createByDefault=not optional
+            )
+    return QgsProcessingParameterString(name, label, optional=True)
 
 
-def value_of(
-    setting: Setting, algorithm: QgsProcessingAlgorithm, parameters: Parameters, context: QgsProcessingContext
-) -> Any:
-    """None if it is unset."""
-    at = (parameters, setting.key.upper(), context)
-    text = algorithm.parameterAsString(*at)
-    if not text:
-        return None
-    match setting.kind:
-        case Kind.NUMBER:
-            return algorithm.parameterAsDouble(*at)
-        case Kind.COUNT:
-            return algorithm.parameterAsInt(*at)
-        case Kind.SWITCH:
-            return algorithm.parameterAsBoolean(*at)
-        case Kind.CHOICE:
-            return algorithm.parameterAsEnumString(*at)
-        case Kind.ENTRIES:
-            return lines_of(text)
-    return text
+def _file_chooser(setting: Setting) -> QgsProcessingParameterDefinition:
+    if setting.key == "roads":
+        label, files = tr("OSM file, in place of a roads layer"), f"{tr('OSM files')} ({_OSM_FILES})"
+    else:
+        label = tr("{input}: a GTFS feed or OSM file, in place of a layer").format(input=setting.label)
+        files = f"{tr('GTFS feeds and OSM files')} (*.zip *.txt {_OSM_FILES})"
+    files += f";;{tr('All files')} (*)"
+    return QgsProcessingParameterFile(setting.file_key.upper(), label, optional=True, fileFilter=files)
 
 
-def lines_of(text: str) -> list[str]:
-    return [line.strip() for line in text.splitlines() if line.strip()]
+def _entries(name: str, label: str, example: str) -> QgsProcessingParameterDefinition:
+    return _lines(name, tr("{setting} ({example}, one per line)").format(setting=label, example=example))
+
+
+def _lines(name: str, label: str) -> QgsProcessingParameterDefinition:
+    return QgsProcessingParameterString(name, label, multiLine=True, optional=True)

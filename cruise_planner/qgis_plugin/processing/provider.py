@@ -3,9 +3,8 @@
 from qgis.core import QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
-from cruise_planner.qgis_plugin.processing.algorithm import ICON
-from cruise_planner.qgis_plugin.processing.check import CheckAlgorithm
-from cruise_planner.qgis_plugin.processing.plan import PlanAlgorithm
+from cruise_planner.flat_settings.tools import TOOLS
+from cruise_planner.qgis_plugin.processing.algorithm import ICON, ToolAlgorithm
 from cruise_planner.version import __version__
 
 # The registry holds only a provider's C++ half. Once Python collects the other, no algorithm can start.
@@ -37,5 +36,5 @@ class Provider(QgsProcessingProvider):
         return str(ICON)
 
     def loadAlgorithms(self) -> None:
-        for algorithm in (PlanAlgorithm, CheckAlgorithm):
-            self.addAlgorithm(algorithm())
+        for tool in TOOLS:
+            self.addAlgorithm(ToolAlgorithm(tool()))
