@@ -81,7 +81,7 @@ def _road_style() -> str:
         (name, title, ("line", [qml.stroke(styles.STREET_COLOUR, styles.STREET_WIDTHS_MM[name])]))
         for name, title in class_titles().items()
     ]
-    classes.append(("closed", tr("Closed to buses"), ("line", [qml.stroke("#e2d5d5", 0.15, dashed=True)])))
+    classes.append(("closed", tr("Closed to buses"), ("line", [qml.stroke("#e2d5d5", 0.15, dashes="2;1")])))
     names = qml.labels("name", size_pt=8, distance=0, largest_scale=8000)
     return qml.document(qml.categorized("""if("open", "road_class", 'closed')""", classes), names)
 

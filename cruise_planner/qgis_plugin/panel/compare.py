@@ -128,11 +128,11 @@ class ComparePage(QWidget):
         item.setFirstColumnSpanned(True)
         length, places = comparison_figures(Units.of(QgsProject.instance()))[:2]
         for route in run.routes:
-            name = route["scheme"]
+            name = route["label"]
             if route.get("method") == "paper" and not route["closed"]:
                 name = tr("{route}, does not return").format(route=name)
             child = QTreeWidgetItem(item, [name, length.of(route), places.of(route), turn_count(route)])
-            child.setIcon(0, swatch(run.colours[route["scheme"]]))
+            child.setIcon(0, swatch(route["colour"]))
             for column in range(1, child.columnCount()):
                 child.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         item.setExpanded(True)
@@ -197,7 +197,7 @@ def _switch(title: str, tip: str) -> QCheckBox:
 
 
 def _highlight(run: Run, route: Route) -> list[Mark]:
-    colour = run.colours[route["scheme"]]
+    colour = route["colour"]
     places = shapely.multipoints(shapely.centroid(run.places(route, reached=True)["geometry"].to_numpy()))
     dots = from_shapely(places) if places else QgsGeometry()
     line = from_shapely(route["geometry"])

@@ -68,10 +68,10 @@ class Details(QTabWidget):
             self.route_clicked.emit(column - 1)
 
     def _show_comparison(self, run: Run, units: Units) -> None:
-        titles = [route["scheme"] for route in run.routes]
+        titles = [route["label"] for route in run.routes]
         shown = _fill(self.comparison, figures.comparison_figures(units), run.routes, titles)
         for column, route in enumerate(run.routes, 1):
-            self.comparison.horizontalHeaderItem(column).setIcon(swatch(run.colours[route["scheme"]]))
+            self.comparison.horizontalHeaderItem(column).setIcon(swatch(route["colour"]))
             missed = run.places(route, reached=False)
             for at, figure in enumerate(shown):
                 if figure.column in figures.key_place_titles():
@@ -83,7 +83,7 @@ class Details(QTabWidget):
         rows = [*figures.score_figures(), *figures.comparison_figures(units)[:2]]
         _fill(self.score, rows, [route, *learned], [tr("This route"), tr("Learned route")])
         note = tr("{scheme}: the parts of the score. Scores compare only within one scheme and one budget.")
-        self.score_note.say(note.format(scheme=route["scheme"]))
+        self.score_note.say(note.format(scheme=route["label"]))
 
     def _show_turns(self, run: Run, route: Route, units: Units) -> None:
         steps, titles = run.rows("route_steps", "route_id", route["route_id"]), figures.turn_titles()
@@ -95,7 +95,7 @@ class Details(QTabWidget):
             self.turns.setItem(at, 1, cell(titles.get(step.turn, step.turn)))
             self.turns.setItem(at, 2, cell(units.short(step.length_m), is_number=True))
         self.turns_note.say(
-            tr("{scheme}: turn by turn. Click a row to zoom to it.").format(scheme=route["scheme"])
+            tr("{scheme}: turn by turn. Click a row to zoom to it.").format(scheme=route["label"])
         )
 
     def _show_learning(self, run: Run, route: Route) -> None:
@@ -105,7 +105,7 @@ class Details(QTabWidget):
             self.chart_note.say(tr("This route has no learning curve."))
             return
         curve, threshold = list(zip(rows["episode"], rows["r2"], strict=True)), rows["threshold"].iloc[-1]
-        self.chart.show_curve(curve, threshold, run.colours[route["scheme"]])
+        self.chart.show_curve(curve, threshold, route["colour"])
         if curve[-1][1] >= threshold:
             note = tr("{scheme}: the Q-table settled by episode {episode}.")
         else:
@@ -114,7 +114,7 @@ class Details(QTabWidget):
             "R² shows how well each table agrees with the one before. "
             "It is about the learned route, before any search."
         )
-        self.chart_note.say(f"{note.format(scheme=route['scheme'], episode=digits(curve[-1][0]))} {about}")
+        self.chart_note.say(f"{note.format(scheme=route['label'], episode=digits(curve[-1][0]))} {about}")
 
     def _zoom_to_step(self) -> None:
         rows = self.turns.selectionModel().selectedRows()

@@ -13,7 +13,7 @@ from qgis.core import (
     QgsProviderRegistry,
 )
 
-from cruise_planner.outputs.styles import scheme_colours
+from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.qgis_plugin.panel.figures import Route
 from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, ROLE, SCHEME
 from cruise_planner.results.plan import Plan
@@ -27,8 +27,7 @@ class Run:
 
     path: Path
     plan: Plan
-    routes: list[Route]
-    colours: dict[str, str]
+    routes: list[Route]  # each with the `label` and `colour` that it has on the map
     crs_wkt: str
 
     @classmethod
@@ -38,9 +37,9 @@ class Run:
         )
         routes = plan.routes.assign(scheme=plan.routes["scheme"].fillna(""))
         crs_wkt = routes.crs.to_wkt() if routes.crs else ""
-        return cls(
-            path.resolve(), small, routes.to_dict("records"), scheme_colours(routes["scheme"]), crs_wkt
-        )
+        looks = zip(routes.to_dict("records"), looks_of(routes), strict=True)
+        rows: list[Route] = [row | {"label": look.label, "colour": look.colour} for row, look in looks]
+        return cls(path.resolve(), small, rows, crs_wkt)
 
     @property
     def crs(self) -> QgsCoordinateReferenceSystem:
