@@ -13,6 +13,9 @@ def settle(panel):
     QTest.qWait(600)
     while panel.runner.is_busy or iface.mapCanvas().isDrawing():
         QTest.qWait(300)
+    for message in iface.messageBar().items():
+        if message.title() == "Cruise Planner":
+            raise RuntimeError(message.text())
     iface.messageBar().clearWidgets()
     QTest.qWait(600)
 
