@@ -21,8 +21,9 @@ from cruise_planner.rewards.objective import Objective
 from cruise_planner.rewards.rewards import Rewards
 from cruise_planner.rewards.scheme_file import load_scheme
 from cruise_planner.rewards.surroundings import Surroundings, survey_surroundings
+from cruise_planner.routing.effort import SEARCH_PLANS
 from cruise_planner.routing.learned import learn_route
-from cruise_planner.routing.search import SEARCH_PLANS, search
+from cruise_planner.routing.search import search
 from cruise_planner.sources.frame import LONLAT
 from cruise_planner.sources.model import place_table
 from cruise_planner.sources.options import RoadSource

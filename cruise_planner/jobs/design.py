@@ -13,11 +13,12 @@ from cruise_planner.request.plan_request import PlanRequest
 from cruise_planner.results.route_layers import ScoredRoute
 from cruise_planner.rewards.objective import Objective
 from cruise_planner.rewards.rewards import Rewards
+from cruise_planner.routing.effort import SEARCH_PLANS
 from cruise_planner.routing.exact import SECONDS_BY_EFFORT, check_exact_size, solve_exactly
 from cruise_planner.routing.learned import learn_route, sketch_route
 from cruise_planner.routing.lesson import Lesson
 from cruise_planner.routing.paper import learn_as_published
-from cruise_planner.routing.search import SEARCH_PLANS, search
+from cruise_planner.routing.search import search
 
 _PROVEN_GAP = 1e-5
 

@@ -8,13 +8,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from cruise_planner.arrays import Floats, Ints
 from cruise_planner.network.course import Course
-from cruise_planner.network.turns import TurnKind
+from cruise_planner.network.turns import TurnKind, Turns
 from cruise_planner.rewards.rewards import Rewards
 from cruise_planner.rewards.score import score_route
+
+_TURNS_PER_BATCH = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +38,12 @@ class Cover:
     def per_segment(self) -> Floats:
         return np.asarray(self.items @ self.value)
 
-    def of(self, segment: int) -> list[int]:
-        return list(self.items.indices[self.items.indptr[segment] : self.items.indptr[segment + 1]].tolist())
+    def entered(self, turns: Turns) -> csr_array:
+        """Turns by items: those that the segment after covers and the segment before does not."""
+        batches = [
+            turns[rows] for rows in np.array_split(np.arange(len(turns)), len(turns) // _TURNS_PER_BATCH + 1)
+        ]
+        return vstack([self.items[batch.after] > self.items[batch.before] for batch in batches], format="csr")
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +130,14 @@ class Objective:
         ]
         items = hstack([items for items, _ in blocks], format="csr")
         return Cover.merged(items, np.concatenate([value_m for _, value_m in blocks]) / self.scale_m)
+
+    @cached_property
+    def places_entered(self) -> csr_array:
+        return self.places.entered(self.course.turns)
+
+    @cached_property
+    def shape_entered(self) -> csr_array:
+        return self.shape.entered(self.course.turns)
 
     def score(self, walk: Sequence[int]) -> float:
         return score_route(self.course.route(walk), self.rewards, self.scale_m).total

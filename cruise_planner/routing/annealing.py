@@ -1,6 +1,6 @@
 """Simulated annealing over a route's waypoints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from operator import or_
 
@@ -22,8 +22,11 @@ class Schedule:
     steps: int
     first_temperature: float
     last_temperature: float
-    first_fine: float = 0.7
-    last_fine: float = 2.0
+    first_fine: float = 0.45
+    last_fine: float = 1.5
+
+    def heated(self, factor: float) -> "Schedule":
+        return replace(self, first_temperature=self.first_temperature * factor)
 
 
 class _Tour:

@@ -1,78 +1,136 @@
-"""Beam search over partial routes, bucketed by the budget that they have used."""
+"""Beam search over partial routes, bucketed by the budget that they have used, one bucket at a time.
 
-from heapq import nlargest
-from operator import itemgetter
-from typing import Any
+A label is a partial route. Its row of bits says which items of the objective it has covered.
+"""
 
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges
 from cruise_planner.network.course import Walk
 from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.rewards.objective import Objective
 from cruise_planner.routing.homeward import Homeward
-from cruise_planner.routing.tables import Tables
 
-BUCKETS = 150
+MOST_BUCKETS = 400
+FINISHERS = 300
+_MOST_BYTES_PER_BUCKET = 16 * 2**20
+# A ring of very short segments must not hold the beam for ever.
+_MOST_STEPS = 20 * MOST_BUCKETS
+# Each label is ranked partly against its neighbours, so that those crossing a poor area to a rich one survive.
+_LOCALITY = 0.7
+_CELL = 0.04  # as a share of the budget
 
-# rank, gain so far, budget used, segment, stage, place bits, shape bits, the label before
-_Label = tuple[float, float, float, int, int, int, int, Any]
-
-
-def beam_search(
-    tables: Tables, home: Homeward, width: int, price: float, progress: Progress = UNWATCHED
-) -> list[Walk]:
-    """Finished walks, the best first. `price` is what a unit of budget is thought to be worth."""
-    remaining = [memoryview(stage) for stage in home.remaining]
-    has_vias, sink, limit, bit_value = bool(home.via_order), home.gate.sink, tables.limit, tables.bit_value
-    turns, place_bits, shape = tables.turns, tables.place_bits, _ShapeBits(tables)
-    source = home.gate.source
-    buckets: dict[int, dict[tuple[int, int], _Label]] = {
-        0: {(source, 0): (0.0, 0.0, 0.0, source, 0, 0, shape[source][0], None)}
-    }
-    finished: list[_Label] = []
-    while buckets:
-        index = min(buckets)
-        progress.advance(index / BUCKETS)
-        for label in nlargest(width, buckets.pop(index).values(), key=itemgetter(0)):
-            _, gain, spent, segment, stage, places, driven, _ = label
-            for after, (use, turn_gain) in turns[segment].items():
-                new_spent = spent + use
-                if new_spent + remaining[stage][after] > limit:
-                    continue
-                mask, whole, items = shape[after]
-                again = driven & mask
-                fresh = sum(value for bit, value in items if not again & bit) if again else whole
-                new_gain, new_places = gain + turn_gain + fresh, places | place_bits[after]
-                value = new_gain + bit_value * new_places.bit_count()
-                if after == sink:
-                    finished.append((value, new_gain, new_spent, after, stage, 0, 0, label))
-                elif index < 3 * BUCKETS:  # a ring of very short segments must not hold the beam for ever
-                    key = after, home.stage_after(stage, after) if has_vias else 0
-                    bucket = buckets.setdefault(max(index + 1, int(new_spent / limit * BUCKETS)), {})
-                    rank = value - price * new_spent
-                    if key not in bucket or rank > bucket[key][0]:
-                        bucket[key] = rank, new_gain, new_spent, *key, new_places, driven | mask, label
-    return [_walk_to(label) for label in nlargest(width, finished, key=itemgetter(0))]
+# Columns of the labels that wait for their bucket.
+_BUCKET, _TURN, _STAGE, _PARENT, _PARENT_ROW = range(5)
 
 
-class _ShapeBits(dict[int, tuple[int, float, list[tuple[int, float]]]]):
-    """Each segment's shape items as bits, numbered as they are met so that the integers stay short."""
+class Beam:
+    def __init__(self, objective: Objective, segment_xy: Floats) -> None:
+        self._objective, course = objective, objective.course
+        self._entered = hstack([objective.places_entered, objective.shape_entered], format="csr")
+        self._value = np.concatenate([objective.places.value, objective.shape.value])
+        self._word, self._bit = np.divmod(self._entered.indices.astype(np.intp), 32)
+        self._words = len(self._value) // 32 + 1
+        # The same items word by word, so that no word is written twice in one assignment.
+        self._masks = csr_array(
+            (1 << self._bit, self._word, self._entered.indptr), (len(course.turns), self._words), copy=True
+        )
+        self._masks.sum_duplicates()
+        self._bucket_use = max(float(np.median(course.turn_use)), course.budget.limit / MOST_BUCKETS)
+        cells = np.floor(segment_xy / (_CELL * objective.scale_m)) @ np.array([1, 1j])
+        self._cell = np.unique(cells, return_inverse=True)[1]
 
-    def __init__(self, tables: Tables) -> None:
-        super().__init__()
-        self._tables = tables
-        self._position: dict[int, int] = {}
+    def search(self, home: Homeward, labels: int, price: float, progress: Progress = UNWATCHED) -> list[Walk]:
+        """Finished walks, the best first, from about that many labels. `price` is what a unit of budget is worth."""
+        course, turns, limit = home.course, home.course.turns, home.course.budget.limit
+        width = int(np.clip(labels * self._bucket_use / limit, 2, _MOST_BYTES_PER_BUCKET / 4 / self._words))
+        remaining, is_via = np.array(home.remaining), np.zeros((len(home.remaining), course.size), dtype=bool)
+        for stage, via in enumerate(home.via_order):
+            is_via[stage, course.via_segments[via]] = True
 
-    def __missing__(self, segment: int) -> tuple[int, float, list[tuple[int, float]]]:
-        tables, position = self._tables, self._position
-        items = [
-            (1 << position.setdefault(i, len(position)), tables.shape_value[i])
-            for i in tables.shape_items[segment]
-        ]
-        self[segment] = sum(bit for bit, _ in items), tables.shape_gain[segment], items
-        return self[segment]
+        rows = _Rows(self._words)
+        waiting, totals = np.empty((0, 5), dtype=np.intp), np.empty((0, 2))  # totals: value, budget used
+        bucket, count, own_rows = 0, 0, rows.take(1, waiting[:, _PARENT_ROW])
+        segments, stages, value, spent = (
+            np.array([home.gate.source]),
+            np.zeros(1, dtype=np.intp),
+            *np.zeros((2, 1)),
+        )
+        history, finished = [(segments, np.array([-1]))], []
+        for _ in range(_MOST_STEPS):
+            progress.advance(bucket * self._bucket_use / limit)
+            label, turn = expand_ranges(course.turn_starts[segments], course.turn_starts[segments + 1])
+            new_spent = spent[label] + course.turn_use[turn]
+            fits = new_spent + remaining[stages[label], turns.after[turn]] <= limit
+            label, turn, new_spent = label[fits], turn[fits], new_spent[fits]
+            new_value = value[label] + self._gains(turn, rows.bits, own_rows[label])
+            is_home = turns.after[turn] == home.gate.sink
+            finished.append((new_value[is_home], count + label[is_home]))
+            new_bucket = np.maximum(bucket + 1, (new_spent / self._bucket_use).astype(np.intp))
+            new_stage = stages[label] + is_via[stages[label], turns.after[turn]]
+            children = np.column_stack([new_bucket, turn, new_stage, count + label, own_rows[label]])
+            waiting = np.concatenate([waiting, children[~is_home]])
+            totals = np.concatenate([totals, np.column_stack([new_value, new_spent])[~is_home]])
+            if not len(waiting):
+                break
+
+            count, bucket = count + len(segments), int(waiting[:, _BUCKET].min())
+            is_due = waiting[:, _BUCKET] == bucket
+            kept = self._best(waiting, totals @ np.array([1, -price]), is_due, width)
+            (_, turn, stages, parents, parent_rows), (value, spent) = waiting[kept].T, totals[kept].T
+            own_rows = rows.take(len(kept), waiting[:, _PARENT_ROW])
+            rows.bits[own_rows] = rows.bits[parent_rows]
+            label, entry = expand_ranges(self._masks.indptr[turn], self._masks.indptr[turn + 1])
+            rows.bits[own_rows[label], self._masks.indices[entry]] |= self._masks.data[entry].astype(
+                np.uint32
+            )
+            segments, waiting, totals = turns.after[turn], waiting[~is_due], totals[~is_due]
+            history.append((segments, parents))
+        return _walks(history, finished, home.gate.sink)
+
+    def _gains(self, turns: Ints, bits: np.ndarray, rows: Ints) -> Floats:
+        child, entry = expand_ranges(self._entered.indptr[turns], self._entered.indptr[turns + 1])
+        is_new = ~bits.ravel()[rows[child] * self._words + self._word[entry]] >> self._bit[entry] & 1
+        fresh = np.bincount(child, is_new * self._value[self._entered.indices[entry]], len(turns))
+        return np.asarray(self._objective.turn_gain[turns] + fresh)
+
+    def _best(self, waiting: Ints, rank: Floats, is_due: Bools, width: int) -> Ints:
+        """One label for each segment and stage, and of those the best."""
+        course, due = self._objective.course, np.flatnonzero(is_due)
+        due = due[np.argsort(-rank[due], kind="stable")]
+        segments = course.turns.after[waiting[due, _TURN]]
+        first = np.sort(np.unique(segments + course.size * waiting[due, _STAGE], return_index=True)[1])
+        due, cell = due[first], self._cell[segments[first]]
+        if len(due) <= width:
+            return due
+        _, leader, group = np.unique(cell, return_index=True, return_inverse=True)
+        return due[np.argsort(_LOCALITY * rank[due[leader[group]]] - rank[due], kind="stable")[:width]]
 
 
-def _walk_to(label: _Label | None) -> Walk:
-    walk = []
-    while label is not None:
-        walk.append(label[3])
-        label = label[-1]
-    return walk[::-1]
+class _Rows:
+    """Rows of bits, which are given out again once no waiting label descends from them."""
+
+    def __init__(self, words: int) -> None:
+        self.bits = np.zeros((0, words), dtype=np.uint32)
+
+    def take(self, count: int, in_use: Ints) -> Ints:
+        free = np.flatnonzero(np.bincount(in_use, minlength=len(self.bits)) == 0)
+        if len(free) < count:
+            more = max(count, len(self.bits) // 2)
+            free = np.concatenate([free, len(self.bits) + np.arange(more)])
+            self.bits = np.concatenate([self.bits, np.zeros((more, self.bits.shape[1]), dtype=np.uint32)])
+        return free[:count]
+
+
+def _walks(history: list[tuple[Ints, Ints]], finished: list[tuple[Floats, Ints]], sink: int) -> list[Walk]:
+    segments, parents = (memoryview(np.concatenate(column)) for column in zip(*history, strict=True))
+    values, labels = (np.concatenate(column) for column in zip(*finished, strict=True))
+    walks = []
+    for label in labels[np.argsort(-values, kind="stable")[:FINISHERS]].tolist():
+        walk = [sink]
+        while label >= 0:
+            walk.append(segments[label])
+            label = parents[label]
+        walks.append(walk[::-1])
+    return walks

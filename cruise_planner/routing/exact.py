@@ -87,11 +87,8 @@ def build_model(objective: Objective) -> Model:
     covers = hstack([objective.places.items, objective.shape.items], format="csr").astype(float)
     value = np.concatenate([objective.places.value, objective.shape.value])
     # Counting only the turns that come within reach of an item, not those that stay there, tightens the bound.
-    before, after = covers[turns.before], covers[turns.after]
-    entries = (
-        after - after.multiply(before) + diags_array(1.0 * np.isin(turns.before, sources)) @ before
-    ).T.tocsr()
-    entries.eliminate_zeros()
+    entered = hstack([objective.places_entered, objective.shape_entered], format="csr")
+    entries = (entered + diags_array(1.0 * np.isin(turns.before, sources)) @ covers[turns.before]).T.tocsr()
     item = eye_array(len(value), format="csr")
     segment = eye_array(course.size, format="csr")
     is_shape = np.arange(len(value)) >= len(objective.places.value)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 from scipy.sparse.csgraph import dijkstra
 
 from cruise_planner.arrays import Floats
@@ -24,12 +23,11 @@ DISCOUNT_M = 100.0
 STRETCHES = 8
 _LOOK_AHEAD_M = 2500.0
 _SKETCH_MOVES = 20
-_TURNS_PER_BATCH = 5000
 
 
 def sketch_route(objective: Objective, home: Homeward, settings: LearningSettings) -> Walk:
     """A first idea to show while learning runs, from looking a fixed number of moves ahead."""
-    process = _Learner(objective, settings, np.random.default_rng(0), UNWATCHED).process
+    process = _Learner(objective, settings, np.random.default_rng(0)).process
     q = process.reward
     for _ in range(_SKETCH_MOVES):
         q = process.backed_up(q)
@@ -44,7 +42,7 @@ def learn_route(
     progress: Progress = UNWATCHED,
     stretches: int = STRETCHES,
 ) -> Lesson:
-    learner = _Learner(objective, settings, rng, progress)
+    learner = _Learner(objective, settings, rng)
     learning = learn_q(learner.process, settings, rng, progress=progress.part(0, 0.4))
     plain = max(
         (ReadOut(objective, home).follow(learning.q) for home in homes), key=lambda r: objective.score(r.walk)
@@ -63,13 +61,13 @@ class _Learner:
     objective: Objective
     settings: LearningSettings
     rng: np.random.Generator
-    progress: Progress
 
     @cached_property
     def rewards(self) -> MoveRewards:
+        """A move earns the places that it comes near to, less those that the segment before was near."""
         objective = self.objective
         road_m = objective.road_reward_m[objective.course.turns.after]
-        places = self._places_entered @ objective.places.value
+        places = objective.places_entered @ objective.places.value
         return MoveRewards(objective.turn_reward_m / objective.scale_m, road_m / objective.scale_m, places)
 
     @cached_property
@@ -107,14 +105,4 @@ class _Learner:
         repeat = -penalties.repeat_penalty * objective.course.length_m[after] / objective.scale_m
         crossing = penalties.extra_loop_penalty_m * route.closes_a_loop(after) / objective.scale_m
         road = np.where(route.repeats(after), repeat, self.rewards.road - crossing)
-        return np.asarray(self.rewards.turn + road + self._places_entered @ value)
-
-    @cached_property
-    def _places_entered(self) -> csr_array:
-        """Turns by places: a move earns those that it comes near to and the segment before was not near."""
-        turns, items, batches = self.objective.course.turns, self.objective.places.items, []
-        for start in range(0, len(turns), _TURNS_PER_BATCH):
-            self.progress.check()
-            batch = slice(start, start + _TURNS_PER_BATCH)
-            batches.append(items[turns.after[batch]] > items[turns.before[batch]])
-        return vstack(batches, format="csr")
+        return np.asarray(self.rewards.turn + road + objective.places_entered @ value)

@@ -1,65 +1,32 @@
-"""The `best` method: the learned route and the beam's start rounds of annealing."""
+"""The `best` method: the learned route, the beam's routes and scouts start rounds of annealing."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from cruise_planner.network.course import Walk
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.rewards.objective import Objective
-from cruise_planner.routing.annealing import Schedule, anneal
-from cruise_planner.routing.beam import beam_search
+from cruise_planner.routing.annealing import anneal
+from cruise_planner.routing.beam import Beam
+from cruise_planner.routing.effort import Round, SearchPlan
 from cruise_planner.routing.homeward import Homeward
 from cruise_planner.routing.legs import Legs
 from cruise_planner.routing.moves import Moves
 from cruise_planner.routing.tables import Tables
-from cruise_planner.routing.waypoints import Terrain
+from cruise_planner.routing.terrain import Terrain
 
-
-@dataclass(frozen=True)
-class Round:
-    """Anneals the best few distinct routes so far, over one set of waypoints."""
-
-    routes: int
-    runs: int
-    waypoints: int
-    schedule: Schedule
-    is_local: bool  # waypoints near those routes, or anywhere on the course
-    reach: float
-    likeness: float = 0.5
-
-
-@dataclass(frozen=True)
-class SearchPlan:
-    beam_width: int
-    rounds: tuple[Round, ...]
-
-
-def _wide(routes: int, waypoints: int, steps: int) -> Round:
-    return Round(routes, routes, waypoints, Schedule(steps, 0.02, 0.003), is_local=False, reach=0.35)
-
-
-def _close(routes: int, waypoints: int, steps: int) -> Round:
-    return Round(routes, routes, waypoints, Schedule(steps, 0.006, 0.0007), is_local=True, reach=0.2)
-
-
-SEARCH_PLANS = {
-    "quick": SearchPlan(20, (_wide(2, 120, 8_000), _close(1, 120, 10_000))),
-    "normal": SearchPlan(
-        60, (_wide(5, 300, 20_000), _close(2, 250, 25_000), _close(1, 250, 30_000), _close(1, 250, 30_000))
-    ),
-    "thorough": SearchPlan(
-        300, (*[_wide(8, 500, 60_000), _close(4, 400, 60_000)] * 3, *[_close(2, 400, 60_000)] * 4)
-    ),
-}
+_STARTS_PER_BEAM = 3
+# Every other run is hotter: a few valuable places need more heat than many small ones.
+_HEATS = (1.0, 2.5)
 
 
 @dataclass(frozen=True)
 class _Found:
     score: float
     walk: Walk
-    via_at: dict[int, int] = field(default_factory=dict)
+    via_at: dict[int, int]  # the via points, by position in the walk
 
 
 def search(
@@ -76,18 +43,13 @@ def search(
     state = _Search(objective, homes, rng, on_better, progress)
     for walk in (*starts, *(home.shortest_walk() for home in homes)):
         state.add_start(walk)
-    for index, home in enumerate(homes):
-        part = progress.part(0.1 * index / len(homes), 0.1 * (index + 1) / len(homes))
-        width = max(2 * plan.beam_width // max(len(homes), 2), 1)
-        for walk in _distinct(
-            beam_search(state.tables, home, width, state.worth / state.tables.limit, part), 2
-        ):
-            state.add_start(walk)
-    marks = 0.1 + 0.9 * np.cumsum([0, *(r.runs * r.schedule.steps for r in plan.rounds)]) / max(
-        sum(r.runs * r.schedule.steps for r in plan.rounds), 1
-    )
-    for index, this_round in enumerate(plan.rounds):
-        state.run(this_round, progress.part(marks[index], marks[index + 1]))
+    beam = Beam(objective, state.terrain.xy)
+    for home, part in progress.part(0, 0.2).each(homes):
+        walks = beam.search(home, plan.beam_labels // len(homes), state.worth / state.tables.limit, part)
+        for index in _distinct(walks, _STARTS_PER_BEAM, likeness=0.5):
+            state.add_start(walks[index])
+    for index, (this_round, part) in enumerate(progress.part(0.2, 1).each(plan.rounds)):
+        state.run(this_round, index, part)
     return state.found[0].walk
 
 
@@ -100,56 +62,55 @@ class _Search:
         on_better: Callable[[Walk], None],
         progress: Progress,
     ) -> None:
-        self.objective, self.rng, self.on_better = objective, rng, on_better
-        self.homes = {home.gate.source: home for home in homes}
-        self.tables = Tables(objective, progress)
-        self.found: list[_Found] = []
-        self.worth = 1e-9
-        self.terrain = Terrain(objective)
-        self.graph = self.terrain.leg_graph()
+        self._objective, self._homes, self._rng, self._on_better = objective, homes, rng, on_better
+        self.tables, self.terrain = Tables(objective, progress), Terrain(objective)
+        self.found: list[_Found] = []  # the best first
+        self.worth = 1e-9  # about what a good route earns, which sets the scale of temperatures and fines
 
     def add_start(self, walk: Walk) -> None:
-        home, stage, via_at = self.homes[walk[0]], 0, {}
+        home = next(home for home in self._homes if home.gate.source == walk[0])
+        via_at: dict[int, int] = {}
         for position, segment in enumerate(walk):
-            if home.stage_after(stage, segment) > stage:
-                via_at[position] = home.via_order[stage]
-                stage += 1
+            if home.stage_after(len(via_at), segment) > len(via_at):
+                via_at[position] = home.via_order[len(via_at)]
         self._add(walk, via_at)
 
+    def run(self, this_round: Round, number: int, progress: Progress) -> None:
+        walks = [found.walk for found in self.found]
+        chosen = [self.found[index] for index in _distinct(walks, this_round.routes, this_round.likeness)]
+        legs = Legs(self.tables, self.terrain.leg_graph, self.tables.limit * this_round.reach, progress)
+        starts = [legs.waypoints_of(found.walk, found.via_at) for found in chosen]
+        starts += [
+            legs.waypoints_of(walk, {})
+            for walk in self.terrain.scout(this_round.scouts, self._homes, self._rng)
+        ]
+        near = [] if this_round.scouts else [found.walk for found in chosen]
+        for segment in self.terrain.sample(this_round.waypoints, near, self._rng):
+            legs.waypoint(segment)
+        moves = Moves(legs, self.terrain.xy, self.terrain.opposite, starts)
+        for index, part in progress.each(range(this_round.runs)):
+            schedule = this_round.schedule.heated(_HEATS[(number + index) % 2])
+            if waypoints := anneal(moves, starts[index % len(starts)], schedule, self.worth, self._rng, part):
+                self._add(*legs.walk_of(waypoints))
+
     def _add(self, walk: Walk, via_at: dict[int, int]) -> None:
-        objective = self.objective
+        objective = self._objective
         found = _Found(objective.score(walk), walk, via_at)
         if not self.found or found.score > self.found[0].score:
-            self.on_better(walk)
-        self.found = sorted([*self.found, found], key=lambda f: -f.score)
+            self._on_better(walk)
+        self.found = sorted([*self.found, found], key=lambda each: -each.score)
         places = objective.places.value[np.unique(objective.places.items[walk].indices)].sum()
         self.worth = max(
             self.worth, places + 0.5 * np.abs(objective.road_reward_m[walk]).sum() / objective.scale_m
         )
 
-    def run(self, this_round: Round, progress: Progress) -> None:
-        walks = _distinct([found.walk for found in self.found], this_round.routes, this_round.likeness)
-        chosen = [next(found for found in self.found if found.walk is walk) for walk in walks]
-        legs = Legs(self.tables, self.graph, self.tables.limit * this_round.reach, progress)
-        starts = [legs.waypoints_of(found.walk, found.via_at) for found in chosen]
-        for segment in self.terrain.sample(
-            this_round.waypoints, walks if this_round.is_local else [], self.rng
-        ):
-            legs.waypoint(segment)
-        moves = Moves(legs, self.terrain.xy, self.terrain.opposite, starts)
-        for index, part in progress.each(range(this_round.runs)):
-            if waypoints := anneal(
-                moves, starts[index % len(starts)], this_round.schedule, self.worth, self.rng, part
-            ):
-                self._add(*legs.walk_of(waypoints))
 
-
-def _distinct(walks: Sequence[Walk], count: int, likeness: float = 0.5) -> list[Walk]:
-    """The first few walks that each differ clearly from those before."""
-    kept: list[Walk] = []
-    for walk in walks:
-        if len(kept) < count and all(
-            len({*walk} & {*other}) < likeness * len({*walk} | {*other}) for other in kept
-        ):
-            kept.append(walk)
-    return kept
+def _distinct(walks: Sequence[Walk], count: int, likeness: float) -> list[int]:
+    """The positions of the first few walks that each differ clearly from those before."""
+    kept: dict[int, set[int]] = {}
+    for index, segments in enumerate(map(set, walks)):
+        if len(kept) == count:
+            break
+        if all(len(segments & other) < likeness * len(segments | other) for other in kept.values()):
+            kept[index] = segments
+    return list(kept)

@@ -5,9 +5,9 @@ import pytest
 
 from cruise_planner.rewards.scheme import PlaceRewards, RoadRewards, Scheme, ShapePenalties, TurnRewards
 from cruise_planner.rewards.score import score_route
-from cruise_planner.routing.beam import beam_search
+from cruise_planner.routing.beam import Beam
 from cruise_planner.routing.homeward import find_ways_home
-from cruise_planner.routing.tables import Tables
+from cruise_planner.routing.terrain import Terrain
 from tests.town import Town, all_walks, objective_for, random_town, with_roads_split
 
 EVERY_TERM = Scheme(
@@ -31,9 +31,9 @@ def shortest_score(town, scheme, budget_m=5000, depot=(500, 0)):
 
 def walks_of(objective):
     """Walks of all sorts: a price below zero pays the beam to wander."""
-    tables = Tables(objective)
+    beam = Beam(objective, Terrain(objective).xy)
     return [
-        walk for home in find_ways_home(objective.course) for walk in beam_search(tables, home, 6, -0.001)
+        walk for home in find_ways_home(objective.course) for walk in beam.search(home, 200, -0.001)[::10]
     ]
 
 

@@ -6,11 +6,12 @@ import pytest
 from cruise_planner.learning.planning import agreement, value_iteration
 from cruise_planner.learning.settings import PAPER_LEARNING, ROUTE_LEARNING
 from cruise_planner.rewards.scheme import PlaceRewards, RoadRewards, Scheme, TurnRewards
+from cruise_planner.routing.effort import SEARCH_PLANS
 from cruise_planner.routing.exact import solve_exactly
 from cruise_planner.routing.homeward import find_ways_home
 from cruise_planner.routing.learned import learn_route
 from cruise_planner.routing.paper import learn_as_published, paper_rewards
-from cruise_planner.routing.search import SEARCH_PLANS, search
+from cruise_planner.routing.search import search
 from tests.town import Town, all_walks, objective_for, random_town
 
 SCHEMES = ["express", "arterial", "demand", "reach"]
