@@ -96,7 +96,7 @@ class _Sheet:
             colour, reached = routes["colour"].iloc[0], self._reached(routes)
             self._draw_backdrop(axes)
             self._draw_places(axes, reached, colour)
-            for shade, alike in routes.groupby("colour", sort=False):
+            for shade, alike in routes[::-1].groupby("colour", sort=False):  # the first on top
                 self._draw_routes(axes, alike, shade)
             self._draw_scale(axes)
             _write_heading(axes, title, routes, len(reached), colour)
@@ -176,6 +176,8 @@ def _write_heading(axes: Any, title: str, routes: gpd.GeoDataFrame, pois: int, c
     figures = tr("{km:.1f} km    POIs: {pois:,}    Turns: {turns}    Method: {method}").format(
         km=routes["length_m"].sum() / 1000, pois=pois, turns=turns, method=routes["method"].iloc[0]
     )
+    if len(routes) > 1:
+        title = tr("{name}: all {count} routes").format(name=title, count=len(routes))
     above = {"xy": (0, 1), "xycoords": "axes fraction", "textcoords": "offset points"}
     axes.annotate(title, xytext=(0, 22), size=14, weight="bold", color=colour, **above)
     axes.annotate(figures, xytext=(0, 7), size=9.5, color=_MUTED, **above)

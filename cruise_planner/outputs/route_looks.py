@@ -12,7 +12,7 @@ from cruise_planner.language import tr
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
-_LANES = 6  # any more, and a route would seem to lie on the next street
+_LANES = 4  # any more, and a route would seem to lie on the next street
 
 Role = Literal["main", "opposite", "today"]
 

@@ -152,10 +152,11 @@ def _file_behind(layer: QgsVectorLayer, parts: dict[str, Any]) -> dict[str, Any]
     if path.name.lower().endswith(OSM_SUFFIXES):  # QGIS's own reading of it has no turn restrictions
         return {"data": path}
     is_as_stored = layer.fields().names() == provider.fields().names() and layer.crs() == provider.crs()
+    name = parts.get("layerName") or None  # QGIS gives NULL for a file opened without a layer's name
     if not layer.isSpatial():
-        return {"data": path, "layer": parts.get("layerName") if path.suffix.lower() != ".csv" else None}
+        return {"data": path, "layer": name if path.suffix.lower() != ".csv" else None}
     has_options = any(value for key, value in parts.items() if key not in ("path", "layerName"))
     is_recoded = provider.encoding() not in ("UTF-8", "System")
     if path.suffix.lower() not in _SELF_CONTAINED or has_options or is_recoded or not is_as_stored:
         return None
-    return {"data": path, "layer": parts.get("layerName")}
+    return {"data": path, "layer": name}

@@ -79,6 +79,12 @@ def test_score_shows_each_line_and_its_illegal_moves(run, extras):
     assert shown >= {"ring", "wrong", "Illegal moves"}
 
 
+def test_a_file_loaded_without_a_layers_name_is_read(run, project, extras):
+    lines = project.addMapLayer(QgsVectorLayer(str(extras.lines), "drawn"))
+    plan, _ = run("score", LINES=lines.id())
+    assert plan.settings["lines"]["layer"] is None
+
+
 def test_score_asks_for_its_lines(run):
     with pytest.raises(QgsProcessingException, match="Lines to score: the value is missing"):
         run("score")
