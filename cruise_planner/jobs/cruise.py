@@ -85,8 +85,7 @@ class _Cruise:
         credited = dict.fromkeys(
             filter(None, [self.road_map.credit, *(self.today.credits if self.today else [])])
         )
-        settings = to_record(request) | {"driving_side": self.side}
-        return Plan(layers, settings, tuple(dict.fromkeys(self.notes)), tuple(credited))
+        return Plan(layers, to_record(request, self.side), tuple(dict.fromkeys(self.notes)), tuple(credited))
 
     def _route_layers(self, design: Design, progress: Progress) -> dict[str, pd.DataFrame]:
         companions = Companions(list(design.best.values()))

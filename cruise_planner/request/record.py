@@ -16,14 +16,14 @@ FORMAT_VERSION = 1
 RequestT = TypeVar("RequestT")
 
 
-def to_record(request: object) -> dict[str, Any]:
+def to_record(request: object, driving_side: str | None = None) -> dict[str, Any]:
     """Schemes and learning settings are written out whole, so that a later default changes nothing."""
     record = {"format_version": FORMAT_VERSION} | _plain(request)
     if isinstance(request, DemandRequest):
         record["schemes"] = [scheme_to_table(scheme) for scheme in request.loaded_schemes()]
     if hasattr(request, "learning_settings"):
         record["learning"] = asdict(request.learning_settings())
-    return dict(record)
+    return dict(record | ({"driving_side": driving_side} if driving_side else {}))
 
 
 def from_record(record: Mapping[str, Any], kind: type[RequestT]) -> RequestT:

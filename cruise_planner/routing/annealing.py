@@ -13,17 +13,29 @@ from cruise_planner.routing.moves import Moves
 _STEPS_PER_LEVEL = 500
 # A move that lengthens the legs by more than this share of the budget, beyond what is spare, is not priced.
 _MOST_DETOUR = 0.12
+# A route may overrun its budget, at a price that rises through the run.
+_OVERRUN_KEENNESS = (0.45, 1.5)
+
+
+@dataclass(frozen=True)
+class Worth:
+    """About what a whole budget earns, which sets the scale of temperatures and prices."""
+
+    places: float
+    roads: float
+
+    def price(self, keenness: float) -> float:
+        """Of a whole budget. More distance finds ever fewer new places, but earns road rewards at the same rate."""
+        return keenness * self.places + (0.6 + 0.6 * keenness) * self.roads + 1e-9
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """Temperatures and the fine for overrunning by a whole budget, as shares of a good route's worth."""
+    """Temperatures are shares of a good route's worth."""
 
     steps: int
     first_temperature: float
     last_temperature: float
-    first_fine: float = 0.45
-    last_fine: float = 1.5
 
     def heated(self, factor: float) -> "Schedule":
         return replace(self, first_temperature=self.first_temperature * factor)
@@ -47,7 +59,7 @@ def anneal(
     moves: Moves,
     start: list[int],
     schedule: Schedule,
-    worth: float,
+    worth: Worth,
     rng: np.random.Generator,
     progress: Progress,
 ) -> list[int]:
@@ -61,8 +73,9 @@ def anneal(
     best: tuple[float, list[int]] = (-np.inf, [])
 
     levels = max(schedule.steps // _STEPS_PER_LEVEL, 2)
-    temperatures = np.geomspace(schedule.first_temperature, schedule.last_temperature, levels) * worth
-    fines = np.geomspace(schedule.first_fine, schedule.last_fine, levels) * worth / limit
+    temperatures = np.geomspace(schedule.first_temperature, schedule.last_temperature, levels)
+    temperatures *= worth.places + 0.5 * worth.roads + 1e-9
+    fines = np.geomspace(*map(worth.price, _OVERRUN_KEENNESS), levels) / limit
     for level, (temperature, fine) in enumerate(zip(temperatures.tolist(), fines.tolist(), strict=True)):
         progress.advance(level / levels)
         fined = value - fine * max(tour.use[-1] - limit, 0)

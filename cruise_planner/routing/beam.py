@@ -11,6 +11,7 @@ from cruise_planner.network.course import Walk
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.rewards.objective import Objective
 from cruise_planner.routing.homeward import Homeward
+from cruise_planner.routing.terrain import Terrain
 
 MOST_BUCKETS = 400
 FINISHERS = 300
@@ -26,7 +27,7 @@ _BUCKET, _TURN, _STAGE, _PARENT, _PARENT_ROW = range(5)
 
 
 class Beam:
-    def __init__(self, objective: Objective, segment_xy: Floats) -> None:
+    def __init__(self, objective: Objective, terrain: Terrain) -> None:
         self._objective, course = objective, objective.course
         self._entered = hstack([objective.places_entered, objective.shape_entered], format="csr")
         self._value = np.concatenate([objective.places.value, objective.shape.value])
@@ -38,8 +39,7 @@ class Beam:
         )
         self._masks.sum_duplicates()
         self._bucket_use = max(float(np.median(course.turn_use)), course.budget.limit / MOST_BUCKETS)
-        cells = np.floor(segment_xy / (_CELL * objective.scale_m)) @ np.array([1, 1j])
-        self._cell = np.unique(cells, return_inverse=True)[1]
+        self._cell = terrain.cells(_CELL * objective.scale_m)
 
     def search(self, home: Homeward, labels: int, price: float, progress: Progress = UNWATCHED) -> list[Walk]:
         """Finished walks, the best first, from about that many labels. `price` is what a unit of budget is worth."""

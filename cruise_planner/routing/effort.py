@@ -21,6 +21,7 @@ class Round:
 @dataclass(frozen=True)
 class SearchPlan:
     beam_labels: int
+    beam_keenness: tuple[float, ...]  # one beam for each: how dear distance is held to be
     rounds: tuple[Round, ...]
 
 
@@ -37,18 +38,22 @@ def _polish(runs: int, waypoints: int, steps: int) -> Round:
 
 
 SEARCH_PLANS = {
-    "quick": SearchPlan(20_000, (_explore(1, 3, 120, 4000), _reshape(2, 100, 5000), _polish(1, 100, 8000))),
+    "quick": SearchPlan(
+        20_000, (1.0,), (_explore(1, 3, 120, 4000), _reshape(2, 100, 5000), _polish(1, 100, 8000))
+    ),
     "normal": SearchPlan(
         300_000,
+        (1.0, 0.4),
         (
-            _explore(5, 7, 220, 6000),
+            _explore(4, 10, 240, 6000),
             *[_reshape(7, 200, 7000)] * 2,
-            *[_reshape(4, 160, 8000)] * 3,
-            *[_polish(2, 160, 10_000)] * 5,
+            *[_reshape(4, 160, 8000)] * 2,
+            *[_polish(2, 160, 10_000)] * 4,
         ),
     ),
     "thorough": SearchPlan(
-        1_500_000,
+        2_000_000,
+        (1.0, 0.4, 2.0, 0.0),
         (
             *[_explore(8, 10, 300, 12_000), *[_reshape(10, 260, 12_000)] * 2] * 3,
             *[_reshape(6, 200, 15_000)] * 6,

@@ -35,9 +35,8 @@ class Homeward:
         rows = np.arange(course.turn_starts[segment], course.turn_starts[segment + 1])
         return int(rows[np.argmin(course.turn_use[rows] + self.remaining[stage][course.turns.after[rows]])])
 
-    def shortest_walk(self, beginning: Walk | None = None) -> Walk:
-        """A beginning must pass no via point."""
-        walk, stage = list(beginning or [self.gate.source]), 0
+    def shortest_walk(self) -> Walk:
+        walk, stage = [self.gate.source], 0
         while walk[-1] != self.gate.sink:
             walk.append(int(self.course.turns.after[self.next_turn(walk[-1], stage)]))
             stage = self.stage_after(stage, walk[-1])

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from cruise_planner.network.course import Walk
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.rewards.objective import Objective
-from cruise_planner.routing.annealing import anneal
+from cruise_planner.routing.annealing import Worth, anneal
 from cruise_planner.routing.beam import Beam
 from cruise_planner.routing.effort import Round, SearchPlan
 from cruise_planner.routing.homeward import Homeward
@@ -17,7 +18,7 @@ from cruise_planner.routing.moves import Moves
 from cruise_planner.routing.tables import Tables
 from cruise_planner.routing.terrain import Terrain
 
-_STARTS_PER_BEAM = 3
+_STARTS_PER_BEAM = 2
 # Every other run is hotter: a few valuable places need more heat than many small ones.
 _HEATS = (1.0, 2.5)
 
@@ -43,9 +44,11 @@ def search(
     state = _Search(objective, homes, rng, on_better, progress)
     for walk in (*starts, *(home.shortest_walk() for home in homes)):
         state.add_start(walk)
-    beam = Beam(objective, state.terrain.xy)
-    for home, part in progress.part(0, 0.2).each(homes):
-        walks = beam.search(home, plan.beam_labels // len(homes), state.worth / state.tables.limit, part)
+    beam = Beam(objective, state.terrain)
+    beams = list(product(plan.beam_keenness, homes))
+    for (keenness, home), part in progress.part(0, 0.2).each(beams):
+        price = state.worth.price(keenness) / state.tables.limit
+        walks = beam.search(home, plan.beam_labels // len(beams), price, part)
         for index in _distinct(walks, _STARTS_PER_BEAM, likeness=0.5):
             state.add_start(walks[index])
     for index, (this_round, part) in enumerate(progress.part(0.2, 1).each(plan.rounds)):
@@ -65,7 +68,7 @@ class _Search:
         self._objective, self._homes, self._rng, self._on_better = objective, homes, rng, on_better
         self.tables, self.terrain = Tables(objective, progress), Terrain(objective)
         self.found: list[_Found] = []  # the best first
-        self.worth = 1e-9  # about what a good route earns, which sets the scale of temperatures and fines
+        self.worth = Worth(0.0, 0.0)
 
     def add_start(self, walk: Walk) -> None:
         home = next(home for home in self._homes if home.gate.source == walk[0])
@@ -100,9 +103,8 @@ class _Search:
             self._on_better(walk)
         self.found = sorted([*self.found, found], key=lambda each: -each.score)
         places = objective.places.value[np.unique(objective.places.items[walk].indices)].sum()
-        self.worth = max(
-            self.worth, places + 0.5 * np.abs(objective.road_reward_m[walk]).sum() / objective.scale_m
-        )
+        roads = np.abs(objective.road_reward_m[walk]).sum() / objective.scale_m
+        self.worth = Worth(max(self.worth.places, places), max(self.worth.roads, roads))
 
 
 def _distinct(walks: Sequence[Walk], count: int, likeness: float) -> list[int]:

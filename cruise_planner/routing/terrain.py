@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from cruise_planner.arrays import Floats
+from cruise_planner.arrays import Floats, Ints
 from cruise_planner.network.course import Walk
 from cruise_planner.network.graphs import weighted_graph
 from cruise_planner.rewards.objective import Objective
@@ -20,6 +20,8 @@ _METRE_PRICE = 0.4
 # As shares of the budget:
 _NEAR = 0.02
 _AREA = 0.05
+
+_SAME_STREET_M = 30.0
 
 
 class Terrain:
@@ -49,28 +51,37 @@ class Terrain:
         return [segment for pick in picks for segment in (pick, self.opposite[pick])]
 
     def scout(self, count: int, homes: Sequence[Homeward], rng: np.random.Generator) -> list[Walk]:
-        """The shortest trips to the richest areas. A large city has several, too far apart for annealing to cross."""
-        course = self._objective.course
+        """Rough loops to rich areas, which may lie too far apart for annealing to cross. They may overrun."""
+        objective, course = self._objective, self._objective.course
         if not count or course.trip.vias:
             return []
-        covered = self._objective.places.items[: course.road_count]
-        size_m = _AREA * self._objective.scale_m
-        cells = np.floor(self.xy[: course.road_count] / size_m + rng.random(2)) @ np.array([1, 1j])
-        cell = np.unique(cells, return_inverse=True)[1]
+        real, size_m = slice(course.road_count), _AREA * objective.scale_m
+        cell = self.cells(size_m, rng.random(2))[real]
         in_cell = csr_array((np.ones(len(cell), dtype=bool), (cell, np.arange(len(cell)))))
-        riches = (in_cell @ covered) @ self._objective.places.value + 1e-9 * rng.random(in_cell.shape[0])
+        riches = ((in_cell @ objective.places.items[real]) @ objective.places.value)[cell] + 1e-9
+        riches *= self._chance**0.1  # the best segment of each area
         walks, is_open = [], np.ones(course.road_count, dtype=bool)
-        for home in islice(cycle(homes), count):
-            out, before = dijkstra(course.graph, indices=home.gate.source, return_predecessors=True)
-            spare = 1 - (out + home.remaining[0])[: course.road_count] / course.budget.limit
-            promise = np.where(is_open & (spare > 0), riches[cell] * np.sqrt(np.maximum(spare, 0)), 0)
+        for index, home in enumerate(islice(cycle(homes), count)):
+            through = (dijkstra(course.graph, indices=home.gate.source) + home.remaining[0])[real]
+            taken = np.minimum(through / course.budget.limit, 1)
+            # Every other scout looks further afield.
+            promise = is_open * riches * np.sqrt(1 - taken) * taken ** (index % 2 * 3)
             if promise.any():
-                walk = [int(promise.argmax())]
-                is_open &= np.hypot(*(self.xy[: course.road_count] - self.xy[walk[0]]).T) > 1.5 * size_m
-                while walk[0] != home.gate.source:
-                    walk.insert(0, int(before[walk[0]]))
-                walks.append(home.shortest_walk(walk))
+                target = int(promise.argmax())
+                is_open &= np.hypot(*(self.xy[real] - self.xy[target]).T) > 1.5 * size_m
+                walks.append(self._loop_through(target, home))
         return walks
+
+    def cells(self, size_m: float, shift: Floats | float = 0.0) -> Ints:
+        """For each segment, its square of a grid."""
+        return np.unique(np.floor(self.xy / size_m + shift) @ np.array([1, 1j]), return_inverse=True)[1]
+
+    def _loop_through(self, target: int, home: Homeward) -> Walk:
+        """Out by the cheapest way, and back by one that keeps clear of it."""
+        out = _cheapest_path(self.leg_graph, home.gate.source, target)
+        away_m = KDTree(self.xy[out]).query(self.xy, distance_upper_bound=_SAME_STREET_M)[0]
+        dearer = self.leg_graph.multiply(np.where(np.isfinite(away_m), 3.0, 1.0)[None]).tocsr()
+        return out + _cheapest_path(dearer, target, home.gate.sink)[1:]
 
     @cached_property
     def leg_graph(self) -> csr_array:
@@ -82,3 +93,10 @@ class Terrain:
         penalty = np.maximum(-objective.turn_reward_m, 0) * course.budget.limit / course.budget.length_m
         cost = course.turn_use * np.maximum(price - per_metre[course.turns.after], 0.1) + penalty
         return weighted_graph(course.turns.before, course.turns.after, cost / (price - good), course.size)
+
+
+def _cheapest_path(graph: csr_array, start: int, end: int) -> Walk:
+    before, path = dijkstra(graph, indices=start, return_predecessors=True)[1], [end]
+    while path[-1] != start:
+        path.append(int(before[path[-1]]))
+    return path[::-1]

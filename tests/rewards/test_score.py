@@ -31,7 +31,7 @@ def shortest_score(town, scheme, budget_m=5000, depot=(500, 0)):
 
 def walks_of(objective):
     """Walks of all sorts: a price below zero pays the beam to wander."""
-    beam = Beam(objective, Terrain(objective).xy)
+    beam = Beam(objective, Terrain(objective))
     return [
         walk for home in find_ways_home(objective.course) for walk in beam.search(home, 200, -0.001)[::10]
     ]
