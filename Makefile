@@ -3,7 +3,7 @@ OLDEST_QGIS := 3.40
 RUN := build/qgis-$(QGIS)/run
 DEMO := build/demo
 
-.PHONY: run env test test-oldest lint package scan translations compiled-translations screenshots
+.PHONY: run env test test-oldest lint package scan translations compiled-translations screenshots bench soak
 
 # Plan on the sample town, and open QGIS on the result where there is a display.
 run: compiled-translations
@@ -53,3 +53,12 @@ compiled-translations: $(RUN)
 
 screenshots: compiled-translations
 	$(RUN) python scripts/screenshots.py
+
+# Both need the real cities: set CRUISE_PLANNER_TEST_DATA. Leave the machine to them.
+BENCHMARKS ?= search solvers learning paper scale redesign paths pickups refuel
+bench: $(RUN)
+	set -e; for name in $(BENCHMARKS); do $(RUN) python -m benchmarks.$$name; done
+
+PLANS ?= 1000
+soak: $(RUN)
+	$(RUN) python -m benchmarks.soak $(PLANS)

@@ -17,9 +17,14 @@ dependencies:
   - osmnx
   - openpyxl
   - postgis
+  - pytorch=*=cpu_generic*
   - pip
   - pip:
       - osmium>=4
+      - pyvrp>=0.14
+      - gymnasium
+      - ortools
+      - gtfs-validator
       - pytest
       - pytest-qgis
       - ruff

@@ -12,6 +12,7 @@ RUN_SCRIPT = """#!/usr/bin/env bash
 export CONDA_PREFIX="$(cd "$(dirname "$0")" && pwd)"
 export PATH="$CONDA_PREFIX/bin:$PATH"
 for hook in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do source "$hook"; done
+export PROJ_NETWORK=OFF
 exec "$@"
 """
 

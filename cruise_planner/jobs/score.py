@@ -105,7 +105,7 @@ def score_lines(request: ScoreRequest, cache: Cache, progress: Progress) -> Plan
     if not len(surroundings.places):
         notes.append(tr("No places lie near these lines, so none count in their figures."))
     credited = dict.fromkeys(filter(None, [road_map.credit, *matched.credits]))
-    return Plan(layers, to_record(request), tuple(dict.fromkeys(notes)), tuple(credited), command="score")
+    return Plan(layers, to_record(request, side), tuple(dict.fromkeys(notes)), tuple(credited), command="score")
 
 
 def _read(source: Source, frame: Frame, progress: Progress, setting: str) -> list[BusLine]:
