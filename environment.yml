@@ -17,7 +17,7 @@ dependencies:
   - osmnx
   - openpyxl
   - postgis
-  - pytorch=*=cpu_generic*
+  - pytorch * cpu_generic*
   - pip
   - pip:
       - osmium>=4
