@@ -86,7 +86,7 @@ def first_route(shared: Path) -> None:
         except CancelledError:
             waits.append(time.process_time() - start)
     print_table(
-        f"A new depot on a loaded Milan, {case.max_km:g} km, to the first route (target: under 10% of loading)",
+        f"A new depot on a loaded Milan, {case.max_km:g} km, to the first route (target: 10% of loading)",
         ["Loading", "First route: median / worst", "Share of loading"],
         [
             [

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import pairwise
 
 import geopandas as gpd
 import numpy as np
@@ -88,7 +89,7 @@ def test_routes_on_real_layers_keep_to_one_ways_and_stay_on_bridges(name, shared
     for route in pd.concat([made.routes, made.layers["learned_routes"]]).to_crs(source.crs).geometry:
         xy = shapely.get_coordinates(shapely.remove_repeated_points(route, 1.0))
         under = []
-        for start, end in zip(xy[:-1], xy[1:], strict=True):
+        for start, end in pairwise(xy):
             probes = shapely.points([start + (end - start) * share for share in (0.4, 0.6)])
             rows = np.intersect1d(*(source.sindex.query(probe, "dwithin", distance=0.55) for probe in probes))
             ahead = shapely.line_locate_point(lines[rows], probes[1]) > shapely.line_locate_point(

@@ -22,5 +22,5 @@ def check_roads(request: NetworkRequest, progress: Progress) -> Plan:
         [(str(p.kind), p.detail) for p in problems], columns=["kind", "detail"], dtype=object
     )
     layers = {"problems": geo_layer(table, [problem.point for problem in problems], road_map.frame)}
-    credits = tuple(filter(None, [road_map.credit]))
-    return Plan(layers, to_record(request), (*road_map.notes, *network.notes), credits, command="check")
+    credited = tuple(filter(None, [road_map.credit]))
+    return Plan(layers, to_record(request), (*road_map.notes, *network.notes), credited, command="check")

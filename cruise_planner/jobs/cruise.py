@@ -45,6 +45,7 @@ class _Cruise:
         self.anchored = self._anchor(request, cache, progress)
         self.side = self.anchored.network.driving_side.side
         self.notes = [*road_map.notes, *self.anchored.network.notes]
+        self.credits = [road_map.credit]
         self.today = None
         if request.today is not None:
             self.today = match_lines(
@@ -57,6 +58,7 @@ class _Cruise:
                 setting="today",
             )
             self.anchored = replace(self.anchored, network=self.today.network)
+            self.credits += self.today.credits
 
     def plan(self, on_routes: OnRoutes | None, progress: Progress) -> Plan:
         request, frame = self.request, self.road_map.frame
@@ -82,9 +84,7 @@ class _Cruise:
             **self._spot_layers(),
             **sweep,
         }
-        credited = dict.fromkeys(
-            filter(None, [self.road_map.credit, *(self.today.credits if self.today else [])])
-        )
+        credited = dict.fromkeys(filter(None, self.credits))
         return Plan(layers, to_record(request, self.side), tuple(dict.fromkeys(self.notes)), tuple(credited))
 
     def _route_layers(self, design: Design, progress: Progress) -> dict[str, pd.DataFrame]:
@@ -136,6 +136,7 @@ class _Cruise:
         roads += [self.today.roads] if self.today else []
         places = load_places(request.places, self.road_map, self.cache, progress.part(0, 0.3))
         self.notes += places.notes
+        self.credits.append(places.credit)
         surroundings = survey_surroundings(
             self.anchored.network.layout,
             np.unique(np.concatenate(roads)),

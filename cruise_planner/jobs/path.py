@@ -80,7 +80,13 @@ def find_path(request: PathRequest, cache: Cache, progress: Progress) -> Plan:
     if learnings := {r.figures["name"]: drive.way.learning for r, drive in solved if drive.way.learning}:
         layers["convergence"] = curves_table(learnings, request.learning_settings().r2_threshold)
     credit = tuple(filter(None, [road_map.credit]))
-    return Plan(layers, to_record(request), tuple(dict.fromkeys(notes)), credit, command="path")
+    return Plan(
+        layers,
+        to_record(request, network.driving_side.side),
+        tuple(dict.fromkeys(notes)),
+        credit,
+        command="path",
+    )
 
 
 def _snap(

@@ -81,7 +81,13 @@ def plan_pickups(request: PickupsRequest, cache: Cache, progress: Progress) -> P
         if solution.gap and not solution.learning.converged:
             notes.append(tr("Learning reached its episode limit before it converged."))
     credit = tuple(filter(None, [road_map.credit]))
-    return Plan(layers, to_record(request), tuple(dict.fromkeys(notes)), credit, command="pickups")
+    return Plan(
+        layers,
+        to_record(request, network.driving_side.side),
+        tuple(dict.fromkeys(notes)),
+        credit,
+        command="pickups",
+    )
 
 
 def pickups_problem(request: PickupsRequest, cache: Cache, progress: Progress) -> Problem:

@@ -104,8 +104,10 @@ def score_lines(request: ScoreRequest, cache: Cache, progress: Progress) -> Plan
     notes = [*road_map.notes, *network.notes, *places.notes, *matched.notes, *share_notes, *route_notes]
     if not len(surroundings.places):
         notes.append(tr("No places lie near these lines, so none count in their figures."))
-    credited = dict.fromkeys(filter(None, [road_map.credit, *matched.credits]))
-    return Plan(layers, to_record(request, side), tuple(dict.fromkeys(notes)), tuple(credited), command="score")
+    credited = dict.fromkeys(filter(None, [road_map.credit, places.credit, *matched.credits]))
+    return Plan(
+        layers, to_record(request, side), tuple(dict.fromkeys(notes)), tuple(credited), command="score"
+    )
 
 
 def _read(source: Source, frame: Frame, progress: Progress, setting: str) -> list[BusLine]:

@@ -1,8 +1,9 @@
-"""From a request and its network to the trip that routes must make, and the course that a budget allows it."""
+"""The trip that a request asks for, and the course that its budget allows."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
@@ -39,7 +40,7 @@ class Setting:
 def anchor_trip(request: PlanRequest, network: Network, frame: Frame) -> Anchored:
     def snap(spot: Spot, usable: Bools) -> Snap:
         # A terminal is better where the bus can drive on afterwards, but a line needs no loop.
-        def nearest(point: object) -> Snap | None:
+        def nearest(point: shapely.Point) -> Snap | None:
             looping = usable & network.on_a_loop if spot.setting != "via" else usable
             best = snap_to(network.layout, point, network.roads_under(looping), request.max_snap_m)
             if best is not None and best.distance_m <= request.max_snap_m:
@@ -59,7 +60,8 @@ def anchor_trip(request: PlanRequest, network: Network, frame: Frame) -> Anchore
         end = snap(Spot(request.end, tr("The terminal"), "end"), _after(network, start))
         network, finish = node_at(network, end)
 
-    vias, numbers = [], {}
+    vias = []
+    numbers: dict[int, int] = {}
     for number, location in enumerate(request.via, start=1):
         title = tr("Must-visit point {number}").format(number=number)
         vias.append(snap(Spot(location, title, "via"), _after(network, start) & _before(network, finish)))

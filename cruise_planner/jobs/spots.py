@@ -30,8 +30,8 @@ def snap_spot(
     nearest = snap(shapely.Point(0, 0) if point is None else point)
     if nearest is None:
         message = tr(
-            "{spot} has no road that a bus can both leave and come back to. A bus never reverses, so the roads "
-            "must hold a loop: check their one-way codes and joins, or choose a smaller vehicle."
+            "{spot} has no road that a bus can both leave and come back to. A bus never reverses, so the "
+            "roads must hold a loop: check their one-way codes and joins, or choose a smaller vehicle."
         )
         raise InputError(message.format(spot=spot.title), setting="roads")
     if point is not None and nearest.distance_m <= max_snap_m:
@@ -41,7 +41,8 @@ def snap_spot(
     swapped = _in_frame(spot.location[::-1], frame)
     if swapped is not None and swapped.distance(nearest.point) < min(_NEAR_THE_ROADS_M, distance_m / 10):
         message = tr(
-            "{spot} does not overlap the roads: latitude and longitude look swapped. Give the longitude first."
+            "{spot} does not overlap the roads: latitude and longitude look swapped. "
+            "Give the longitude first."
         )
     elif not frame.is_local_grid and not _is_on_earth(spot.location):
         message = tr("{spot} does not overlap the roads. Give it as longitude and latitude, in degrees.")

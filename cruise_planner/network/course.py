@@ -126,7 +126,7 @@ class Course:
     def turn_rows(self, walk: Sequence[int]) -> Ints:
         segments = np.asarray(walk)
         owner, row = expand_ranges(self.turn_starts[segments[:-1]], self.turn_starts[segments[:-1] + 1])
-        return row[self.turns.after[row] == segments[1:][owner]]
+        return np.asarray(row[self.turns.after[row] == segments[1:][owner]])
 
     def route(self, walk: Sequence[int]) -> Route:
         """A walk that stops short of its sink gives an open route."""

@@ -35,7 +35,7 @@ class DrivingSide:
 
 
 def infer_side(layout: Layout, open_roads: Bools, roundabouts: Roundabouts) -> DrivingSide:
-    if side := _clear_majority(roundabouts.anticlockwise.sum(), len(roundabouts.anticlockwise), 1):
+    if side := _clear_majority(int(roundabouts.anticlockwise.sum()), len(roundabouts.anticlockwise), 1):
         return DrivingSide(side, "roundabouts")
     twins = find_twins(layout, np.flatnonzero(open_roads))
     if side := _clear_majority(twins.on_left_m.sum(), twins.overlap_m.sum(), MIN_DUAL_CARRIAGEWAY_M):

@@ -30,7 +30,7 @@ class Layout:
     @cached_property
     def node_ids(self) -> Ints:
         """The source's number for each node."""
-        return np.unique(self.both_ways("from_node", "to_node"))
+        return np.asarray(np.unique(self.both_ways("from_node", "to_node")))
 
     @cached_property
     def tail(self) -> Ints:

@@ -49,7 +49,7 @@ def _islands(layout: Layout, drivable: Bools, is_open: Bools) -> Iterator[Proble
 
 
 def _traps(layout: Layout, drivable: Bools, is_open: Bools) -> Iterator[Problem]:
-    """One-way roads that no vehicle can drive twice, as there is no way back from their end to their start."""
+    """One-way roads with no way back from their end to their start."""
     strong = _components(layout, drivable, "strong")
     trapped = is_open & (strong[layout.tail[::2]] != strong[layout.head[::2]])
     run = _components(layout, np.repeat(trapped, 2), "weak")[layout.tail[::2]]

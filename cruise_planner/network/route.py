@@ -13,7 +13,7 @@ from cruise_planner.network.turns import TurnKind
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """Every array has one entry per directed road. A loop's first turn is the one that starts the next lap."""
+    """Arrays have one entry per directed road. A loop's first turn is the one that starts the next lap."""
 
     layout: Layout
     roads: Ints

@@ -26,8 +26,8 @@ from cruise_planner.sources.frame import LONLAT, Frame
 _PANEL_IN, _GAP_IN, _HEAD_IN, _FOOT_IN = 4.6, 0.14, 0.68, 0.34
 _COLUMNS = 3
 _ARROWS = 12
-_CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "SimHei")
-_MUTED = "#5f666d"
+CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "SimHei")
+MUTED = "#5f666d"
 
 
 def check_map(path: Path, *, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
@@ -48,7 +48,7 @@ def write_map(
     path = Path(path)
     check_map(path, overwrite=overwrite, inputs=input_files(plan.settings))
     installed = {font.name for font in font_manager.fontManager.ttflist}
-    fonts = ["DejaVu Sans", *(name for name in _CJK_FONTS if name in installed)]
+    fonts = ["DejaVu Sans", *(name for name in CJK_FONTS if name in installed)]
     with (
         drafted(path) as draft,
         rc_context({"font.family": fonts, "text.parse_math": False}),  # a $ in a name stays a $
@@ -104,7 +104,7 @@ class _Sheet:
         footer = "    ".join(
             [tr("★ Depot"), *stops, tr("Coloured dots: POIs within a walk of a stop"), *self.plan.credits]
         )
-        figure.text(_GAP_IN / size[0], 0.17 / size[1], footer, size=8, color=_MUTED, va="center", wrap=True)
+        figure.text(_GAP_IN / size[0], 0.17 / size[1], footer, size=8, color=MUTED, va="center", wrap=True)
         return figure
 
     def _draw_backdrop(self, axes: Any) -> None:
@@ -180,4 +180,4 @@ def _write_heading(axes: Any, title: str, routes: gpd.GeoDataFrame, pois: int, c
         title = tr("{name}: all {count} routes").format(name=title, count=len(routes))
     above = {"xy": (0, 1), "xycoords": "axes fraction", "textcoords": "offset points"}
     axes.annotate(title, xytext=(0, 22), size=14, weight="bold", color=colour, **above)
-    axes.annotate(figures, xytext=(0, 7), size=9.5, color=_MUTED, **above)
+    axes.annotate(figures, xytext=(0, 7), size=9.5, color=MUTED, **above)

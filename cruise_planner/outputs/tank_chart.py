@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.outputs.map_image import _CJK_FONTS, _MUTED, check_map
+from cruise_planner.outputs.map_image import CJK_FONTS, MUTED, check_map
 from cruise_planner.outputs.run_table import input_files
 from cruise_planner.outputs.styles import COLOURS, INK
 from cruise_planner.outputs.whole_file import drafted, publish
@@ -31,7 +31,7 @@ def write_tank_chart(plan: Plan, path: str | Path, *, overwrite: bool = False) -
     """A PNG image, written whole or not at all."""
     check_tank_chart(path, overwrite=overwrite, inputs=input_files(plan.settings))
     installed = {font.name for font in font_manager.fontManager.ttflist}
-    fonts = ["DejaVu Sans", *(name for name in _CJK_FONTS if name in installed)]
+    fonts = ["DejaVu Sans", *(name for name in CJK_FONTS if name in installed)]
     with (
         drafted(Path(path)) as draft,
         rc_context({"font.family": fonts, "text.parse_math": False}),  # a $ in a name stays a $
@@ -73,10 +73,10 @@ def _draw_levels(axes: Any, levels: pd.DataFrame, size: float) -> None:
     reserve, final = levels["least_level"].iloc[[0, -1]]
     axes.plot(x, y, color=_LEVEL, linewidth=1.8, label=tr("Level"))
     axes.fill_between(x, y, color=_LEVEL, alpha=0.08, linewidth=0)
-    axes.axhline(size, color=_MUTED, linewidth=0.8, linestyle=":", label=tr("Full"))
+    axes.axhline(size, color=MUTED, linewidth=0.8, linestyle=":", label=tr("Full"))
     axes.axhline(reserve, color=_SHORT, linewidth=1, linestyle="--", label=tr("Reserve"))
     visits = levels["x"].iloc[1:-1]
-    axes.plot(visits, np.full(len(visits), 0.012 * size), "|", color=_MUTED, ms=6, label=tr("Station passed"))
+    axes.plot(visits, np.full(len(visits), 0.012 * size), "|", color=MUTED, ms=6, label=tr("Station passed"))
     if final > reserve:
         axes.plot(x[-1], final, "D", color=INK, ms=5, label=tr("Final level"))
     short = levels[levels["shortfall"] > 0]

@@ -62,7 +62,7 @@ class Rewards:
 
     @cached_property
     def band_value(self) -> Floats:
-        """What entering each band adds to the one outside it, so that a place earns its nearest band's value."""
+        """What each band adds to the one outside it, so that a place earns its nearest band's value."""
         steps = -np.diff(self.scheme.places.band_values, append=0.0)
         return np.outer(steps, self.place_weight).ravel()
 

@@ -90,7 +90,7 @@ def pairs_within(
 
 
 def kerb_roads(layout: Layout, roads: Ints, stops: gpd.GeoDataFrame, side: Side) -> tuple[Ints, Ints]:
-    """(stop, directed road) for each direction in which a bus on the nearest road has the stop at its doors."""
+    """(stop, directed road) for each way along its nearest road that has the stop at the doors."""
     roads = roads[layout.column("boardable")[roads]]
     points = shapely.centroid(np.asarray(stops.geometry.array))
     tree = shapely.STRtree(layout.lines[roads])

@@ -14,7 +14,7 @@ _STEPS_PER_LEVEL = 500
 # A move that lengthens the legs by more than this share of the budget, beyond what is spare, is not priced.
 _MOST_DETOUR = 0.12
 # A route may overrun its budget, at a price that rises through the run.
-_OVERRUN_KEENNESS = (0.45, 1.5)
+_FIRST_KEENNESS, _LAST_KEENNESS = 0.45, 1.5
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Worth:
     roads: float
 
     def price(self, keenness: float) -> float:
-        """Of a whole budget. More distance finds ever fewer new places, but earns road rewards at the same rate."""
+        """Of a whole budget. More distance finds ever fewer places, but earns as much for its roads."""
         return keenness * self.places + (0.6 + 0.6 * keenness) * self.roads + 1e-9
 
 
@@ -75,7 +75,7 @@ def anneal(
     levels = max(schedule.steps // _STEPS_PER_LEVEL, 2)
     temperatures = np.geomspace(schedule.first_temperature, schedule.last_temperature, levels)
     temperatures *= worth.places + 0.5 * worth.roads + 1e-9
-    fines = np.geomspace(*map(worth.price, _OVERRUN_KEENNESS), levels) / limit
+    fines = np.geomspace(worth.price(_FIRST_KEENNESS), worth.price(_LAST_KEENNESS), levels) / limit
     for level, (temperature, fine) in enumerate(zip(temperatures.tolist(), fines.tolist(), strict=True)):
         progress.advance(level / levels)
         fined = value - fine * max(tour.use[-1] - limit, 0)

@@ -18,7 +18,7 @@ FINISHERS = 300
 _MOST_BYTES_PER_BUCKET = 16 * 2**20
 # A ring of very short segments must not hold the beam for ever.
 _MOST_STEPS = 20 * MOST_BUCKETS
-# Each label is ranked partly against its neighbours, so that those crossing a poor area to a rich one survive.
+# A label is ranked partly against its neighbours, so that those crossing a poor area to a rich one survive.
 _LOCALITY = 0.7
 _CELL = 0.04  # as a share of the budget
 
@@ -42,7 +42,7 @@ class Beam:
         self._cell = terrain.cells(_CELL * objective.scale_m)
 
     def search(self, home: Homeward, labels: int, price: float, progress: Progress = UNWATCHED) -> list[Walk]:
-        """Finished walks, the best first, from about that many labels. `price` is what a unit of budget is worth."""
+        """Finished walks, the best first, from about that many labels. A unit of budget is worth `price`."""
         course, turns, limit = home.course, home.course.turns, home.course.budget.limit
         width = int(np.clip(labels * self._bucket_use / limit, 2, _MOST_BYTES_PER_BUCKET / 4 / self._words))
         remaining, is_via = np.array(home.remaining), np.zeros((len(home.remaining), course.size), dtype=bool)

@@ -81,7 +81,7 @@ class Legs:
         self._grow_trees(self.segments)
         segments = np.array(self.segments)
         costs = np.array([self._trees[segment][0][segments] for segment in self.segments], dtype=float)
-        return np.minimum(costs, 2 * self._reach)
+        return np.asarray(np.minimum(costs, 2 * self._reach))
 
     def leg(self, start: int, end: int) -> Leg | None:
         """Most legs pass other waypoints, so each is built on the leg to the last of those."""

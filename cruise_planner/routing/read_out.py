@@ -28,10 +28,10 @@ class ReadOut:
         return self.walk[-1] == self.home.gate.sink
 
     def repeats(self, segments: Ints) -> Bools:
-        return self._road_used[self._road[segments]]
+        return np.asarray(self._road_used[self._road[segments]])
 
     def closes_a_loop(self, segments: Ints) -> Bools:
-        return self._node_passed[self._node[segments]]
+        return np.asarray(self._node_passed[self._node[segments]])
 
     def follow(self, q: Floats, until: float = np.inf) -> "ReadOut":
         home, course = self.home, self.home.course

@@ -47,7 +47,7 @@ def _as_bits(places: Cover, progress: Progress) -> tuple[list[int], float]:
 
 
 def _bit_counts(values: Floats) -> tuple[Ints, float]:
-    """Exact where all values are multiples of the least. Otherwise each rounding error passes to a neighbour."""
+    """Exact where all values are multiples of the least. Else each rounding error passes to a neighbour."""
     units = values / values.min()
     is_exact = units.sum() <= MOST_BITS and np.allclose(units, np.round(units))
     bit_value = float(values.min() if is_exact else values.sum() / MOST_BITS)

@@ -42,7 +42,7 @@ class Terrain:
         self._chance = (appeal + 0.1 * appeal.mean() + 1e-12) * np.sqrt(course.length_m[:count] + 1)
 
     def sample(self, count: int, near: list[Walk], rng: np.random.Generator) -> list[int]:
-        """Segments in both directions, more often where there is much to earn, and close to any walks given."""
+        """Segments in both directions, mostly where there is much to earn and close to any walks given."""
         chance = self._chance
         if near:
             away_m = KDTree(self.xy[np.concatenate(near)]).query(self.xy[: len(chance)])[0]

@@ -114,6 +114,7 @@ class Problem:
 class Places:
     table: gpd.GeoDataFrame = field(default_factory=place_table)
     notes: tuple[str, ...] = ()  # what was skipped, joined or assumed, as sentences for the user
+    credit: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,7 @@ from cruise_planner.sources.model import RoadMap, road_table
 from cruise_planner.sources.options import Datum, PlaceSource, Source
 from cruise_planner.sources.places import overlap
 from cruise_planner.sources.places.fields import Texts, read_names, texts
-from cruise_planner.sources.places.positions import _TOTAL
+from cruise_planner.sources.places.positions import TOTAL
 from cruise_planner.sources.places.source import datum_needed, lies_in_china, open_source
 from cruise_planner.sources.tables import Layout, find_column, is_table_file, parse_numbers, read_table
 from cruise_planner.sources.vector_file import find_field, read_layer
@@ -178,7 +178,7 @@ def _check_count(count: int, limit: int, label: str) -> None:
 
 def _ends_in_sums(table: pd.DataFrame, legs: Floats, prices: Floats) -> bool:
     """A station called Total has a price of its own."""
-    if len(table) < 2 or not any(_TOTAL.fullmatch(str(cell)) for cell in table.iloc[-1]):
+    if len(table) < 2 or not any(TOTAL.fullmatch(str(cell)) for cell in table.iloc[-1]):
         return False
     has_price = not np.isnan(prices[-1]) and not np.isclose(prices[-1], np.nansum(prices[:-1]), rtol=0.001)
     return not has_price and bool(np.isclose(legs[-1], np.nansum(legs[:-1]), rtol=0.001))

@@ -14,6 +14,7 @@ from cruise_planner.request.plan_request import PlanRequest
 from cruise_planner.request.record import from_record
 from cruise_planner.service.settings import ServiceSettings
 from cruise_planner.sources.options import PlaceSource, RoadSource, Source
+from tests.sources.osm.builder import Osm
 
 UTM = "EPSG:32632"
 ORIGIN = np.array([500_000, 5_600_000])
@@ -301,3 +302,12 @@ def test_a_turn_picked_on_the_map_can_be_banned():
 def test_a_setting_out_of_range_is_refused_at_once(change):
     with pytest.raises(InputError):
         request(**change)
+
+
+def test_places_from_openstreetmap_bring_their_credit(tmp_path):
+    osm = Osm(spot(800, 800), a=(0, 0), b=(100, 0))
+    osm.way("a b")
+    osm.node("s", 20, 20, "amenity=school")
+    assert plan(request()).credits == ()
+    (credit,) = plan(request(places=[PlaceSource(osm.write(tmp_path / "places.osm"))])).credits
+    assert "OpenStreetMap contributors" in credit

@@ -34,7 +34,9 @@ def qgis_process(plugin_zip, tmp_path):
     def run(*arguments, without=("osmium", "osmnx")):
         (tmp_path / "site" / "sitecustomize.py").write_text(HIDE.format(names=without))
         command = ["qgis_process", *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=180)
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=180
+        )
 
     assert run("plugins", "enable", "cruise_planner").returncode == 0
     return run

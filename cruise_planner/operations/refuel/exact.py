@@ -1,9 +1,7 @@
 """The cheapest purchases, in any amounts, as a mixed-integer linear programme."""
 
 import time
-from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -113,16 +111,5 @@ class _Model:
     def _run(self, objective: Floats, **problem: Any) -> Any:
         """HiGHS cannot be interrupted, so it runs on a thread that a cancelled job leaves to its deadline."""
         options = {"mip_rel_gap": _RELATIVE_GAP, "time_limit": max(self._deadline - time.monotonic(), 1)}
-        future: Future[Any] = Future()
-
-        def work() -> None:
-            try:
-                future.set_result(milp(objective, options=options, **problem))
-            except Exception as error:
-                future.set_exception(error)
-
-        self._progress.check()
-        Thread(target=work, daemon=True).start()
-        while not wait([future], timeout=0.1).done:
-            self._progress.advance(1 - (self._deadline - time.monotonic()) / limits.MAX_SOLVER_S)
-        return future.result()
+        self._progress.advance(1 - (self._deadline - time.monotonic()) / limits.MAX_SOLVER_S)
+        return self._progress.wait_for(lambda: milp(objective, options=options, **problem))

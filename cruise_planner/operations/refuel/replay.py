@@ -35,7 +35,7 @@ class ReplayBuffer:
     def add(self, *step: ArrayLike) -> None:
         """One value for each field of `Batch`. A full buffer forgets its oldest step."""
         for column, value in zip(self._columns, step, strict=True):
-            column[self._added % self._capacity] = value
+            np.asarray(column)[self._added % self._capacity] = value
         self._added += 1
 
     def sample(self, count: int, rng: np.random.Generator) -> Batch:

@@ -30,7 +30,7 @@ _DATUM_TAGS: dict[Datum, tuple[str, ...]] = {
     "gcj02": ("gcj02", "gcj", "高德", "火星"),
     "bd09": ("bd09", "bd", "百度"),
 }
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
+TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
 _BATCH_ROWS = 20_000
 
 
@@ -163,7 +163,7 @@ def _points(xy: Floats, progress: Progress) -> Geometries:
 
 def _clear_total(layer: Layer) -> None:
     """A last row of sums is no place, but a petrol station called Total is one."""
-    if len(layer.fields) > 2 and any(_TOTAL.fullmatch(str(cell)) for cell in layer.fields.iloc[-1]):
+    if len(layer.fields) > 2 and any(TOTAL.fullmatch(str(cell)) for cell in layer.fields.iloc[-1]):
         corners = np.nan_to_num(shapely.bounds(layer.geometries)[:, :2])
         if np.allclose(corners[-1], corners[:-1].sum(axis=0), rtol=0.01):
             layer.geometries[-1] = None

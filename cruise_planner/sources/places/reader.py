@@ -51,7 +51,8 @@ def read_places(sources: Sequence[PlaceSource], road_map: RoadMap, progress: Pro
     ]
     if repeated.any():
         notes.append(tr("Duplicate places skipped: {count}.").format(count=int(repeated.sum())))
-    return Places(table[~repeated].reset_index(drop=True), tuple(dict.fromkeys(notes)))
+    credit = next((part.credit for part in filled if part.credit), "")
+    return Places(table[~repeated].reset_index(drop=True), tuple(dict.fromkeys(notes)), credit)
 
 
 def _check_field(sources: Sequence[PlaceSource], parts: list[SourcePlaces], setting: str) -> None:

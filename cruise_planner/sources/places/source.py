@@ -17,6 +17,7 @@ from cruise_planner.sources.frame import LONLAT, Frame
 from cruise_planner.sources.model import RoadMap, place_table
 from cruise_planner.sources.options import NO_FIELD, Datum, PlaceSource
 from cruise_planner.sources.osm import is_osm_file, read_osm
+from cruise_planner.sources.osm.reader import CREDIT
 from cruise_planner.sources.places import amap, amap_types, overlap
 from cruise_planner.sources.places.fields import named_column, read_categories, read_names, read_weights
 from cruise_planner.sources.places.positions import Layer, locate_rows, read_place_table
@@ -29,6 +30,7 @@ class SourcePlaces:
     table: gpd.GeoDataFrame
     fields: pd.DataFrame  # the source's own, row for row
     notes: list[str]
+    credit: str = ""
 
 
 def read_source(source: PlaceSource, road_map: RoadMap, progress: Progress) -> SourcePlaces:
@@ -76,7 +78,7 @@ def read_source(source: PlaceSource, road_map: RoadMap, progress: Progress) -> S
         types = read_categories(fields, source, [] if is_osm else notes)
     progress.advance(1.0)
     table = place_table(geometries[keep], name=names[keep], category=types[keep], weight=weights[keep])
-    return SourcePlaces(table, fields[keep], notes)
+    return SourcePlaces(table, fields[keep], notes, CREDIT if is_osm else "")
 
 
 def open_source(
