@@ -171,6 +171,11 @@ class _Cruise:
         anchored, names = self.anchored, self.anchored.network.layout.column("name")
         note = tr("The depot was moved {distance_m:.0f} m onto the road.")
         self.notes.append(note.format(distance_m=anchored.depot.distance_m))
+        if others := [snap.distance_m for snap in (anchored.end, *anchored.vias) if snap is not None]:
+            note = tr(
+                "The other points were moved up to {distance_m:.0f} m, onto roads that the bus can reach."
+            )
+            self.notes.append(note.format(distance_m=max(others)))
         spots = {
             "depot": [anchored.depot],
             "terminal": [anchored.end] if anchored.end else [],
