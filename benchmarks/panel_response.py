@@ -89,7 +89,7 @@ def measure(panel: Panel, roads: Path, depot: tuple[float, float], max_km: float
     loading = watch(panel, load)
     report("Load the roads", loading)
     report("Place the depot", watch(panel, lambda: panel.form.depot.place(depot)))
-    panel.form.depot.set_budget(max_km)
+    panel.form.depot.budget.set_length(max_km)
     planning = watch(panel, panel.run_bar.plan.click)
     if panel.compare.run is None:
         raise SystemExit("No routes were planned. Check the depot and the budget.")

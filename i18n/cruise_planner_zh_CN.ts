@@ -48,6 +48,14 @@
       <translation>* 新设站点。每个兴趣点计入最近的站点。</translation>
     </message>
     <message>
+      <source>25 is one o'clock at night.</source>
+      <translation>25 表示次日凌晨一点。</translation>
+    </message>
+    <message>
+      <source>6.5 is half past six.</source>
+      <translation>6.5 表示六点半。</translation>
+    </message>
+    <message>
       <source>A POI is reached if it is within a {walk_m:g} m walk of a stop, and counts once. Weighted demand adds up the weights of those POIs: their own, or else their category's. The count along the line takes the scheme's own straight-line distance, and ignores stops.</source>
       <translation>兴趣点位于某站点步行 {walk_m:g} 米以内即视为覆盖，且只计一次。加权需求是这些兴趣点的权重之和：取其自身权重，否则取其类别权重。沿线数量按方案自身的直线距离统计，不考虑站点。</translation>
     </message>
@@ -76,12 +84,20 @@
       <translation>图数据不含转向限制：假定所有转向都允许。</translation>
     </message>
     <message>
+      <source>A label for the cost, such as EUR.</source>
+      <translation>成本的货币名称，例如 CNY。</translation>
+    </message>
+    <message>
       <source>A line layer of this project.</source>
       <translation>此工程中的线图层。</translation>
     </message>
     <message>
       <source>A line layer with one line for each ban, drawn from the road before the turn to the road after it.</source>
       <translation>线图层，每条线表示一个禁止转向，从转向前的道路画到转向后的道路。</translation>
+    </message>
+    <message>
+      <source>A line to show beside the new routes.</source>
+      <translation>与新线路并列比较的线路。</translation>
     </message>
     <message>
       <source>A longer search may find a slightly better route.</source>
@@ -104,6 +120,14 @@
       <translation>价格为 0 视为免费：{names}。</translation>
     </message>
     <message>
+      <source>A print layout needs planned routes or scored lines.</source>
+      <translation>打印布局需要已规划或已评估的线路。</translation>
+    </message>
+    <message>
+      <source>A route takes up to {limit} must-visit points.</source>
+      <translation>一条线路最多可设 {limit} 个必经点。</translation>
+    </message>
+    <message>
       <source>A route that is no loop runs in the feed only in the direction that was planned.</source>
       <translation>非环线在 GTFS 数据中只按规划的方向运行。</translation>
     </message>
@@ -114,6 +138,10 @@
     <message>
       <source>A site grid in metres, with no CRS</source>
       <translation>以米为单位的地方独立坐标，无坐标系</translation>
+    </message>
+    <message>
+      <source>A speed that you have measured, stops included. It replaces the dwell.</source>
+      <translation>您实测的速度，含停站。它将取代停站时间。</translation>
     </message>
     <message>
       <source>A table or another file…</source>
@@ -140,6 +168,10 @@
       <translation>将图层添加到工程</translation>
     </message>
     <message>
+      <source>Add the opposite direction</source>
+      <translation>添加反向线路</translation>
+    </message>
+    <message>
       <source>Add the opposite direction of each route</source>
       <translation>为每条线路添加反向线路</translation>
     </message>
@@ -152,8 +184,20 @@
       <translation>有公交专用道时的附加奖励。</translation>
     </message>
     <message>
+      <source>After</source>
+      <translation>里程</translation>
+    </message>
+    <message>
       <source>Against today's line</source>
       <translation>与现状线路对比</translation>
+    </message>
+    <message>
+      <source>Agency</source>
+      <translation>运营单位</translation>
+    </message>
+    <message>
+      <source>All day</source>
+      <translation>全天</translation>
     </message>
     <message>
       <source>All files</source>
@@ -164,8 +208,16 @@
       <translation>所有文件 (*)</translation>
     </message>
     <message>
+      <source>All lines</source>
+      <translation>全部线路</translation>
+    </message>
+    <message>
       <source>All routes</source>
       <translation>全部线路</translation>
+    </message>
+    <message>
+      <source>Alternatives</source>
+      <translation>比选方案</translation>
     </message>
     <message>
       <source>Amap or Tencent (GCJ-02)</source>
@@ -184,12 +236,24 @@
       <translation>一座虚构的城镇，已设好场站和预算。</translation>
     </message>
     <message>
+      <source>Angle</source>
+      <translation>角度</translation>
+    </message>
+    <message>
       <source>Another category</source>
       <translation>其他类别</translation>
     </message>
     <message>
       <source>Areas or streets to avoid</source>
       <translation>要避让的区域或街道</translation>
+    </message>
+    <message>
+      <source>Areas to avoid</source>
+      <translation>避让区域</translation>
+    </message>
+    <message>
+      <source>Areas, lines along streets or points on them, which the bus keeps out of.</source>
+      <translation>公交车须避开的区域、沿街道的线或街道上的点。</translation>
     </message>
     <message>
       <source>Arrivals at which the reserve cannot be kept: {count}. The worst is {shortfall:.3g} {unit} short, at "{name}" in lap {lap}.</source>
@@ -230,6 +294,10 @@
     <message>
       <source>Average speed (km/h; from the roads if unset)</source>
       <translation>平均速度（公里/小时；留空则由道路推算）</translation>
+    </message>
+    <message>
+      <source>Avoid</source>
+      <translation>避让</translation>
     </message>
     <message>
       <source>Baidu (BD-09)</source>
@@ -376,6 +444,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>默认有三个方案：express 偏好快速道路，arterial 沿主干路行驶，demand 前往兴趣点集中处。日志会比较各线路，并列出对数据所作的假设。</translation>
     </message>
     <message>
+      <source>By road class</source>
+      <translation>按道路等级</translation>
+    </message>
+    <message>
       <source>CRS</source>
       <translation>坐标系</translation>
     </message>
@@ -460,6 +532,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>正在检查道路</translation>
     </message>
     <message>
+      <source>Choose a file</source>
+      <translation>选择文件</translation>
+    </message>
+    <message>
+      <source>Choose a line, or type several names or numbers with commas between.</source>
+      <translation>选择一条线路，或输入多个名称或编号，用英文逗号分隔。</translation>
+    </message>
+    <message>
       <source>Choose either a roads layer or an OSM file.</source>
       <translation>请在道路图层和 OSM 文件中选择一种。</translation>
     </message>
@@ -496,6 +576,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>点击某行可缩放到该处。</translation>
     </message>
     <message>
+      <source>Click the corners of the area, then right-click.</source>
+      <translation>依次点击区域的各个角点，然后右键单击。</translation>
+    </message>
+    <message>
+      <source>Click the map to pin a point. Drag it to move it; right-click to remove it.</source>
+      <translation>点击地图添加必经点。拖动可移动，右键单击可移除。</translation>
+    </message>
+    <message>
       <source>Click the map to place the depot.</source>
       <translation>请点击地图设置场站。</translation>
     </message>
@@ -506,6 +594,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Click the map where the bus starts. Drag the depot to move it.</source>
       <translation>在地图上点击公交车的出发位置。拖动场站可将其移动。</translation>
+    </message>
+    <message>
+      <source>Click the map where the line ends. Without a terminal it is a loop.</source>
+      <translation>点击地图上线路结束的位置。不设终点站则为环线。</translation>
     </message>
     <message>
       <source>Close the road at this point</source>
@@ -550,6 +642,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Comparison as a spreadsheet</source>
       <translation>比较表（电子表格）</translation>
+    </message>
+    <message>
+      <source>Constraints</source>
+      <translation>约束条件</translation>
     </message>
     <message>
       <source>Continue</source>
@@ -604,6 +700,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>数量</translation>
     </message>
     <message>
+      <source>Counted from Monday.</source>
+      <translation>从星期一算起。</translation>
+    </message>
+    <message>
       <source>Crossing without a junction</source>
       <translation>相交但无交叉口</translation>
     </message>
@@ -618,6 +718,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Currency</source>
       <translation>货币</translation>
+    </message>
+    <message>
+      <source>Cycle</source>
+      <translation>周转时间</translation>
     </message>
     <message>
       <source>Cycle (min)</source>
@@ -640,6 +744,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>兴趣点的坐标基准（gcj02：高德，bd09：百度）</translation>
     </message>
     <message>
+      <source>Days a week</source>
+      <translation>每周运营天数</translation>
+    </message>
+    <message>
       <source>Days of service a week</source>
       <translation>每周运营天数</translation>
     </message>
@@ -654,6 +762,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Delete the scheme {name}? Plans made with it keep their copy.</source>
       <translation>删除方案 {name}？用它生成的规划仍保留各自的副本。</translation>
+    </message>
+    <message>
+      <source>Demand and today's service</source>
+      <translation>需求与现状公交</translation>
     </message>
     <message>
       <source>Depot</source>
@@ -682,6 +794,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Distance driven (km)</source>
       <translation>行驶距离（公里）</translation>
+    </message>
+    <message>
+      <source>Double-click for the list.</source>
+      <translation>双击查看列表。</translation>
     </message>
     <message>
       <source>Download a town by name</source>
@@ -714,6 +830,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Downloads follow the proxy in QGIS's network options.</source>
       <translation>下载使用 QGIS 网络选项中的代理。</translation>
+    </message>
+    <message>
+      <source>Draw an area to avoid</source>
+      <translation>绘制避让区域</translation>
     </message>
     <message>
       <source>Drawing the routes</source>
@@ -752,6 +872,22 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>复制方案</translation>
     </message>
     <message>
+      <source>Dwell (s)</source>
+      <translation>停站时间（秒）</translation>
+    </message>
+    <message>
+      <source>Each kind of place counts for more or less at this time.</source>
+      <translation>各类兴趣点在该时段的权重会相应增减。</translation>
+    </message>
+    <message>
+      <source>Each point is a budget, and its number is the fleet. Click one to see its route.</source>
+      <translation>每个点代表一档预算，点内数字为配车数。点击可查看其线路。</translation>
+    </message>
+    <message>
+      <source>Each seeks the places that those before it leave.</source>
+      <translation>每条线路优先覆盖之前的线路未覆盖的兴趣点。</translation>
+    </message>
+    <message>
       <source>Each ticked scheme gives one route. Double-click to edit.</source>
       <translation>每个勾选的方案生成一条线路。双击可编辑。</translation>
     </message>
@@ -784,6 +920,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>终点</translation>
     </message>
     <message>
+      <source>End the line here</source>
+      <translation>将线路终点设在此处</translation>
+    </message>
+    <message>
       <source>End the name of {file} in {endings}.</source>
       <translation>{file} 的文件名请以 {endings} 结尾。</translation>
     </message>
@@ -812,8 +952,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>检验间隔（回合）</translation>
     </message>
     <message>
+      <source>Evening</source>
+      <translation>晚间</translation>
+    </message>
+    <message>
       <source>Every booking is for one passenger</source>
       <translation>每个预约均为一名乘客</translation>
+    </message>
+    <message>
+      <source>Exact, with a bound</source>
+      <translation>精确求解（含上界）</translation>
+    </message>
+    <message>
+      <source>Exact: a solver for small networks, which also says how high a score can be.</source>
+      <translation>精确求解：适用于小型路网的求解器，并给出得分的上界。</translation>
     </message>
     <message>
       <source>Existing</source>
@@ -936,6 +1088,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>确定沿线路在何处加油或充电、补多少，使成本最低。</translation>
     </message>
     <message>
+      <source>First day</source>
+      <translation>起始日期</translation>
+    </message>
+    <message>
       <source>Footways and other lines that are not roads skipped: {count}.</source>
       <translation>跳过的步行道及其他非道路线：{count} 条。</translation>
     </message>
@@ -954,6 +1110,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>For the turn list.</source>
       <translation>用于行驶指引。</translation>
+    </message>
+    <message>
+      <source>From hour</source>
+      <translation>开始时刻（时）</translation>
+    </message>
+    <message>
+      <source>From one stop to another, without waiting.</source>
+      <translation>从一站到另一站，不含候车。</translation>
     </message>
     <message>
       <source>From the roads' file: {count}.</source>
@@ -992,6 +1156,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>供驾驶员使用的 GPX</translation>
     </message>
     <message>
+      <source>GPX for drivers…</source>
+      <translation>驾驶员用 GPX…</translation>
+    </message>
+    <message>
       <source>GTFS feed</source>
       <translation>GTFS 数据</translation>
     </message>
@@ -1002,6 +1170,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>GTFS feeds and OSM files</source>
       <translation>GTFS 数据和 OSM 文件</translation>
+    </message>
+    <message>
+      <source>GTFS feeds, OpenStreetMap files and lines</source>
+      <translation>GTFS 数据、OpenStreetMap 文件和线图层</translation>
+    </message>
+    <message>
+      <source>GTFS feed…</source>
+      <translation>GTFS 数据…</translation>
     </message>
     <message>
       <source>GTFS: days for which the feed is valid</source>
@@ -1072,6 +1248,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>请给出路径的终点，或给出要往返的已规划线路，二者择一。</translation>
     </message>
     <message>
+      <source>Give it the same figures, without planning.</source>
+      <translation>不做规划，只为它计算同样的指标。</translation>
+    </message>
+    <message>
       <source>Give one budget: a length, a run time or a number of buses.</source>
       <translation>请给出一种预算：长度、运行时间或配车数。</translation>
     </message>
@@ -1080,12 +1260,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>请给出运营机构的完整网址，如 {example}，而不是 {value!r}。</translation>
     </message>
     <message>
+      <source>Give the budget as a length, a run time or a number of buses.</source>
+      <translation>以长度、运行时间或配车数给出预算。</translation>
+    </message>
+    <message>
       <source>Give the feed's start date as year-month-day, as in 2030-01-31, not {value!r}.</source>
       <translation>请按“年-月-日”给出 GTFS 数据的起始日期，如 2030-01-31，而不是 {value!r}。</translation>
     </message>
     <message>
       <source>Give the feed's time zone, such as Europe/Berlin.</source>
       <translation>请给出 GTFS 数据的时区，如 Asia/Shanghai。</translation>
+    </message>
+    <message>
+      <source>Give the other budgets as numbers, such as 8; 10; 12.</source>
+      <translation>请以数字给出其他预算，例如 8; 10; 12。</translation>
     </message>
     <message>
       <source>Give the vehicle's use per km.</source>
@@ -1104,8 +1292,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>贪婪比例</translation>
     </message>
     <message>
+      <source>Guessed from the nearest city, so check it near a border.</source>
+      <translation>根据最近的城市推测，靠近时区边界时请核对。</translation>
+    </message>
+    <message>
       <source>Guessed: {field}</source>
       <translation>自动识别：{field}</translation>
+    </message>
+    <message>
+      <source>Hail and ride</source>
+      <translation>招手即停</translation>
     </message>
     <message>
       <source>Headway (min)</source>
@@ -1140,6 +1336,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>首班时间（时）</translation>
     </message>
     <message>
+      <source>Hours a year</source>
+      <translation>年运营小时</translation>
+    </message>
+    <message>
       <source>How far one step moves a Q-value.</source>
       <translation>每一步对 Q 值的更新幅度。</translation>
     </message>
@@ -1148,8 +1348,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>场站与公交可用道路之间允许的最大距离。</translation>
     </message>
     <message>
+      <source>How much of its weight a place loses if it is served.</source>
+      <translation>已有公交覆盖的兴趣点所损失的权重比例。</translation>
+    </message>
+    <message>
       <source>How much places count against roads and turns.</source>
       <translation>兴趣点相对于道路和转向的重要程度。</translation>
+    </message>
+    <message>
+      <source>Illegal move</source>
+      <translation>违规行驶</translation>
     </message>
     <message>
       <source>Illegal move (×) on {street}: {detail}</source>
@@ -1186,6 +1394,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>In metres. A turn of -50 takes away what 50 m of road with a reward of 1 would earn.</source>
       <translation>以米计。-50 的转向会抵消奖励为 1 的道路 50 米的收益。</translation>
+    </message>
+    <message>
+      <source>In the budget's unit, with semicolons between them.</source>
+      <translation>单位与预算相同，用分号分隔。</translation>
     </message>
     <message>
       <source>Inputs: {names}</source>
@@ -1226,6 +1438,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>It states its own datum, {datum}, which was used.</source>
       <translation>数据自带坐标基准 {datum}，已按其处理。</translation>
+    </message>
+    <message>
+      <source>Its discount</source>
+      <translation>权重折减</translation>
+    </message>
+    <message>
+      <source>Its web address</source>
+      <translation>网址</translation>
     </message>
     <message>
       <source>Join lines that cross without a junction</source>
@@ -1298,6 +1518,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Layers or tables of destinations. They replace those in the roads' file.</source>
       <translation>出行目的地的图层或表格，将取代道路文件中自带的兴趣点。</translation>
+    </message>
+    <message>
+      <source>Layover (%)</source>
+      <translation>停站休整（%）</translation>
     </message>
     <message>
       <source>Layover (min)</source>
@@ -1416,6 +1640,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>线路 {number}</translation>
     </message>
     <message>
+      <source>Lines</source>
+      <translation>线路</translation>
+    </message>
+    <message>
       <source>Lines closed by the field "{field}": {count}.</source>
       <translation>被字段“{field}”封闭的线：{count} 条。</translation>
     </message>
@@ -1436,6 +1664,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>因不沿这些道路而跳过的线路：{count} 条。</translation>
     </message>
     <message>
+      <source>Lines that stay. Places near them count for less.</source>
+      <translation>保留的线路。其附近兴趣点的权重会降低。</translation>
+    </message>
+    <message>
       <source>Lines that the field "{field}" closes to buses: {closed}; opens: {opened}.</source>
       <translation>字段“{field}”对公交封闭的线：{closed} 条；开放的线：{opened} 条。</translation>
     </message>
@@ -1446,6 +1678,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Lines with illegal moves, which are marked on the map: {count}.</source>
       <translation>含违规行驶的线路（已在地图上标出）：{count} 条。</translation>
+    </message>
+    <message>
+      <source>List them</source>
+      <translation>查看列表</translation>
+    </message>
+    <message>
+      <source>Lists</source>
+      <translation>列表</translation>
     </message>
     <message>
       <source>Local</source>
@@ -1480,6 +1720,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>地图数据（Overpass）</translation>
     </message>
     <message>
+      <source>Map layers</source>
+      <translation>地图图层</translation>
+    </message>
+    <message>
       <source>Marks the spots where the road data may mislead a plan: near misses, crossings without a junction, one-way traps, islands, unknown codes, broken turn restrictions, and closed roads that a bus line uses. Each point says what is wrong. The roads are not changed.</source>
       <translation>标出道路数据中可能误导规划的位置：端点未接上、相交但无交叉口、单行死路、孤立路网、未知代码、无效的转向限制，以及有公交线路经过的封闭道路。每个点都说明问题所在。不会修改道路。</translation>
     </message>
@@ -1488,12 +1732,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>正在将线路匹配到道路</translation>
     </message>
     <message>
+      <source>Mean ride</source>
+      <translation>平均乘车时间</translation>
+    </message>
+    <message>
       <source>Mean ride (min)</source>
       <translation>平均乘车时间（分钟）</translation>
     </message>
     <message>
       <source>Mean ride there and back (min)</source>
       <translation>平均往返乘车时间（分钟）</translation>
+    </message>
+    <message>
+      <source>Mean walk instead</source>
+      <translation>平均步行时间</translation>
     </message>
     <message>
       <source>Mean walk instead (min)</source>
@@ -1520,6 +1772,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>经过一个站点值得绕行的米数。</translation>
     </message>
     <message>
+      <source>Midday</source>
+      <translation>午间</translation>
+    </message>
+    <message>
       <source>Minibus</source>
       <translation>小型公交车</translation>
     </message>
@@ -1530,6 +1786,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Minimum purchase</source>
       <translation>最小购买量</translation>
+    </message>
+    <message>
+      <source>Minute</source>
+      <translation>分钟</translation>
     </message>
     <message>
       <source>Missed: {count}</source>
@@ -1550,6 +1810,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Motorways and tunnels reach no places</source>
       <translation>高速公路和隧道不覆盖兴趣点</translation>
+    </message>
+    <message>
+      <source>Moves on the scored lines that a bus may not make: {count}.</source>
+      <translation>所评估线路中的违规行驶：{count} 处。</translation>
     </message>
     <message>
       <source>Must-visit point {number}</source>
@@ -1584,6 +1848,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>越接近 1，学习越看重长远回报。</translation>
     </message>
     <message>
+      <source>Newly served</source>
+      <translation>新增覆盖</translation>
+    </message>
+    <message>
       <source>No budget</source>
       <translation>不设预算</translation>
     </message>
@@ -1606,6 +1874,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>No line in {file} is a road, by its class. Check the road class field and its mapping.</source>
       <translation>按等级判断，{file} 中没有一条线是道路。请检查道路等级字段及其对应关系。</translation>
+    </message>
+    <message>
+      <source>No longer served</source>
+      <translation>不再覆盖</translation>
     </message>
     <message>
       <source>No one-way field was found, so every road counts as two-way.</source>
@@ -1756,6 +2028,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>OSM 文件</translation>
     </message>
     <message>
+      <source>Observed speed (km/h)</source>
+      <translation>实测速度（公里/小时）</translation>
+    </message>
+    <message>
       <source>Observed speed, stops included (km/h)</source>
       <translation>实测运送速度，含停站（公里/小时）</translation>
     </message>
@@ -1764,8 +2040,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>偏离道路</translation>
     </message>
     <message>
+      <source>On foot between the same stops.</source>
+      <translation>在相同站点之间步行。</translation>
+    </message>
+    <message>
       <source>On {street}, {distance} from your click.</source>
       <translation>位于{street}，距点击处 {distance}。</translation>
+    </message>
+    <message>
+      <source>One lap or one way, with stops.</source>
+      <translation>一圈或单程，含停站。</translation>
     </message>
     <message>
       <source>One of them may have a wrong CRS or UTM zone, or they are of different areas. Check both.</source>
@@ -1820,6 +2104,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>打开 OpenStreetMap 文件或道路图层</translation>
     </message>
     <message>
+      <source>Open it</source>
+      <translation>打开</translation>
+    </message>
+    <message>
       <source>Open the OSGeo4W Shell from the Start menu, run this and restart QGIS: {command}</source>
       <translation>请从开始菜单打开 OSGeo4W Shell，运行以下命令并重启 QGIS：{command}</translation>
     </message>
@@ -1872,8 +2160,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>其他兴趣点</translation>
     </message>
     <message>
+      <source>Otherwise the search chooses the order.</source>
+      <translation>否则由搜索决定顺序。</translation>
+    </message>
+    <message>
       <source>Over a size or weight limit</source>
       <translation>超出尺寸或重量限制</translation>
+    </message>
+    <message>
+      <source>Overlap with today</source>
+      <translation>与现状重合</translation>
     </message>
     <message>
       <source>Overlap with today's line</source>
@@ -1956,6 +2252,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>路径</translation>
     </message>
     <message>
+      <source>Peak</source>
+      <translation>高峰</translation>
+    </message>
+    <message>
       <source>Place names (Nominatim)</source>
       <translation>地名（Nominatim）</translation>
     </message>
@@ -1992,6 +2292,22 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>因没有位置而跳过的兴趣点：{count} 个。</translation>
     </message>
     <message>
+      <source>Places that only today's line serves.</source>
+      <translation>只有现状线路覆盖的兴趣点。</translation>
+    </message>
+    <message>
+      <source>Places that today's line does not serve.</source>
+      <translation>现状线路未覆盖的兴趣点。</translation>
+    </message>
+    <message>
+      <source>Places this near are served.</source>
+      <translation>此距离内的兴趣点算作已覆盖。</translation>
+    </message>
+    <message>
+      <source>Places within a walk</source>
+      <translation>步行范围内兴趣点</translation>
+    </message>
+    <message>
       <source>Places within {walk_m:.0f} m of existing service, which lose {discount:.0%} of their weight: {count} of {total}.</source>
       <translation>距现有服务 {walk_m:.0f} 米以内、权重降低 {discount:.0%} 的兴趣点：{count} 个，共 {total} 个。</translation>
     </message>
@@ -2018,6 +2334,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Plan bus routes</source>
       <translation>规划公交线路</translation>
+    </message>
+    <message>
+      <source>Plan other budgets too, and chart their reach. Each adds a search.</source>
+      <translation>同时规划其他预算，并绘制其覆盖量图。每个预算增加一次搜索。</translation>
     </message>
     <message>
       <source>Plan refuelling</source>
@@ -2076,6 +2396,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>价格字段</translation>
     </message>
     <message>
+      <source>Print layout</source>
+      <translation>打印布局</translation>
+    </message>
+    <message>
       <source>Problem</source>
       <translation>问题</translation>
     </message>
@@ -2132,6 +2456,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>快速</translation>
     </message>
     <message>
+      <source>Quicker on foot</source>
+      <translation>步行更快</translation>
+    </message>
+    <message>
       <source>Raise the budget or move the points.</source>
       <translation>请提高预算或移动这些点。</translation>
     </message>
@@ -2140,8 +2468,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>随机种子</translation>
     </message>
     <message>
+      <source>Range of buses</source>
+      <translation>配车数范围</translation>
+    </message>
+    <message>
       <source>Reach</source>
       <translation>覆盖</translation>
+    </message>
+    <message>
+      <source>Reach gained per {unit} since the budget before: {gain}.</source>
+      <translation>与上一档预算相比，每{unit}增加的覆盖量：{gain}。</translation>
     </message>
     <message>
       <source>Reach is not a ridership forecast.</source>
@@ -2192,8 +2528,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>正在读取补能站</translation>
     </message>
     <message>
+      <source>Refine</source>
+      <translation>细化</translation>
+    </message>
+    <message>
       <source>Remove the last</source>
       <translation>删除最后一个</translation>
+    </message>
+    <message>
+      <source>Remove this point</source>
+      <translation>移除此点</translation>
     </message>
     <message>
       <source>Remove this run from the project; its file stays</source>
@@ -2214,6 +2558,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Report</source>
       <translation>报告</translation>
+    </message>
+    <message>
+      <source>Report…</source>
+      <translation>报告…</translation>
     </message>
     <message>
       <source>Reserve</source>
@@ -2254,6 +2602,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Reward maps</source>
       <translation>奖励图</translation>
+    </message>
+    <message>
+      <source>Riders may board and alight between the stops.</source>
+      <translation>乘客可在站点之间上下车。</translation>
     </message>
     <message>
       <source>Rides leave out waiting. A walk from stop to stop is taken as {detour:g} times the straight line, at {speed:g} km/h.</source>
@@ -2392,6 +2744,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>线路会避开车辆超限的道路。</translation>
     </message>
     <message>
+      <source>Routes per scheme</source>
+      <translation>每个方案的线路数</translation>
+    </message>
+    <message>
       <source>Routes per scheme, which complement each other</source>
       <translation>每个方案的线路数（各线路互为补充）</translation>
     </message>
@@ -2406,6 +2762,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Run this in a terminal: {command}</source>
       <translation>请在终端中运行：{command}</translation>
+    </message>
+    <message>
+      <source>Run time</source>
+      <translation>运行时间</translation>
     </message>
     <message>
       <source>Run time (min)</source>
@@ -2524,6 +2884,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>学习线路的得分</translation>
     </message>
     <message>
+      <source>Score this line</source>
+      <translation>评估此线路</translation>
+    </message>
+    <message>
       <source>Search and learning</source>
       <translation>搜索与学习</translation>
     </message>
@@ -2600,6 +2964,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>从{before}急转 {angle:.0f}° 进入{after}</translation>
     </message>
     <message>
+      <source>Sharp turns</source>
+      <translation>急转弯</translation>
+    </message>
+    <message>
       <source>Sharp turns to visit</source>
       <translation>需踏勘的急转弯</translation>
     </message>
@@ -2650,6 +3018,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Speeds in the field "{field}" are assumed to be in {unit}.</source>
       <translation>假定字段“{field}”中的速度单位为{unit}。</translation>
+    </message>
+    <message>
+      <source>Spreadsheet…</source>
+      <translation>电子表格…</translation>
     </message>
     <message>
       <source>Standard bus</source>
@@ -2738,6 +3110,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Stops of route {route}</source>
       <translation>线路 {route} 的站点</translation>
+    </message>
+    <message>
+      <source>Stops, timetable and costs</source>
+      <translation>站点、时刻表与成本</translation>
     </message>
     <message>
       <source>Straight on</source>
@@ -2876,6 +3252,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>无法读取 {file} 中的公交线路（{cause}）。请重新下载。</translation>
     </message>
     <message>
+      <source>The bus must pass here</source>
+      <translation>公交车必须经过此处</translation>
+    </message>
+    <message>
+      <source>The buses that you have for each route.</source>
+      <translation>每条线路可用的车辆数。</translation>
+    </message>
+    <message>
       <source>The chance of taking the best turn and not a random one.</source>
       <translation>选择最优转向而非随机转向的概率。</translation>
     </message>
@@ -3000,8 +3384,16 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>无法达到期末余量：行程结束时差 {shortfall:.3g} {unit}。</translation>
     </message>
     <message>
+      <source>The fleet if the run takes {margin:.0%} less or more.</source>
+      <translation>运行时间减少或增加 {margin:.0%} 时的配车数。</translation>
+    </message>
+    <message>
       <source>The folder of {file} does not exist. Create it or choose another.</source>
       <translation>{file} 所在的文件夹不存在。请创建该文件夹或另选一个。</translation>
+    </message>
+    <message>
+      <source>The gap to aim for.</source>
+      <translation>目标站距。</translation>
     </message>
     <message>
       <source>The garage</source>
@@ -3044,6 +3436,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>图层 {layer} 不在此工程中。请添加后重新选择。</translation>
     </message>
     <message>
+      <source>The layout {name} is under Project &gt; Layouts.</source>
+      <translation>布局 {name} 位于“工程 &gt; 布局”中。</translation>
+    </message>
+    <message>
       <source>The layover, as a share of the run time,</source>
       <translation>停站休整时间占运行时间的比例</translation>
     </message>
@@ -3068,6 +3464,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>学习率</translation>
     </message>
     <message>
+      <source>The least rest after each run.</source>
+      <translation>每趟运行后的最短休整时间。</translation>
+    </message>
+    <message>
       <source>The line</source>
       <translation>该线路</translation>
     </message>
@@ -3082,6 +3482,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>The longest route that you would accept.</source>
       <translation>可接受的最大线路长度。</translation>
+    </message>
+    <message>
+      <source>The longest run time, with stops.</source>
+      <translation>最长运行时间，含停站。</translation>
     </message>
     <message>
       <source>The longest tour (min)</source>
@@ -3154,6 +3558,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>The orange dots on the map show the places, moved by {shift}.</source>
       <translation>地图上的橙色圆点是移动 {shift}后的兴趣点。</translation>
+    </message>
+    <message>
+      <source>The other points were moved up to {distance_m:.0f} m, onto roads that the bus can reach.</source>
+      <translation>其他各点最多移动了 {distance_m:.0f} 米，移到了公交车可到达的道路上。</translation>
     </message>
     <message>
       <source>The panel has no place for these settings of the plan, and leaves them out: {settings}.</source>
@@ -3242,6 +3650,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>The settings in this project are damaged. Choose them again.</source>
       <translation>此工程中的设置已损坏。请重新设置。</translation>
+    </message>
+    <message>
+      <source>The share of the route on streets that today's line drives.</source>
+      <translation>该线路与现状线路走同一街道的比例。</translation>
+    </message>
+    <message>
+      <source>The share of trips between two stops. The opposite direction shortens the long ones.</source>
+      <translation>占两站间出行的比例。反向线路可缩短其中较长的行程。</translation>
     </message>
     <message>
       <source>The sharpest turn (degrees)</source>
@@ -3340,6 +3756,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>每站停靠时间（秒）</translation>
     </message>
     <message>
+      <source>The time at each stop.</source>
+      <translation>每站停靠的时间。</translation>
+    </message>
+    <message>
+      <source>The time between buses.</source>
+      <translation>前后两班车的间隔时间。</translation>
+    </message>
+    <message>
       <source>The time of day</source>
       <translation>时段</translation>
     </message>
@@ -3388,12 +3812,24 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>到站步行距离（米）</translation>
     </message>
     <message>
+      <source>The way back as a legal route of its own, for quicker return trips.</source>
+      <translation>将反方向作为一条独立的合法线路，使回程更快。</translation>
+    </message>
+    <message>
       <source>The weight of an edge</source>
       <translation>边的权重</translation>
     </message>
     <message>
+      <source>The weights of those places added up, such as residents or jobs.</source>
+      <translation>这些兴趣点的权重之和，例如居民数或岗位数。</translation>
+    </message>
+    <message>
       <source>The zone prefix of the eastings differs from the CRS; the eastings were followed.</source>
       <translation>东坐标的带号与坐标系不一致，已以东坐标为准。</translation>
+    </message>
+    <message>
+      <source>Their weight</source>
+      <translation>其权重之和</translation>
     </message>
     <message>
       <source>There is already a scheme called {name}. Choose another name.</source>
@@ -3456,6 +3892,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>此方法最多处理 {limit} 个预约，而现有 {count} 个。请选择默认方法。</translation>
     </message>
     <message>
+      <source>This needs QGIS's Processing plugin. Tick it in Plugins &gt; Manage and Install Plugins.</source>
+      <translation>此功能需要 QGIS 的 Processing 插件。请在“插件 &gt; 管理并安装插件”中勾选它。</translation>
+    </message>
+    <message>
       <source>This needs the Python package {package}. Download it into your QGIS profile?</source>
       <translation>此操作需要 Python 包 {package}。是否将其下载到 QGIS 用户配置中？</translation>
     </message>
@@ -3492,6 +3932,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>不转弯通过交叉口。</translation>
     </message>
     <message>
+      <source>Tick at least one route.</source>
+      <translation>请至少勾选一条线路。</translation>
+    </message>
+    <message>
       <source>Tick at least one scheme.</source>
       <translation>请至少勾选一个方案。</translation>
     </message>
@@ -3512,6 +3956,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>每站停靠时间（秒）</translation>
     </message>
     <message>
+      <source>Time of day</source>
+      <translation>时段</translation>
+    </message>
+    <message>
       <source>Time of day that POIs are weighted for</source>
       <translation>兴趣点加权所针对的时段</translation>
     </message>
@@ -3526,6 +3974,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Time windows were read from: {fields}.</source>
       <translation>时间窗读取自：{fields}。</translation>
+    </message>
+    <message>
+      <source>Time zone</source>
+      <translation>时区</translation>
     </message>
     <message>
       <source>Title of the report</source>
@@ -3602,6 +4054,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Turn</source>
       <translation>转向</translation>
+    </message>
+    <message>
+      <source>Turn by turn</source>
+      <translation>逐段转向</translation>
     </message>
     <message>
       <source>Turn left</source>
@@ -3708,12 +4164,28 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>未知：视为支路</translation>
     </message>
     <message>
+      <source>Until hour</source>
+      <translation>结束时刻（时）</translation>
+    </message>
+    <message>
+      <source>Until the same bus sets out again, with its layover.</source>
+      <translation>同一辆车再次发车所需的时间，含停站休整。</translation>
+    </message>
+    <message>
       <source>Updates of the weights</source>
       <translation>权重更新次数</translation>
     </message>
     <message>
+      <source>Upper bound</source>
+      <translation>上界</translation>
+    </message>
+    <message>
       <source>Upper bound on the score</source>
       <translation>得分上界</translation>
+    </message>
+    <message>
+      <source>Use only what is selected in the layer when you plan.</source>
+      <translation>规划时只使用图层中选中的要素。</translation>
     </message>
     <message>
       <source>Use per km</source>
@@ -3764,12 +4236,28 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>按给定顺序经过</translation>
     </message>
     <message>
+      <source>Visit them in this order</source>
+      <translation>按此顺序经过</translation>
+    </message>
+    <message>
+      <source>Visit this point earlier</source>
+      <translation>提前经过此点</translation>
+    </message>
+    <message>
       <source>Waiting to try the server again</source>
       <translation>正在等待重试服务器</translation>
     </message>
     <message>
+      <source>Walk to a stop (m)</source>
+      <translation>步行到站距离（米）</translation>
+    </message>
+    <message>
       <source>Way {way} is taken as closed, because this is not understood: {tags}</source>
       <translation>路径 {way} 视为封闭，因为无法理解：{tags}</translation>
+    </message>
+    <message>
+      <source>Weekend</source>
+      <translation>周末</translation>
     </message>
     <message>
       <source>Weigh places by category; otherwise each counts as 1</source>
@@ -3796,6 +4284,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>兴趣点权重</translation>
     </message>
     <message>
+      <source>Weight within a walk</source>
+      <translation>步行范围内权重</translation>
+    </message>
+    <message>
       <source>Weighted demand within that walk</source>
       <translation>步行范围内的加权需求</translation>
     </message>
@@ -3818,6 +4310,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>What one place is worth, against an ordinary shop's 1. A category that is not listed is worth 1.</source>
       <translation>一个兴趣点的价值，以普通商店为 1。未列出的类别为 1。</translation>
+    </message>
+    <message>
+      <source>What to list for this route.</source>
+      <translation>选择为此线路列出的内容。</translation>
     </message>
     <message>
       <source>What to minimise</source>
@@ -3856,6 +4352,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>站点步行范围</translation>
     </message>
     <message>
+      <source>Within a walk of {walk} from a stop, each once.</source>
+      <translation>距站点步行 {walk} 以内，每个只计一次。</translation>
+    </message>
+    <message>
       <source>Within the scheme's widest buffer, each once.</source>
       <translation>位于方案最宽缓冲区内，每个只计一次。</translation>
     </message>
@@ -3878,6 +4378,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Wrong way</source>
       <translation>逆行</translation>
+    </message>
+    <message>
+      <source>Your rate. The two rates add up.</source>
+      <translation>您的单价。两项单价相加。</translation>
     </message>
     <message>
       <source>a block of data is incomplete</source>
@@ -3948,6 +4452,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>zh-Hans</translation>
     </message>
     <message>
+      <source>every</source>
+      <translation>每</translation>
+    </message>
+    <message>
       <source>exact</source>
       <translation>精确</translation>
     </message>
@@ -3966,6 +4474,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>finding a place by its name</source>
       <translation>按名称查找地点</translation>
+    </message>
+    <message>
+      <source>fleet of {buses}, every {headway:g} min</source>
+      <translation>{buses} 辆车，每 {headway:g} 分钟一班</translation>
     </message>
     <message>
       <source>is below {minimum:g}. Correct it or leave it empty.</source>
@@ -4104,6 +4616,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>英里</translation>
     </message>
     <message>
+      <source>min</source>
+      <translation>分钟</translation>
+    </message>
+    <message>
       <source>mph</source>
       <translation>英里/小时</translation>
     </message>
@@ -4114,6 +4630,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>none</source>
       <translation>无</translation>
+    </message>
+    <message>
+      <source>on the nearest road</source>
+      <translation>位于最近的道路上</translation>
     </message>
     <message>
       <source>one of its ways is not in the file</source>
@@ -4170,6 +4690,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>rows went missing</source>
       <translation>部分行丢失</translation>
+    </message>
+    <message>
+      <source>scored lines</source>
+      <translation>评估的线路</translation>
     </message>
     <message>
       <source>speed limit</source>
@@ -4708,6 +5232,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>{name} 延伸到了道路范围之外，指标未计入这 {length_m:,.0f} 米。</translation>
     </message>
     <message>
+      <source>{name}: all {count} routes</source>
+      <translation>{name}：全部 {count} 条线路</translation>
+    </message>
+    <message>
       <source>{name}: gaps in the line that were closed along the roads: {count}.</source>
       <translation>{name}：已沿道路补齐的线路断口：{count} 处。</translation>
     </message>
@@ -4764,6 +5292,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>{route}：可达道路附近没有带权重的兴趣点，因此线路未受兴趣点影响。</translation>
     </message>
     <message>
+      <source>{route}: none</source>
+      <translation>{route}：无</translation>
+    </message>
+    <message>
       <source>{route}: proven to be the best there is.</source>
       <translation>{route}：已证明为最优。</translation>
     </message>
@@ -4778,6 +5310,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>{route}: the paper's walk ran out of new segments before it got home.</source>
       <translation>{route}：论文方法的路径在返回场站前已无新路段可走。</translation>
+    </message>
+    <message>
+      <source>{route}: {length}, reach {reach}, buses {buses}.</source>
+      <translation>{route}：{length}，覆盖量 {reach}，配车 {buses} 辆。</translation>
     </message>
     <message>
       <source>{scheme}: Q-value</source>
@@ -4798,10 +5334,6 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>{scheme}: the parts of the score. Scores compare only within one scheme and one budget.</source>
       <translation>{scheme}：得分的构成。得分仅在同一方案、同一预算下可比。</translation>
-    </message>
-    <message>
-      <source>{scheme}: turn by turn. Click a row to zoom to it.</source>
-      <translation>{scheme}：逐段行驶指引。点击某行可缩放到该处。</translation>
     </message>
     <message>
       <source>{served} of {total}</source>
@@ -4866,6 +5398,14 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>{spot} was moved {distance_m:.0f} m onto the road.</source>
       <translation>{spot}已移动 {distance_m:.0f} 米至道路上。</translation>
+    </message>
+    <message>
+      <source>{stop} (existing)</source>
+      <translation>{stop}（现有）</translation>
+    </message>
+    <message>
+      <source>{unit} a year</source>
+      <translation>年里程（{unit}）</translation>
     </message>
     <message>
       <source>{value!r} is no time zone. Give a name such as Europe/Berlin or Asia/Shanghai.</source>

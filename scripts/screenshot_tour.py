@@ -3,7 +3,7 @@
 import os
 import traceback
 
-from qgis.PyQt.QtCore import QTimer
+from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QDialog, QDockWidget
 from qgis.utils import iface, plugins
@@ -49,6 +49,33 @@ def tour():
     editor.resize(editor.width(), 380)
     settle(panel)
     editor.grab().save("scheme.png")
+    editor.reject()
+    propose_service(window, panel)
+
+
+def propose_service(window, panel):
+    form, details = panel.form, panel.compare.details
+    panel.runs.remove.click()
+    for at in (0, 1):
+        form.schemes.list.item(at).setCheckState(Qt.CheckState.Unchecked)
+    form.search.effort.set_value("quick")
+    form.depot.budget.kind.set_value("buses")
+    form.depot.budget.buses.setValue(4)
+    lon, lat = form.depot.depot()
+    for spot in ((lon - 0.019, lat + 0.004), (lon + 0.004, lat - 0.012)):
+        form.trip.add_via(spot)
+    form.alternatives.sweep.setChecked(True)
+    form.alternatives.opposite.setChecked(True)
+    panel.tabs.setCurrentWidget(form.refine)
+    settle(panel)
+    window.grab().save("refine.png")
+
+    panel.run_bar.plan.click()
+    settle(panel)
+    details.setCurrentWidget(details.sweep)
+    details.sweep.chart.choose(len(details.sweep.chart.points) - 1)
+    settle(panel)
+    window.grab().save("sweep.png")
 
 
 def run():

@@ -1,18 +1,23 @@
 """Wires the plugin into QGIS, and undoes all of it on unloading."""
 
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
+from qgis import processing
 from qgis.core import Qgis, QgsApplication, QgsMessageLog
+from qgis.PyQt import sip
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QAction
+from qgis.utils import plugins
 
 from cruise_planner.language import tr
 from cruise_planner.qgis_plugin.stock_packages import missing_stock_message
 from cruise_planner.qgis_plugin.translator import BUNDLE, translated
 
 TITLE = "Cruise Planner"
+_MENU_ALGORITHMS = ("score", "path", "pickups", "refuel", "check")
 
 
 class Plugin:
@@ -21,6 +26,7 @@ class Plugin:
     def __init__(self, interface: Any) -> None:
         self.iface = interface
         self.panel: Any = None
+        self.algorithm_actions: list[QAction] = []
         self._has_processing = False
         self._undo = ExitStack()
         self._undo.enter_context(translated())
@@ -45,11 +51,17 @@ class Plugin:
         self.action.setToolTip(tr("Cruise Planner: design bus routes"))
         self.action.setCheckable(True)
         self.action.triggered.connect(self.show_panel)
-        self._undo.callback(self.action.deleteLater)
+        self._add_to_menu(self.action)
         self.iface.addToolBarIcon(self.action)
         self._undo.callback(self.iface.removeToolBarIcon, self.action)
-        self.iface.addPluginToMenu(TITLE, self.action)
-        self._undo.callback(self.iface.removePluginMenu, TITLE, self.action)
+        for name in _MENU_ALGORITHMS:
+            if algorithm := QgsApplication.processingRegistry().algorithmById(f"cruiseplanner:{name}"):
+                action = QAction(f"{algorithm.displayName()}…", self.iface.mainWindow())
+                action.setObjectName(f"cruisePlanner_{name}")
+                action.triggered.connect(partial(self._open_algorithm, algorithm.id()))
+                self._add_to_menu(action)
+                self.algorithm_actions.append(action)
+        self._undo.callback(self.algorithm_actions.clear)
 
     def show_panel(self, is_shown: bool = True) -> None:
         if message := missing_stock_message():
@@ -70,6 +82,22 @@ class Plugin:
     def unload(self) -> None:
         self._undo.close()
         self._has_processing = False
+
+    def _add_to_menu(self, action: QAction) -> None:
+        self._undo.callback(action.deleteLater)
+        self.iface.addPluginToMenu(TITLE, action)
+        self._undo.callback(self.iface.removePluginMenu, TITLE, action)
+
+    def _open_algorithm(self, algorithm_id: str, *_: Any) -> None:
+        if "processing" not in plugins:
+            message = tr(
+                "This needs QGIS's Processing plugin. Tick it in Plugins > Manage and Install Plugins."
+            )
+            self.iface.messageBar().pushMessage(TITLE, message, Qgis.MessageLevel.Warning, 0)
+            return
+        dialog = processing.createAlgorithmDialog(algorithm_id)
+        self._undo.callback(lambda: sip.isdeleted(dialog) or dialog.close())
+        dialog.show()
 
     def _remove_panel(self) -> None:
         self.panel.shut_down()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 import shapely
 from qgis.core import QgsGeometry, QgsProject
 from qgis.PyQt.QtCore import Qt, pyqtSignal
@@ -17,15 +18,16 @@ from qgis.PyQt.QtWidgets import (
 
 from cruise_planner.language import tr
 from cruise_planner.qgis_plugin.panel import runs
-from cruise_planner.qgis_plugin.panel.details import STEP_MARKS, Details
-from cruise_planner.qgis_plugin.panel.figures import Route, comparison_figures, turn_count
+from cruise_planner.qgis_plugin.panel.details import Details
+from cruise_planner.qgis_plugin.panel.figures import Figure, Route, length_figure
 from cruise_planner.qgis_plugin.panel.overlay import Mark, Overlay, from_shapely
+from cruise_planner.qgis_plugin.panel.route_lists import STEP_MARKS
 from cruise_planner.qgis_plugin.panel.runs import Run
 from cruise_planner.qgis_plugin.panel.units import Units
 from cruise_planner.qgis_plugin.panel.widgets import VALUE, Note, row, swatch
 
 HIGHLIGHT_MARKS = "highlight"
-_MOST_LIST_ROWS = 8
+_MOST_LIST_ROWS = 6
 
 
 class ComparePage(QWidget):
@@ -36,7 +38,8 @@ class ComparePage(QWidget):
         self._overlay = overlay
         self._runs: dict[Path, Run] = {}
         self.routes = QTreeWidget(indentation=12, uniformRowHeights=True)
-        self.routes.setHeaderLabels([tr("Route"), tr("Length"), tr("Places"), tr("Turns")])
+        self.routes.setHeaderLabels([tr("Route"), tr("Places"), tr("Length"), tr("Buses")])
+        self.routes.headerItem().setToolTip(1, tr("Places within a walk"))
         self.routes.setToolTip(tr("Select a route to highlight it and the places that it reaches."))
         self.routes.header().setStretchLastSection(False)
         self.routes.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -104,6 +107,13 @@ class ComparePage(QWidget):
         self._overlay.draw(HIGHLIGHT_MARKS)
         self._overlay.draw(STEP_MARKS)
 
+    def show_illegal_moves(self) -> None:
+        for at, route in enumerate(self.run.routes if self.run else ()):
+            if pd.notna(count := route.get("illegal_moves")) and count:
+                self._select_route(at)
+                self.details.show_list("illegal_moves")
+                return
+
     def zoom(self) -> None:
         if self.run is not None:
             self._overlay.zoom_to(self._lines(self.run).boundingBox(), self.run.crs)
@@ -119,19 +129,23 @@ class ComparePage(QWidget):
                 self.zoom()
 
     def _lines(self, run: Run) -> QgsGeometry:
-        routes = run.routes if self._position() is None else [self._route(run)]
+        routes = run.routes if self._position() is None else [self.route_of(run)]
         return from_shapely(shapely.GeometryCollection([route["geometry"] for route in routes]))
 
     def _add_run(self, run: Run, title: str) -> QTreeWidgetItem:
         item = QTreeWidgetItem(self.routes, [title])
         item.setData(0, VALUE, str(run.path))
         item.setFirstColumnSpanned(True)
-        length, places = comparison_figures(Units.of(QgsProject.instance()))[:2]
+        columns = (
+            Figure("pois_walk", ""),
+            length_figure(Units.of(QgsProject.instance())),
+            Figure("vehicles", ""),
+        )
         for route in run.routes:
             name = route["label"]
-            if route.get("method") == "paper" and not route["closed"]:
+            if route.get("method") == "paper" and not route["closed"] and "terminal" not in run.plan.layers:
                 name = tr("{route}, does not return").format(route=name)
-            child = QTreeWidgetItem(item, [name, length.of(route), places.of(route), turn_count(route)])
+            child = QTreeWidgetItem(item, [name, *(figure.of(route) for figure in columns)])
             child.setIcon(0, swatch(route["colour"]))
             for column in range(1, child.columnCount()):
                 child.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -151,8 +165,10 @@ class ComparePage(QWidget):
         item = self.routes.currentItem()
         return item.parent().indexOfChild(item) if item and item.parent() else None
 
-    def _route(self, run: Run) -> Route:
-        return run.routes[self._position() or 0]
+    def route_of(self, run: Run) -> Route:
+        if (position := self._position()) is not None:
+            return run.routes[position]
+        return next(route for route in run.routes if route["role"] != "today")
 
     def _select_route(self, position: int) -> None:
         item = self.routes.currentItem()
@@ -168,11 +184,11 @@ class ComparePage(QWidget):
     def _show_details(self) -> None:
         run, position = self.run, self._position()
         self._overlay.draw(
-            HIGHLIGHT_MARKS, _highlight(run, self._route(run)) if run and position is not None else ()
+            HIGHLIGHT_MARKS, _highlight(run, self.route_of(run)) if run and position is not None else ()
         )
         self._overlay.draw(STEP_MARKS)
         if run is not None:
-            self.details.show_route(run, self._route(run))
+            self.details.show_route(run, self.route_of(run))
             if position is not None:
                 self.details.comparison.selectColumn(position + 1)
         self.run_changed.emit()
@@ -187,7 +203,7 @@ class ComparePage(QWidget):
         group = runs.plan_groups(QgsProject.instance()).get(self.run.path) if self.run else None
         if self.run is not None and group is not None:
             for role, switch in self.switches.items():
-                runs.switch_map(group, role, self._route(self.run)["scheme"], switch.isChecked())
+                runs.switch_map(group, role, self.route_of(self.run)["scheme"], switch.isChecked())
 
 
 def _switch(title: str, tip: str) -> QCheckBox:

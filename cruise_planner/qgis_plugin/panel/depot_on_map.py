@@ -1,48 +1,31 @@
 """The depot on the map: the tool that places it, and the marks that show where it snapped."""
 
 from qgis.core import QgsPointXY, QgsProject
-from qgis.gui import QgsMapTool
-from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QObject
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.styles import INK
-from cruise_planner.qgis_plugin.panel.depot_tool import DEPOT_MARKS, DepotTool
 from cruise_planner.qgis_plugin.panel.figures import street_name
 from cruise_planner.qgis_plugin.panel.form import PlanForm
+from cruise_planner.qgis_plugin.panel.map_tools import PinTool
 from cruise_planner.qgis_plugin.panel.overlay import Mark, Overlay, line, points
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.panel.units import Units
+
+DEPOT_MARKS = "depot"
 
 
 class DepotOnMap(QObject):
     def __init__(self, form: PlanForm, loader: RoadLoader, overlay: Overlay) -> None:
         super().__init__(form)
         self._form, self._section, self._loader, self._overlay = form, form.depot, loader, overlay
-        self._earlier_tool: QgsMapTool | None = None
         self._has_snap_error = False
-        self.tool = DepotTool(overlay)
+        self.tool = PinTool(overlay, self._section.pick, DEPOT_MARKS)
         self.tool.picked.connect(self._section.place)
-        self.tool.activated.connect(lambda: self._section.pick.setChecked(True))
-        self.tool.deactivated.connect(lambda: self._section.pick.setChecked(False))
-        self._section.pick.clicked.connect(self.use_tool)
+        self.tool.moved.connect(lambda _, location: self._section.place(location))
         self._section.pick.toggled.connect(self.show)
         loader.loaded.connect(self._meet_roads)
-
-    def use_tool(self, is_on: bool) -> None:
-        canvas = self._overlay.canvas
-        if is_on and canvas.mapTool() is not self.tool:
-            self._earlier_tool = canvas.mapTool()
-            canvas.setMapTool(self.tool)
-        elif not is_on and canvas.mapTool() is self.tool:
-            canvas.unsetMapTool(self.tool)
-            if self._earlier_tool is not None and not sip.isdeleted(self._earlier_tool):
-                canvas.setMapTool(self._earlier_tool)
-
-    def shut_down(self) -> None:
-        self.use_tool(False)
-        self.tool.deleteLater()
 
     def show(self) -> None:
         section, roads, depot = self._section, self._loader.roads, self._section.depot()
@@ -77,5 +60,5 @@ class DepotOnMap(QObject):
             depot = self._section.depot()
             if depot is not None and not self._loader.extent.contains(QgsPointXY(*depot)):
                 self._section.place(None)  # it belongs to another town
-            self.use_tool(True)
+            self.tool.use(True)
         self.show()

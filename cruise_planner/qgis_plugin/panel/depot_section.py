@@ -3,31 +3,25 @@
 from dataclasses import asdict
 from typing import Any
 
-from qgis.core import QgsProject
 from qgis.PyQt.QtWidgets import QCheckBox, QPushButton
 
 from cruise_planner.language import tr
-from cruise_planner.limits import MAX_BUDGET_KM
 from cruise_planner.network.vehicle import VEHICLES, Vehicle
+from cruise_planner.qgis_plugin.panel.budget_row import BudgetRow
 from cruise_planner.qgis_plugin.panel.datums import datum_titles, in_china, shifted
 from cruise_planner.qgis_plugin.panel.section import Section, Values
-from cruise_planner.qgis_plugin.panel.units import Units
 from cruise_planner.qgis_plugin.panel.vehicle_dialog import VehicleDialog
-from cruise_planner.qgis_plugin.panel.widgets import Choice, Note, Number, icon_button, row, theme_icon
+from cruise_planner.qgis_plugin.panel.widgets import Choice, Note, icon_button, row, theme_icon
 from cruise_planner.sources.frame import Location
-
-_FIRST_BUDGET_KM = 10.0
 
 
 class DepotSection(Section):
     def __init__(self) -> None:
         super().__init__(tr("Depot and budget"))
         self.clicked_at: Location | None = None  # before any shift of datum
-        self._max_km: float | None = None  # exact, whatever the box rounds it to
         self._vehicle = Vehicle()
         self.pick = QPushButton(theme_icon("cursors/mCapturePoint"), tr("Place the depot"))
         self.pick.setToolTip(tr("Click the map where the bus starts. Drag the depot to move it."))
-        self.pick.setCheckable(True)
         self.snap_note = Note()
         self.datum = Choice(
             datum_titles(),
@@ -35,8 +29,7 @@ class DepotSection(Section):
         )
         self.can_turn = QCheckBox(tr("The bus can turn here"))
         self.can_turn.setToolTip(tr("Tick only if there is room to turn round at the depot."))
-        self.budget = Number(0, MAX_BUDGET_KM, 1, 2, tr("The longest route that you would accept."))
-        self.budget.setSpecialValueText(tr("No budget"))
+        self.budget = BudgetRow()
         self.vehicle = Choice(
             {
                 "minibus": tr("Minibus"),
@@ -57,7 +50,7 @@ class DepotSection(Section):
         self.form.addRow(tr("Budget"), self.budget)
         self.form.addRow(tr("Vehicle"), row(self.vehicle, self.edit_vehicle))
         self.form.addRow(tr("Traffic"), self.side)
-        self.budget.valueChanged.connect(self._read_budget)
+        self.watch(self.budget.changed)
         self.vehicle.currentIndexChanged.connect(self._read_vehicle)
         self.vehicle.activated.connect(self._ask_own_size)
         self.watch(self.datum.currentIndexChanged, self.can_turn.toggled, self.side.currentIndexChanged)
@@ -68,7 +61,7 @@ class DepotSection(Section):
             "depot_clicked_at": self.clicked_at,
             "depot_datum": self.datum.value(),
             "turn_at_depot": self.can_turn.isChecked(),
-            "max_km": self._max_km,
+            **self.budget.values(),
             "vehicle": asdict(self._vehicle),
             "drive_on": self.side.value(),
         }
@@ -77,7 +70,7 @@ class DepotSection(Section):
         self.datum.set_value(values.get("depot_datum", "wgs84"))
         self.place(values.get("depot_clicked_at") or values.get("depot"))
         self.can_turn.setChecked(values.get("turn_at_depot", False))
-        self.set_budget(values.get("max_km", _FIRST_BUDGET_KM))
+        self.budget.show_values(values)
         self._set_vehicle(Vehicle(**values.get("vehicle", {})))
         self.side.set_value(values.get("drive_on"))
 
@@ -92,26 +85,9 @@ class DepotSection(Section):
         self.show_row(self.datum, may_be_shifted)
         self.changed.emit()
 
-    def set_budget(self, max_km: float | None) -> None:
-        self._max_km = max_km
-        self.show_units()
-        self.changed.emit()
-
-    def show_units(self) -> None:
-        units = Units.of(QgsProject.instance())
-        self.budget.blockSignals(True)
-        self.budget.setSuffix(f" {units.long_name}")
-        self.budget.setMaximum(int(MAX_BUDGET_KM * 1000 / units.long_m))
-        self.budget.setValue((self._max_km or 0) * 1000 / units.long_m)
-        self.budget.blockSignals(False)
-
     def show_side_found(self, side: str | None) -> None:
         found = {"right": tr("Keeps right, as the roads show"), "left": tr("Keeps left, as the roads show")}
         self.side.setItemText(0, found.get(side or "", tr("As the roads show")))
-
-    def _read_budget(self, value: float) -> None:
-        self._max_km = value * (Units.of(QgsProject.instance()).long_m / 1000) or None
-        self.changed.emit()
 
     def _read_vehicle(self) -> None:
         self._vehicle = VEHICLES.get(self.vehicle.value(), self._vehicle)

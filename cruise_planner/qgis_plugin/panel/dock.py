@@ -1,5 +1,6 @@
 """The dock, which ties the panel's parts to each other, to the project and to the map."""
 
+from collections.abc import Callable
 from typing import Any
 
 from qgis.core import QgsCoordinateReferenceSystem, QgsProject
@@ -14,6 +15,7 @@ from cruise_planner.qgis_plugin.panel.depot_on_map import DepotOnMap
 from cruise_planner.qgis_plugin.panel.downloads import Downloads
 from cruise_planner.qgis_plugin.panel.form import PlanForm
 from cruise_planner.qgis_plugin.panel.jobs import Runner
+from cruise_planner.qgis_plugin.panel.line_names import LineNames
 from cruise_planner.qgis_plugin.panel.messages import TITLE, Messages
 from cruise_planner.qgis_plugin.panel.overlay import Overlay
 from cruise_planner.qgis_plugin.panel.planning import Planning
@@ -25,6 +27,7 @@ from cruise_planner.qgis_plugin.panel.run_bar import RunBar
 from cruise_planner.qgis_plugin.panel.run_keeper import RunKeeper
 from cruise_planner.qgis_plugin.panel.runs import Run
 from cruise_planner.qgis_plugin.panel.street_menu import StreetMenu
+from cruise_planner.qgis_plugin.panel.trip_on_map import TripOnMap
 from cruise_planner.sources.options import SAMPLE_TOWN
 from cruise_planner.sources.sample_town import SAMPLE_BUDGET_KM, SAMPLE_DEPOT
 
@@ -43,6 +46,9 @@ class Panel(QgsDockWidget):
         self.run_bar = RunBar(self.runner)
         self.loader = RoadLoader(self.form, self.runner, self.overlay)
         self.depot = DepotOnMap(self.form, self.loader, self.overlay)
+        self.trip = TripOnMap(self.form.trip, self.loader, self.overlay)
+        self._tools = (self.depot.tool, *self.trip.tools)
+        self._line_names = LineNames(self.form, self.loader, self.runner)
         self.planning = Planning(self.form, self.loader, self.runner, self.overlay)
         self.runs = RunKeeper(self.compare, self.runner, self.messages)
         self._downloads = Downloads(self.form.roads, self.runner, self.overlay, self.messages)
@@ -64,7 +70,10 @@ class Panel(QgsDockWidget):
             QObject.disconnect(connection)
         self._stop_work()
         self.runner.shut_down()
-        self.depot.shut_down()
+        self.runs.finish_adding()
+        self._release_map()
+        for tool in self._tools:
+            tool.deleteLater()
         self.messages.shut_down()
         self.overlay.shut_down()
         for timer in self.findChildren(QTimer):
@@ -73,6 +82,7 @@ class Panel(QgsDockWidget):
     def _lay_out(self) -> None:
         self.tabs = QTabWidget()
         self.tabs.addTab(self.form, tr("Plan"))
+        self.tabs.addTab(self.form.refine, tr("Refine"))
         self.tabs.addTab(self.compare, tr("Compare"))
         self.tabs.addTab(self.problems, tr("Problems"))
         body = QWidget()
@@ -85,6 +95,8 @@ class Panel(QgsDockWidget):
 
     def _connect_parts(self) -> None:
         self.form.changed.connect(self._follow_form)
+        self.form.fault_shown.connect(self.tabs.setCurrentWidget)
+        self.form.demand.score_wanted.connect(lambda: self._start(self.planning.score))
         self.form.roads.chosen.connect(self._take_new_roads)
         self.form.roads.sample_wanted.connect(self._try_sample)
         self.form.roads.check_wanted.connect(self.planning.check)
@@ -95,6 +107,7 @@ class Panel(QgsDockWidget):
         self.planning.planned.connect(self.runs.add)
         self.runs.added.connect(self._show_new_run)
         self.planning.checked.connect(self._show_problems)
+        self.runs.remove.clicked.connect(self.overlay.canvas.refresh)  # QGIS would leave the routes drawn
         self.runs.reused.connect(self._reuse)
         self.runs.opened.connect(self._adopt_opened)
         self.messages.installed.connect(self.loader.reload)
@@ -123,17 +136,28 @@ class Panel(QgsDockWidget):
         for dialog in self.findChildren(QDialog):
             dialog.reject()
 
+    def _release_map(self) -> None:
+        for tool in self._tools:
+            tool.use(False)
+
+    def _show_form_state(self) -> None:
+        self.depot.show()
+        self.trip.show()
+        count = self.form.refinement_count()
+        title = f"{tr('Refine')} ({count})" if count else tr("Refine")
+        self.tabs.setTabText(self.tabs.indexOf(self.form.refine), title)
+
     def _start_afresh(self) -> None:
         self._stop_work()
         self.messages.clear()
-        self.depot.use_tool(False)
+        self._release_map()
         self.overlay.clear()
         self.overlay.is_local_grid = False
         self.form.show_values({})
         self._is_in_use = False  # a project that never used the panel stays free of its settings
         self.tabs.setCurrentWidget(self.form)
         self.tabs.setTabVisible(self.tabs.indexOf(self.problems), False)
-        self.depot.show()
+        self._show_form_state()
         self._layers_changed.start()
 
     def _read_project(self) -> None:
@@ -145,7 +169,7 @@ class Panel(QgsDockWidget):
             self.messages.report(error)
         else:
             self._is_in_use = bool(values)
-        self.depot.show()
+        self._show_form_state()
         self.loader.update_soon.start()
 
     def _store(self) -> None:
@@ -155,22 +179,23 @@ class Panel(QgsDockWidget):
     def _follow_form(self) -> None:
         self._is_in_use = True
         self._store()
-        self.depot.show()
+        self._show_form_state()
         self.loader.update_soon.start()
 
     def _follow_layers(self) -> None:
-        self.form.roads.list_layers()
+        self.form.list_layers()
         self.runs.sync_soon.start()
 
     def _follow_units(self) -> None:
-        self.form.depot.show_units()
+        self.form.depot.budget.show_units()
+        self.form.alternatives.show_units()
         self.depot.show()
         self.runs.refresh()
 
     def _follow_opening(self, is_open: bool) -> None:
         self.overlay.set_visible(is_open)
         if not is_open:
-            self.depot.use_tool(False)
+            self._release_map()
 
     def _take_new_roads(self) -> None:
         self.runner.cancel("plan")
@@ -180,22 +205,31 @@ class Panel(QgsDockWidget):
 
     def _try_sample(self) -> None:
         self.form.roads.choose({"data": SAMPLE_TOWN})
-        self.form.places.show_values({})
+        for section in (self.form.places, self.form.trip, self.form.demand):
+            section.show_values({})
         self.form.depot.place(SAMPLE_DEPOT)
-        self.form.depot.set_budget(SAMPLE_BUDGET_KM)
+        self.form.depot.budget.set_length(SAMPLE_BUDGET_KM)
 
     def _plan(self) -> None:
+        self._start(self.planning.plan)
+
+    def _start(self, run: Callable[[], None]) -> None:
         self.messages.clear()
-        self.form.depot.budget.interpretText()
+        self.form.start_run()
         if self.loader.roads is None and not self.runner.has("roads"):
             self.loader.reload()  # it was cancelled, or its file may have been mended
         self.loader.update()
-        self.planning.plan()
+        run()
 
     def _show_new_run(self) -> None:
-        self.depot.use_tool(False)  # a stray click on the routes must not move the depot
+        self._release_map()  # a stray click on the routes must not move the depot
         self.tabs.setCurrentWidget(self.compare)
         self.compare.bring_into_view()
+        if self.compare.run is not None and (
+            count := len(self.compare.run.plan.layers.get("illegal_moves", ()))
+        ):
+            message = tr("Moves on the scored lines that a bus may not make: {count}.").format(count=count)
+            self.messages.inform(message, {tr("List them"): self.compare.show_illegal_moves})
 
     def _adopt_opened(self, run: Run) -> None:
         if self.form.roads.source is None and run.plan.command == "plan":
@@ -237,11 +271,11 @@ class Panel(QgsDockWidget):
             menu.addSeparator()
             self._street_menu.fill(menu, self.loader.roads, location)
             menu.addAction(tr("Put the depot here"), lambda: self.form.depot.place(location))
+            self.trip.fill(menu, event.pos(), location)
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, InputError) and self.form.show_error(error):
-            self.tabs.setCurrentWidget(self.form)
             if error.setting == "depot":
-                self.depot.use_tool(True)
+                self.depot.tool.use(True)
         else:
             self.messages.report(error)

@@ -9,6 +9,8 @@ import pandas as pd
 
 from cruise_planner.language import tr
 from cruise_planner.qgis_plugin.panel.units import Units, digits
+from cruise_planner.service.operation import RUN_TIME_MARGIN
+from cruise_planner.service.settings import ServiceSettings
 
 Route = Mapping[str, Any]  # a row of `routes`
 _TURNS = ("start", "left", "right", "u_turn")
@@ -22,6 +24,7 @@ class Figure:
     title: str
     text: Callable[[Route], str] | None = None  # by default, the column as a count
     tip: str = ""
+    is_headline: bool = False
 
     def of(self, route: Route) -> str:
         if pd.isna(route.get(self.column)):
@@ -29,16 +32,83 @@ class Figure:
         return self.text(route) if self.text else digits(route[self.column])
 
 
-def comparison_figures(units: Units) -> list[Figure]:
+def length_figure(units: Units) -> Figure:
+    return Figure("length_m", tr("Length"), lambda route: units.long(route["length_m"]))
+
+
+def along_figure() -> Figure:
+    return Figure(
+        "pois", tr("Places along the line"), tip=tr("Within the scheme's widest buffer, each once.")
+    )
+
+
+def comparison_figures(units: Units, service: ServiceSettings, *, has_weights: bool) -> list[Figure]:
+    walk = tr("Within a walk of {walk} from a stop, each once.").format(walk=units.short(service.walk_m))
+    walk += " " + tr("Reach is not a ridership forecast.")
+    weighted = tr("The weights of those places added up, such as residents or jobs.")
     served = tr("Served, of all that the budget could reach. Point at a figure to see which are missed.")
+    overlap = tr("The share of the route on streets that today's line drives.")
+    return [
+        Figure("pois_walk", tr("Places within a walk"), tip=walk, is_headline=True),
+        *[Figure("weight_walk", tr("Their weight"), tip=weighted, is_headline=True)] * has_weights,
+        Figure("newly_served", tr("Newly served"), tip=tr("Places that today's line does not serve.")),
+        Figure("no_longer_served", tr("No longer served"), tip=tr("Places that only today's line serves.")),
+        Figure("overlap_share", tr("Overlap with today"), partial(_percent, "overlap_share"), overlap),
+        Figure("illegal_moves", tr("Illegal moves"), tip=tr("Double-click for the list.")),
+        length_figure(units),
+        *_service_figures(units, service),
+        along_figure(),
+        *(
+            Figure(f"{kind}_walk", title, partial(_served, kind), served)
+            for kind, title in key_place_titles().items()
+        ),
+        *_shape_figures(units),
+    ]
+
+
+def _service_figures(units: Units, service: ServiceSettings) -> list[Figure]:
+    def minutes(column: str, title: str, tip: str) -> Figure:
+        return Figure(column, title, lambda route: f"{digits(route[column], 1)} {tr('min')}", tip)
+
+    def fleet_range(route: Route) -> str:
+        return "\N{EN DASH}".join(
+            dict.fromkeys(digits(route[f"vehicles_{end}"]) for end in ("faster", "slower"))
+        )
+
+    buses = tr("Buses for a {headway:g} min headway").format(headway=service.headway_min)
+    margin = tr("The fleet if the run takes {margin:.0%} less or more.").format(margin=RUN_TIME_MARGIN)
+    cost = tr("Cost a year ({currency})").format(currency=service.currency)
+    return [
+        Figure("stops", tr("Stops"), tip=tr("Double-click for the list.")),
+        minutes("run_min", tr("Run time"), tr("One lap or one way, with stops.")),
+        minutes("cycle_min", tr("Cycle"), tr("Until the same bus sets out again, with its layover.")),
+        Figure("vehicles", tr("Buses"), tip=buses),
+        Figure("vehicles_slower", tr("Range of buses"), fleet_range, margin),
+        Figure("revenue_hours_year", tr("Hours a year"), tip=tr("Revenue hours a year")),
+        Figure(
+            "revenue_km_year",
+            tr("{unit} a year").format(unit=units.long_name),
+            lambda route: digits(1000 * route["revenue_km_year"] / units.long_m),
+        ),
+        Figure("cost_year", cost if service.currency else tr("Cost a year")),
+        minutes("ride_min", tr("Mean ride"), tr("From one stop to another, without waiting.")),
+        minutes("walk_min", tr("Mean walk instead"), tr("On foot between the same stops.")),
+        Figure(
+            "walk_faster_share",
+            tr("Quicker on foot"),
+            partial(_percent, "walk_faster_share"),
+            tr("The share of trips between two stops. The opposite direction shortens the long ones."),
+        ),
+    ]
+
+
+def _shape_figures(units: Units) -> list[Figure]:
     share = tr("Share of the route's length.")
     return [
-        Figure("length_m", tr("Length"), lambda route: units.long(route["length_m"])),
-        Figure("pois", tr("Places along the line"), tip=tr("Within the scheme's widest buffer, each once.")),
-        *(Figure(kind, title, partial(_served, kind), served) for kind, title in key_place_titles().items()),
         Figure("left_turns", tr("Left turns")),
         Figure("right_turns", tr("Right turns")),
         Figure("u_turns", tr("U-turns")),
+        Figure("sharp_turns", tr("Sharp turns"), tip=tr("Double-click for the list.")),
         *(
             Figure(f"{name}_m", title, partial(_share, f"{name}_m"), share)
             for name, title in class_titles().items()
@@ -61,6 +131,7 @@ def score_figures() -> list[Figure]:
         "score_repeat": tr("Repeated length"),
         "score_loops": tr("Extra loops"),
         "score": tr("Score"),
+        "score_bound": tr("Upper bound"),
     }
     return [Figure(column, title, partial(_score, column)) for column, title in titles.items()]
 
@@ -93,11 +164,6 @@ def street_name(name: Any) -> str:
     return name if isinstance(name, str) and name else tr("unnamed road")
 
 
-def turn_count(route: Route) -> str:
-    total = sum(route.get(column) or 0 for column in ("left_turns", "right_turns", "u_turns"))
-    return "" if pd.isna(total) else digits(total)
-
-
 @dataclass
 class Instruction:
     turn: str
@@ -120,7 +186,11 @@ def instructions(steps: pd.DataFrame) -> list[Instruction]:
 
 def _served(kind: str, route: Route) -> str:
     total = route[kind] + route[f"{kind}_missed"]
-    return tr("{served} of {total}").format(served=digits(route[kind]), total=digits(total))
+    return tr("{served} of {total}").format(served=digits(route[f"{kind}_walk"]), total=digits(total))
+
+
+def _percent(column: str, route: Route) -> str:
+    return f"{digits(100 * route[column])}%"
 
 
 def _share(column: str, route: Route) -> str:

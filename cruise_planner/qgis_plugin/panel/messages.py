@@ -34,8 +34,8 @@ class Messages(QObject):
     def succeed(self, text: str) -> None:
         self._push(text, Qgis.MessageLevel.Success, 6, {})
 
-    def inform(self, text: str, actions: Actions | None = None) -> None:
-        self._push(text, Qgis.MessageLevel.Info, 0 if actions else 10, actions or {})
+    def inform(self, text: str, actions: Actions | None = None, *, stays: bool = False) -> None:
+        self._push(text, Qgis.MessageLevel.Info, 0 if actions or stays else 10, actions or {})
 
     def warn(self, text: str, actions: Actions | None = None) -> None:
         self._push(text, Qgis.MessageLevel.Warning, 0, actions or {})

@@ -15,8 +15,9 @@ from qgis.core import (
     QgsRectangle,
 )
 from qgis.gui import QgsMapCanvas, QgsRubberBand
-from qgis.PyQt.QtCore import QObject, Qt
+from qgis.PyQt.QtCore import QObject, QPointF, Qt
 from qgis.PyQt.QtGui import QColor
+from qgis.PyQt.QtWidgets import QGraphicsSimpleTextItem
 
 from cruise_planner.sources.frame import Location
 
@@ -29,6 +30,7 @@ class Mark:
     crs: QgsCoordinateReferenceSystem | None = None  # None: that of locations
     icon: Any = field(default_factory=lambda: QgsRubberBand.IconType.ICON_CIRCLE)
     is_dashed: bool = False
+    label: str = ""  # on a single point
 
 
 def points(locations: Iterable[Sequence[float]]) -> QgsGeometry:
@@ -149,4 +151,8 @@ class Overlay(QObject):
             band.setWidth(mark.size)
             band.setLineStyle(Qt.PenStyle.DotLine if mark.is_dashed else Qt.PenStyle.SolidLine)
         band.setToGeometry(self.on_map(mark.geometry, mark.crs), None)
+        if mark.label:
+            text, middle = QGraphicsSimpleTextItem(mark.label, band), (mark.size - 1) / 2 + band.width()
+            text.setBrush(QColor("white"))
+            text.setPos(QPointF(middle, middle) - text.boundingRect().center())
         return band

@@ -1,5 +1,6 @@
 """Runs the planner and the check in the background, and draws the routes while they improve."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from cruise_planner import planner
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.geopackage import check_output, write_plan
-from cruise_planner.outputs.styles import scheme_colours
+from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.form import PlanForm
 from cruise_planner.qgis_plugin.panel.jobs import Job, Runner, Share
@@ -19,11 +20,15 @@ from cruise_planner.qgis_plugin.panel.overlay import Mark, Overlay, from_shapely
 from cruise_planner.qgis_plugin.panel.project_store import new_file
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.panel.runs import Run, plan_groups, remove_group
+from cruise_planner.qgis_plugin.panel.section import Values
 from cruise_planner.qgis_plugin.panel.side_dialog import SideDialog
 from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project
 from cruise_planner.request.plan_request import NetworkRequest, PlanRequest
+from cruise_planner.request.score_request import ScoreRequest
+from cruise_planner.results.plan import Plan
 
 PREVIEW_MARKS = "routes so far"
+_PREVIEW_WIDTHS = 4
 
 
 class Planning(QObject):
@@ -40,34 +45,50 @@ class Planning(QObject):
         runner.queue_changed.connect(self._end_preview)
 
     def plan(self) -> None:
+        self._fresh_routes = fresh_routes = []
+
+        def on_routes(routes: Any) -> None:
+            colours = (look.colour for look in looks_of(routes))
+            fresh_routes.append((list(zip(colours, routes.geometry, strict=True)), routes.crs.to_wkt()))
+
+        compute = partial(planner.plan, on_routes=on_routes)
+        self._start(self._form.values(), PlanRequest, compute, tr("Planning routes"), self.plan)
+
+    def score(self) -> None:
+        """By the first ticked scheme, as today's line is in a plan."""
+        values = self._form.values()
+        values |= {"lines": values["today"], "schemes": values["schemes"][:1]}
+        self._fresh_routes = []
+        if values["lines"]:
+            self._start(values, ScoreRequest, planner.score, tr("Reading the lines"), self.score)
+
+    def _start(
+        self,
+        values: Values,
+        kind: type[NetworkRequest],
+        compute: Callable[..., Plan],
+        stage: str,
+        again: Callable[[], None],
+    ) -> None:
         try:
-            make_request = self._loader.requests.prepare(self._form.values(), PlanRequest)
+            make_request = self._loader.requests.prepare(values, kind)
             path = new_file(QgsProject.instance(), "plan")
         except InputError as error:
             self.failed.emit(error)
             return
-        self._fresh_routes = []
-        cache, fresh_routes = self._loader.cache, self._fresh_routes
-
-        def on_routes(routes: Any) -> None:
-            fresh_routes.append(
-                (list(zip(routes["scheme"], routes.geometry, strict=True)), routes.crs.to_wkt())
-            )
+        cache = self._loader.cache
 
         def work(progress: Progress) -> Run | None:
             check_output(path, overwrite=False)
             request = make_request(progress.part(0, 0.02))
-            if planner.load(
-                request, watcher=Share(progress.part(0.02, 0.05)), cache=cache
-            ).drive_on_is_assumed:
+            roads = planner.load(request, watcher=Share(progress.part(0.02, 0.05)), cache=cache)
+            if roads.drive_on_is_assumed:
                 return None
-            plan = planner.plan(
-                request, watcher=Share(progress.part(0.05, 0.92)), cache=cache, on_routes=on_routes
-            )
+            plan = compute(request, watcher=Share(progress.part(0.05, 0.92)), cache=cache)
             write_plan(plan, path, progress=progress.part(0.92, 1, tr("Saving the plan")))
             return Run.of(path, plan)
 
-        self._runner.start(Job("plan", tr("Planning routes"), work, self._finish_plan, self.failed.emit))
+        self._runner.start(Job("plan", stage, work, partial(self._finish_plan, again), self.failed.emit))
 
     def check(self) -> None:
         try:
@@ -90,15 +111,15 @@ class Planning(QObject):
             Job("check", tr("Checking the roads"), work, partial(self._finish_check, path), self.failed.emit)
         )
 
-    def _finish_plan(self, run: Run | None) -> None:
+    def _finish_plan(self, again: Callable[[], None], run: Run | None) -> None:
         if run is None:
-            SideDialog(self._form).ask(self._plan_on_side)
+            SideDialog(self._form).ask(partial(self._go_on, again))
         else:
             self.planned.emit(run)
 
-    def _plan_on_side(self, side: str) -> None:
+    def _go_on(self, again: Callable[[], None], side: str) -> None:
         self._form.depot.side.set_value(side)
-        self.plan()
+        again()
 
     def _finish_check(self, path: Path, found: tuple[Any, str]) -> None:
         project, (problems, crs_wkt) = QgsProject.instance(), found
@@ -115,14 +136,11 @@ class Planning(QObject):
         self._fresh_routes.clear()
         if not self._overlay.marks(PREVIEW_MARKS):
             self.previewing.emit(True)
-        colours, crs = (
-            scheme_colours(scheme for scheme, _ in routes),
-            QgsCoordinateReferenceSystem.fromWkt(crs_wkt),
-        )
+        crs, widest = QgsCoordinateReferenceSystem.fromWkt(crs_wkt), min(len(routes), _PREVIEW_WIDTHS)
         # Each is narrower than the one below, so that shared streets show them all.
         marks = [
-            Mark(from_shapely(shape), colours[scheme], 2 * (len(colours) - at), crs)
-            for at, (scheme, shape) in enumerate(routes)
+            Mark(from_shapely(shape), colour, 2 * (widest - at % widest), crs)
+            for at, (colour, shape) in enumerate(routes)
         ]
         self._overlay.draw(PREVIEW_MARKS, marks)
 

@@ -66,10 +66,10 @@ def work_folder(project: QgsProject) -> Path:
     raise InputError(message.format(folder=folder))
 
 
-def new_file(project: QgsProject, kind: str) -> Path:
+def new_file(project: QgsProject, kind: str, suffix: str = ".gpkg") -> Path:
     """Always a new name, because Windows cannot replace a GeoPackage that is loaded."""
     folder, stem = work_folder(project), f"{kind}-{datetime.now():%Y%m%d-%H%M%S}"
-    paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.gpkg" for number in count(1))
+    paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
     return next(path for path in paths if not path.exists())
 
 

@@ -18,7 +18,11 @@ from cruise_planner.request.record import FORMAT_VERSION, from_record, to_record
 from cruise_planner.sources.options import PlaceSource, RoadSource, Source
 
 RequestT = TypeVar("RequestT", bound=NetworkRequest)
-_SOURCE_KINDS: dict[str, type[Source]] = {"roads": RoadSource, "places": PlaceSource, "banned_turns": Source}
+_SOURCE_KINDS: dict[str, type[Source]] = {
+    "roads": RoadSource,
+    "places": PlaceSource,
+    **dict.fromkeys(("banned_turns", "avoid", "existing_service", "today", "lines"), Source),
+}
 
 
 class RequestMaker:
@@ -36,9 +40,8 @@ class RequestMaker:
         if issubclass(kind, PlanRequest):
             _check_plan(record)
         pending = {key: self.source(record.pop(key), key) for key in _SOURCE_KINDS if record.get(key)}
-        request = from_record(
-            {**_as_json(record), "format_version": FORMAT_VERSION, "roads": {"data": None}}, kind
-        )
+        unread = {key: {"data": None} for key in ("roads", "lines") if key in pending}
+        request = from_record({**_as_json(record), "format_version": FORMAT_VERSION, **unread}, kind)
         return lambda progress: replace(request, **{key: read(progress) for key, read in pending.items()})
 
     def source(self, values: Any, setting: str, slot: int = 0) -> Callable[[Progress], Any]:
@@ -53,10 +56,9 @@ class RequestMaker:
 
         def read(progress: Progress) -> Source:
             found = snapshot.source_fields(progress.part(0, 1, tr("Reading the layers")))
-            found["layer"] = found.get("layer") or None  # QGIS gives a NULL of its own for no name
             if isinstance(found["data"], pd.DataFrame):
                 found["data"] = self._kept(f"{setting} {slot}", found["data"])
-            return kind(**options | {"title": snapshot.title, "origin": None} | found)
+            return kind(**options | {"layer": None, "title": snapshot.title, "origin": None} | found)
 
         return read
 
@@ -79,6 +81,8 @@ def _check_plan(record: Values) -> None:
         raise InputError(tr("Click the map to place the depot."), setting="depot")
     if not record["schemes"]:
         raise InputError(tr("Tick at least one scheme."), setting="schemes")
+    if record["sweep"] is None:
+        raise InputError(tr("Give the other budgets as numbers, such as 8; 10; 12."), setting="sweep")
 
 
 def _snapshot(values: Values, setting: str) -> LayerSnapshot:

@@ -5,21 +5,21 @@ from pathlib import Path
 
 from qgis.core import QgsProject
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
-from qgis.PyQt.QtWidgets import QMenu, QPushButton
+from qgis.PyQt.QtWidgets import QPushButton
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.geopackage import read_plan
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.compare import ComparePage
-from cruise_planner.qgis_plugin.panel.exports import Export, exports
-from cruise_planner.qgis_plugin.panel.files import ask_new_file, ask_old_file
+from cruise_planner.qgis_plugin.panel.exports import ExportMenu
+from cruise_planner.qgis_plugin.panel.files import ask_old_file
 from cruise_planner.qgis_plugin.panel.jobs import Job, Runner
 from cruise_planner.qgis_plugin.panel.messages import Messages
 from cruise_planner.qgis_plugin.panel.runs import Run, plan_groups, remove_group
 from cruise_planner.qgis_plugin.panel.units import Units
 from cruise_planner.qgis_plugin.panel.widgets import button, icon_button, row
-from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project, check_not_loaded
+from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project
 
 _NUMBER = "cruise_planner/run_number"
 
@@ -48,9 +48,7 @@ class RunKeeper(QObject):
         )
         self.export = QPushButton(tr("Export"))
         self.export.setToolTip(tr("Save this run under a name of your own."))
-        self.export.setMenu(QMenu(self.export))
-        for export in exports():
-            self.export.menu().addAction(export.title, partial(self._ask_target, export))
+        self.export.setMenu(ExportMenu(page, runner, messages))
         page.layout().addLayout(row(self.open, self.remove, self.reuse, self.export))
         page.run_changed.connect(self._enable_buttons)
         self._enable_buttons()
@@ -65,11 +63,23 @@ class RunKeeper(QObject):
         self._runs[run.path] = self._newest = run
         self.sync_soon.start()  # QGIS gets a turn between adding the layers and filling the tables
 
+    def finish_adding(self) -> None:
+        pass
+
     def refresh(self) -> None:
         self._page.show_runs(self._shown)
 
     def _title(self, run: Run, number: int) -> str:
-        title, max_km = tr("Run {number}").format(number=number), run.plan.settings.get("max_km")
+        title, settings = tr("Run {number}").format(number=number), run.plan.settings
+        if run.plan.command == "score":
+            return f"{title}: {tr('scored lines')}"
+        if settings.get("max_minutes"):
+            return f"{title}: {settings['max_minutes']:g} {tr('min')}"
+        if settings.get("buses"):
+            fleet = tr("fleet of {buses}, every {headway:g} min")
+            headway = settings["service"]["headway_min"]
+            return f"{title}: {fleet.format(buses=settings['buses'], headway=headway)}"
+        max_km = settings.get("max_km")
         return f"{title}: {Units.of(self._project).long(1000 * max_km, 1)}" if max_km else title
 
     def _sync(self) -> None:
@@ -117,26 +127,6 @@ class RunKeeper(QObject):
             remove_group(self._project, group)
         self._sync()
         self._page.show_current()
-
-    def _ask_target(self, export: Export) -> None:
-        if (run := self._page.run) is not None:
-            name = f"{self._project.baseName() or 'cruise'}-plan{export.suffix}"
-            ask_new_file(self._page, tr("Export"), export.kinds, name, partial(self._export, export, run))
-
-    def _export(self, export: Export, run: Run, path: Path) -> None:
-        try:
-            check_not_loaded(path, self._project)
-        except InputError as error:
-            self._messages.report(error)
-            return
-        self._runner.start(
-            Job(
-                f"export {path}",
-                tr("Saving the plan"),
-                lambda progress: export.write(read_plan(run.path), path, progress),
-                lambda _: self._messages.succeed(tr("Saved as {file}.").format(file=path)),
-            )
-        )
 
 
 def _read_run(path: Path, _: Progress) -> Run:

@@ -13,7 +13,8 @@ from qgis.core import (
     QgsProviderRegistry,
 )
 
-from cruise_planner.outputs.route_looks import looks_of
+from cruise_planner.language import tr
+from cruise_planner.outputs.route_looks import RouteLook, looks_of
 from cruise_planner.qgis_plugin.panel.figures import Route
 from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, ROLE, SCHEME
 from cruise_planner.results.plan import Plan
@@ -27,7 +28,9 @@ class Run:
 
     path: Path
     plan: Plan
-    routes: list[Route]  # each with the `label` and `colour` that it has on the map
+    routes: list[
+        Route
+    ]  # today's lines first; each with the `label`, `colour` and `role` that it has on the map
     crs_wkt: str
 
     @classmethod
@@ -38,12 +41,19 @@ class Run:
         routes = plan.routes.assign(scheme=plan.routes["scheme"].fillna(""))
         crs_wkt = routes.crs.to_wkt() if routes.crs else ""
         looks = zip(routes.to_dict("records"), looks_of(routes), strict=True)
-        rows: list[Route] = [row | {"label": look.label, "colour": look.colour} for row, look in looks]
+        rows: list[Route] = [row | _look(look) for row, look in looks]
+        rows.sort(key=lambda row: row["role"] != "today")
         return cls(path.resolve(), small, rows, crs_wkt)
 
     @property
     def crs(self) -> QgsCoordinateReferenceSystem:
         return QgsCoordinateReferenceSystem.fromWkt(self.crs_wkt)
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether the places came with weights of their own, such as residents."""
+        places = self.plan.layers.get("places")
+        return places is not None and bool(places["weight"].notna().any())
 
     def rows(self, layer: str, column: str, value: Any) -> pd.DataFrame:
         """Empty if the plan has no such layer or column."""
@@ -55,8 +65,13 @@ class Run:
             return pd.DataFrame(columns=["name", "key_place", "geometry"])
         places = self.plan.layers["places"]
         rows = self.rows("route_places", "route_id", route["route_id"])
-        ids = rows["place_id"][rows["along_line"].astype(bool)]
+        ids = rows["place_id"][rows["within_walk"].astype(bool)]
         return places[places["place_id"].isin(ids) == reached]
+
+
+def _look(look: RouteLook) -> dict[str, str]:
+    label = tr("{route} (today)").format(route=look.label) if look.role == "today" else look.label
+    return {"label": label, "colour": look.colour, "role": look.role}
 
 
 def plan_groups(project: QgsProject, role: str = "routes") -> dict[Path, QgsLayerTreeGroup]:

@@ -44,12 +44,19 @@ class SchemesSection(Section):
         self.export = icon_button("mActionFileSaveAs", tr("Export the scheme to a file"), self._export)
         self.delete = icon_button("mActionDeleteSelected", tr("Delete the scheme"), self._delete)
         self.method = Choice(
-            {"best": tr("Best route"), "learned": tr("Learned route"), "paper": tr("Published method")},
+            {
+                "best": tr("Best route"),
+                "learned": tr("Learned route"),
+                "paper": tr("Published method"),
+                "exact": tr("Exact, with a bound"),
+            },
             tr(
                 "Best route: Q-learning, then a search that improves its route.\n"
                 "Learned route: the Q-table's own loop, with no search.\n"
                 "Published method: as in the paper; its walk may not return to the depot."
-            ),
+            )
+            + "\n"
+            + tr("Exact: a solver for small networks, which also says how high a score can be."),
         )
         self.method.setAccessibleName(tr("Method"))
         self.form.addRow(self.list)

@@ -52,7 +52,7 @@ class SearchSection(Section):
         changes = self._changes()
         self._defaults = asdict(PAPER_LEARNING if method == "paper" else ROUTE_LEARNING)
         self._show_learning(changes)
-        self.effort.setEnabled(method == "best")
+        self.effort.setEnabled(method in ("best", "exact"))
 
     def _reset(self) -> None:
         self.show_values({})

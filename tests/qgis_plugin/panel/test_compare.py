@@ -23,7 +23,7 @@ def test_selecting_a_route_highlights_it_and_the_places_it_reaches(user, run):
     user.select_route(0)
     places, _, line = user.panel.overlay.marks("highlight")
     assert line.geometry.length() == pytest.approx(run.routes[0]["geometry"].length)
-    assert len(places.geometry.asMultiPoint()) == run.routes[0]["pois"] > 0
+    assert len(places.geometry.asMultiPoint()) == run.routes[0]["pois_walk"] > 0
 
 
 def test_the_details_show_the_score_the_curve_and_the_notes(user, run):
@@ -40,7 +40,7 @@ def test_the_details_show_the_score_the_curve_and_the_notes(user, run):
 
 
 def test_the_turn_list_holds_every_turn_and_zooms_to_a_row(user, run):
-    turns, route = user.compare.details.turns, run.routes[0]
+    turns, route = user.compare.details.lists.table, run.routes[0]
     assert column(turns, 1).count("Turn left") == route["left_turns"]
     assert sum(int(text[:-2].replace(",", "")) for text in column(turns, 2)) == pytest.approx(
         route["length_m"], abs=10

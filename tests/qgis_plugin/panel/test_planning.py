@@ -66,7 +66,7 @@ def test_each_missing_setting_is_named_beside_its_field(user, grid_town):
 def test_too_small_a_budget_is_explained_beside_it(user, grid_town):
     user.open_roads(grid_town.osm)
     user.set_up_quick_plan()
-    user.form.depot.budget.setValue(0.2)
+    user.form.depot.budget.length.setValue(0.2)
     assert user.plan() is None
     assert "shortest" in user.form.depot.alert.text()
 
@@ -87,8 +87,8 @@ def test_the_budget_follows_the_projects_units(user, project, grid_town):
     user.open_roads(grid_town.osm)
     user.set_up_quick_plan()
     project.setDistanceUnits(Qgis.DistanceUnit.Feet)
-    assert user.form.depot.budget.text() == "1.86 mi"
-    user.form.depot.budget.setValue(2)
+    assert user.form.depot.budget.length.text() == "1.86 mi"
+    user.form.depot.budget.length.setValue(2)
     assert user.plan().plan.settings["max_km"] == pytest.approx(3.218688)
     assert column(user.compare.details.comparison, 1)[0].endswith(" mi")
 
@@ -109,7 +109,7 @@ def test_a_new_depot_and_budget_reuse_the_network_and_keep_the_earlier_run(user,
     first = user.plan_grid_town(grid_town)
     network = user.panel.loader.roads.network
     user.pick(user.map_menu(junction(3.5, 4)), "depot")
-    user.form.depot.budget.setValue(2)
+    user.form.depot.budget.length.setValue(2)
     second = user.plan()
     assert user.run_titles() == ["Run 2: 2.0 km", "Run 1: 3.0 km"]
     groups = plan_groups(project)

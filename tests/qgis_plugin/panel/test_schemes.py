@@ -73,7 +73,7 @@ def test_the_published_method_plans_without_a_budget(user, grid_town):
     user.open_roads(grid_town.osm)
     user.set_up_quick_plan()
     user.choose(user.form.schemes.method, "Published")
-    user.form.depot.budget.setValue(0)
+    user.form.depot.budget.length.setValue(0)
     run = user.plan()
     assert (run.routes[0]["method"], run.plan.settings["max_km"]) == ("paper", None)
     assert user.run_titles() == ["Run 1"]

@@ -152,7 +152,7 @@ class User:
         self.choose_quick_settings()
 
     def choose_quick_settings(self):
-        self.form.depot.budget.setValue(3)
+        self.form.depot.budget.length.setValue(3)
         self.tick_only("demand")
         self.form.search.learning["episodes_per_check"].setValue(50)
         self.form.search.learning["max_episodes"].setValue(100)

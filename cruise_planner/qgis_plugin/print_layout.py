@@ -1,0 +1,195 @@
+"""A plan as a QGIS print layout on A4: map, legend, scale bar, north arrow, comparison and credits."""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsCoordinateReferenceSystem,
+    QgsLayerTreeGroup,
+    QgsLayoutFrame,
+    QgsLayoutItemLabel,
+    QgsLayoutItemLegend,
+    QgsLayoutItemManualTable,
+    QgsLayoutItemMap,
+    QgsLayoutItemPage,
+    QgsLayoutItemPicture,
+    QgsLayoutItemScaleBar,
+    QgsLayoutMultiFrame,
+    QgsLayoutTable,
+    QgsLegendStyle,
+    QgsPrintLayout,
+    QgsProject,
+    QgsRectangle,
+    QgsTableCell,
+    QgsTextFormat,
+)
+from qgis.PyQt.QtCore import QRectF, Qt
+from qgis.PyQt.QtGui import QColor
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.outputs.comparison import comparison
+from cruise_planner.outputs.exported_routes import exported_routes, service_of
+from cruise_planner.qgis_plugin.plan_layers import ROLE
+from cruise_planner.results.plan import Plan
+
+_COLUMNS = ("pois_walk", "newly_served", "no_longer_served", "length_m", "stops", "run_min", "vehicles")
+_IN_LEGEND = ("routes", "depot", "terminal", "vias")
+_LEFT_MM, _WIDTH_MM, _TOP_MM, _FOOT_MM = 12, 186, 26, 268
+_HEADER_MM, _ROW_MM, _MOST_ROWS = 20, 7.5, 12  # further rows go on to another page
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What the layout says, as plain values. Make it through `run_on_python_thread`."""
+
+    table: list[list[str]]  # the titles, then a row per route
+    credits: str
+    crs_wkt: str  # true to scale, whatever the project's own is
+    bounds: tuple[float, ...]
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Sheet":
+        routes = exported_routes(plan)
+        figures = comparison(plan.routes, service_of(plan))
+        if "pois_walk" not in figures:
+            raise InputError(tr("A print layout needs planned routes or scored lines."))
+        weighted = ["weight_walk"] if plan.layers["places"]["weight"].notna().any() else []
+        columns = (_COLUMNS[0], *weighted, *_COLUMNS[1:], "cost_year")
+        shown = [figures[column] for column in columns if column in figures]
+        table = [[tr("Route"), *(figure.label for figure in shown)]]
+        table += [[route.name, *(figure.texts[at] for figure in shown)] for at, route in enumerate(routes)]
+        lines = plan.routes
+        if not lines.crs.is_engineering:
+            lines = lines.to_crs(lines.estimate_utm_crs())
+        return cls(table, " ".join(plan.credits), lines.crs.to_wkt(), tuple(map(float, lines.total_bounds)))
+
+
+def add_layout(project: QgsProject, group: QgsLayerTreeGroup, sheet: Sheet, title: str) -> QgsPrintLayout:
+    """The map shows the layers that are ticked in the plan's `group`. An earlier layout is never replaced."""
+    layout, manager = QgsPrintLayout(project), project.layoutManager()
+    layout.initializeDefaults()
+    layout.pageCollection().page(0).setPageSize("A4", QgsLayoutItemPage.Orientation.Portrait)
+    names = (title if number == 1 else f"{title} ({number})" for number in count(1))
+    layout.setName(next(name for name in names if manager.layoutByName(name) is None))
+    table_mm = _HEADER_MM + _ROW_MM * min(len(sheet.table) - 1, _MOST_ROWS)
+    map_box = QRectF(_LEFT_MM, _TOP_MM, _WIDTH_MM, _FOOT_MM - _TOP_MM - table_mm - 4)
+    layers = [node.layer() for node in group.findLayers() if node.layer() and _is_ticked(node, group)]
+    _add_label(layout, "title", title, 18, QRectF(_LEFT_MM, 12, _WIDTH_MM, 12))
+    map_item = _add_map(layout, layers, sheet, map_box)
+    _add_legend(layout, map_item, [layer for layer in layers if layer.customProperty(ROLE) in _IN_LEGEND])
+    _add_scale_and_north(layout, map_item, map_box)
+    _add_table(layout, sheet.table, QRectF(_LEFT_MM, map_box.bottom() + 4, _WIDTH_MM, table_mm))
+    caution = tr(
+        "Reach is not a ridership forecast. It counts the places (POIs) that lie within a walk of a stop, "
+        "not the people who would ride."
+    )
+    _add_label(
+        layout, "notes", f"{caution}\n{sheet.credits}", 8, QRectF(_LEFT_MM, _FOOT_MM + 2, _WIDTH_MM, 18)
+    )
+    manager.addLayout(layout)
+    return layout
+
+
+def _is_ticked(node: Any, group: QgsLayerTreeGroup) -> bool:
+    return node is group or (node.itemVisibilityChecked() and _is_ticked(node.parent(), group))
+
+
+def _inert(text: str) -> str:
+    """Labels and legends run what stands between [% and %], and fill in $CURRENT_DATE."""
+    gap = "\N{ZERO WIDTH SPACE}"
+    return text.replace("[%", f"[{gap}%").replace("$CURRENT_DATE", f"${gap}CURRENT_DATE")
+
+
+def _font(points: float, *, is_bold: bool = False) -> QgsTextFormat:
+    text = QgsTextFormat()
+    text.setSize(points)
+    text.setForcedBold(is_bold)
+    return text
+
+
+def _place(layout: QgsPrintLayout, item: Any, name: str, box: QRectF) -> None:
+    item.setId(name)
+    layout.addLayoutItem(item)
+    item.attemptSetSceneRect(box)
+
+
+def _add_label(layout: QgsPrintLayout, name: str, text: str, points: float, box: QRectF) -> None:
+    label = QgsLayoutItemLabel(layout)
+    label.setText(_inert(text))
+    label.setTextFormat(_font(points, is_bold=name == "title"))
+    _place(layout, label, name, box)
+
+
+def _add_map(layout: QgsPrintLayout, layers: list[Any], sheet: Sheet, box: QRectF) -> QgsLayoutItemMap:
+    item = QgsLayoutItemMap(layout)
+    _place(layout, item, "map", box)
+    item.setCrs(QgsCoordinateReferenceSystem.fromWkt(sheet.crs_wkt))
+    item.setLayers(layers)
+    item.setKeepLayerSet(True)
+    item.setFrameEnabled(True)
+    extent = QgsRectangle(*sheet.bounds)
+    extent.grow(0.12 * max(extent.width(), extent.height()))
+    item.zoomToExtent(extent)
+    layout.setReferenceMap(item)
+    return item
+
+
+def _add_legend(layout: QgsPrintLayout, map_item: QgsLayoutItemMap, layers: list[Any]) -> None:
+    legend = QgsLayoutItemLegend(layout)
+    legend.setLinkedMap(map_item)
+    legend.setAutoUpdateModel(False)
+    root = legend.model().rootGroup()
+    root.removeAllChildren()
+    for layer in layers:
+        node = root.addLayer(layer)
+        node.setCustomProperty("legend/title-label", _inert(layer.name()))
+        legend.model().refreshLayerLegend(node)
+    for part in (QgsLegendStyle.Style.Subgroup, QgsLegendStyle.Style.SymbolLabel):
+        legend.rstyle(part).setTextFormat(_font(8))
+    legend.setBackgroundColor(QColor(255, 255, 255, 220))
+    _place(layout, legend, "legend", QRectF(_LEFT_MM + 1, _TOP_MM + 1, 40, 20))
+
+
+def _add_scale_and_north(layout: QgsPrintLayout, map_item: QgsLayoutItemMap, box: QRectF) -> None:
+    bar = QgsLayoutItemScaleBar(layout)
+    bar.setLinkedMap(map_item)
+    bar.setStyle("Line Ticks Up")
+    bar.setTextFormat(_font(8))
+    bar.applyDefaultSize(Qgis.DistanceUnit.Meters)
+    bar.setNumberOfSegmentsLeft(0)
+    bar.setHeight(1.5)
+    bar.setLabelBarSpace(1)
+    bar.setBackgroundEnabled(True)
+    _place(layout, bar, "scale", QRectF(box.left() + 1, box.bottom() - 10, 40, 8))
+    bar.resizeToMinimumWidth()
+    arrow = QgsLayoutItemPicture(layout)
+    arrow.setPicturePath(":/images/north_arrows/layout_default_north_arrow.svg")
+    arrow.setLinkedMap(map_item)
+    arrow.setNorthMode(QgsLayoutItemPicture.NorthMode.GridNorth)
+    _place(layout, arrow, "north", QRectF(box.right() - 12, box.top() + 3, 9, 12))
+
+
+def _add_table(layout: QgsPrintLayout, rows: list[list[str]], box: QRectF) -> None:
+    table = QgsLayoutItemManualTable.create(layout)
+    layout.addMultiFrame(table)
+    cells = [[QgsTableCell(text) for text in row] for row in rows]
+    for row in cells:
+        for cell in row[1:]:
+            cell.setHorizontalAlignment(Qt.AlignmentFlag.AlignRight)
+    for cell in cells[0]:
+        cell.setBackgroundColor(QColor("#eeeeee"))
+    table.setContentTextFormat(_font(7.5))
+    table.setTableContents(cells)
+    table.setGridStrokeWidth(0.1)
+    table.setWrapBehavior(QgsLayoutTable.WrapBehavior.WrapText)
+    columns, name_mm = len(rows[0]), 36
+    spare_mm = box.width() - name_mm - columns * (2 * table.cellMargin() + 0.1)
+    table.setColumnWidths([name_mm, *[spare_mm / (columns - 1)] * (columns - 1)])
+    frame = QgsLayoutFrame(layout, table)
+    frame.setId("comparison")
+    frame.attemptSetSceneRect(box)
+    table.addFrame(frame)
+    table.setResizeMode(QgsLayoutMultiFrame.ResizeMode.RepeatUntilFinished)

@@ -1,0 +1,60 @@
+import zipfile
+
+import pytest
+from qgis.core import QgsLayoutExporter
+
+from cruise_planner.qgis_plugin.panel.runs import nodes_in, plan_groups
+
+
+@pytest.fixture
+def run(user, grid_town):
+    return user.plan_grid_town(grid_town)
+
+
+def test_the_report_the_spreadsheet_and_the_gpx_are_written(user, run, tmp_path):
+    files = {
+        "Report": ("a.html", "ridership"),
+        "Spreadsheet": ("a.csv", "demand"),
+        "GPX": ("a.gpx", "<trkpt"),
+    }
+    for entry, (name, text) in files.items():
+        user.pick(user.panel.runs.export.menu(), entry)
+        user.name_file(tmp_path / name)
+        assert text in (tmp_path / name).read_text(encoding="utf-8")
+
+
+def test_a_feed_takes_the_dialogs_answers_and_its_notes_are_shown(user, run, tmp_path):
+    user.pick(user.panel.runs.export.menu(), "GTFS")
+    dialog = user.dialog
+    assert dialog.timezone.text() == "America/New_York"
+    dialog.timezone.setText("Atlantis")
+    user.confirm()
+    assert "no time zone" in dialog.alert.text()
+    dialog.timezone.setText("America/Toronto")
+    dialog.agency.setText("Town Buses")
+    user.confirm()
+    user.name_file(tmp_path / "feed")
+    with zipfile.ZipFile(tmp_path / "feed.zip") as feed:
+        assert "Town Buses,https://example.org,America/Toronto" in feed.read("agency.txt").decode()
+    assert "example.org" in user.message
+
+
+def test_the_layout_is_complete_and_keeps_names_as_text(user, run, project):
+    name, group = "<b>[% 6 * 7 %] $CURRENT_DATE", plan_groups(project)[run.path]
+    group.setName(name)
+    next(nodes_in(group, "routes")).layer().setName(name)
+    for _ in range(2):
+        user.pick(user.panel.runs.export.menu(), "Print layout")
+    assert [layout.name() for layout in project.layoutManager().layouts()] == [name, f"{name} (2)"]
+    layout = project.layoutManager().layoutByName(name)
+    model = layout.itemById("legend").model()
+    legend = [model.data(model.index(at, 0), 0) for at in range(model.rowCount())]
+    for text in (layout.itemById("title").currentText(), legend[-1]):
+        assert text.replace("\N{ZERO WIDTH SPACE}", "") == name
+    assert "not a ridership forecast" in layout.itemById("notes").currentText()
+    assert "OpenStreetMap" in layout.itemById("notes").currentText()
+    row = layout.multiFrames()[0].tableContents()[1]
+    assert [cell.content() for cell in row[:2]] == ["demand", str(run.routes[0]["pois_walk"])]
+    assert layout.itemById("scale").linkedMap() is layout.itemById("north").linkedMap() is not None
+    assert layout.pageCollection().pageCount() == 1
+    assert not QgsLayoutExporter(layout).renderPageToImage(0, dpi=30).isNull()
