@@ -46,6 +46,11 @@ def snap_spot(
         )
     elif not frame.is_local_grid and not _is_on_earth(spot.location):
         message = tr("{spot} does not overlap the roads. Give it as longitude and latitude, in degrees.")
+    elif distance_m > _NEAR_THE_ROADS_M:
+        message = tr(
+            "{spot} does not overlap the roads: it is {distance_m:,.0f} m from them. The likely cause is a "
+            "wrong CRS on the roads, such as another UTM zone, or a missing minus sign."
+        )
     else:
         message = tr(
             "{spot} is {distance_m:,.0f} m from the nearest road that a bus can use, and the limit is "

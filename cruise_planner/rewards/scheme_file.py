@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, fields
@@ -75,7 +76,8 @@ def _read_table(path: Path) -> dict[str, Any]:
         raise InputError(tr("The file is too large to be a scheme."))
     text = str(charset_normalizer.from_path(path).best() or "")
     try:
-        table = _lower_keys(tomllib.loads(text))
+        # Text pasted from a web page brings no-break spaces.
+        table = _tidied(tomllib.loads("\n".join(text.replace("\xa0", " ").splitlines())))
     except tomllib.TOMLDecodeError as error:
         message = tr("Cannot read the scheme: {cause}. Each line must look like this one: weight = 1.5")
         raise InputError(message.format(cause=error)) from error
@@ -85,13 +87,22 @@ def _read_table(path: Path) -> dict[str, Any]:
     return table
 
 
-def _lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+def _tidied(table: Mapping[str, Any]) -> dict[str, Any]:
     lowered: dict[str, Any] = {}
     for key, value in table.items():
         if key.lower() in lowered:
             raise InputError(tr("The key {key} appears twice. Remove one.").format(key=key))
-        lowered[key.lower()] = _lower_keys(value) if isinstance(value, dict) else value
+        lowered[key.lower()] = value if key.lower() == "name" else _tidied_value(value)
     return lowered
+
+
+def _tidied_value(value: Any) -> Any:
+    if isinstance(value, dict):
+        return _tidied(value)
+    if isinstance(value, list):
+        return [_tidied_value(entry) for entry in value]
+    is_quoted_number = isinstance(value, str) and re.fullmatch(r"[-+]?\d+(\.\d+)?", value.strip())
+    return float(value) if is_quoted_number else value
 
 
 def _section(table: Mapping[str, Any], name: str) -> dict[str, Any]:

@@ -124,6 +124,10 @@ def test_a_depot_in_the_wrong_form_names_the_cause(depot, cause):
         plan(replace(request(), depot=depot))
 
 
+def test_roads_in_the_wrong_utm_zone_name_that_cause():
+    assert "another UTM zone" in refusal(roads=RoadSource(layer(grid()).set_crs(32633, allow_override=True)))
+
+
 def test_a_budget_below_the_shortest_loop_gives_a_length_that_is_enough():
     assert "is 1.61 km: 0.61 km over" in refusal(max_km=1)
     assert plan(request(max_km=1.61)).routes["closed"].all()

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -24,6 +25,9 @@ def test_a_saved_scheme_reads_back_the_same(preset, tmp_path):
     [
         (DEMAND, "utf-8-sig"),
         (DEMAND, "utf-16"),
+        (DEMAND.replace("\n", "\r"), "utf-8"),
+        (DEMAND.replace(" = ", "\xa0=\xa0"), "utf-8"),
+        (re.sub(r"(?<=[ \[])(-?[\d.]+)(?=[,\]\n])", r'"\1"', DEMAND), "utf-8"),
         (DEMAND.replace("\n", "\r\n"), "utf-8"),
         (DEMAND.replace("[roads]", "[Roads]").replace("arterial", "ARTERIAL"), "utf-8"),
         ("# 高峰时段的方案，医院和学校优先\n" + DEMAND, "gbk"),
