@@ -52,7 +52,7 @@ def watch(panel: Panel, act: Callable[[], object], cancel_after_s: float | None 
         if now - seen.last > 0.03:
             seen.freezes.append((now - seen.last, worker_position()))
         seen.last = now
-        if panel.runner.is_busy:
+        if panel.runner.is_busy or panel.runs.is_adding:
             seen.busy_until = now
             if cancel_after_s is not None and seen.cancelled is None and now - start >= cancel_after_s:
                 seen.cancelled = start + cancel_after_s  # a click waits out a freeze too

@@ -1520,12 +1520,20 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>出行目的地的图层或表格，将取代道路文件中自带的兴趣点。</translation>
     </message>
     <message>
+      <source>Layout</source>
+      <translation>布局</translation>
+    </message>
+    <message>
       <source>Layover (%)</source>
       <translation>停站休整（%）</translation>
     </message>
     <message>
       <source>Layover (min)</source>
       <translation>停站休整（分钟）</translation>
+    </message>
+    <message>
+      <source>Lays out a saved plan on A4, with its map, legend, main figures and credits. The layout joins the project under Project &gt; Layouts, and the plan's layers join it too.</source>
+      <translation>将已保存的规划排成 A4 版面，包含地图、图例、主要指标和数据来源。布局会加入工程（位于“工程 &gt; 布局”），规划的图层也会一并加入。</translation>
     </message>
     <message>
       <source>Learned route</source>
@@ -1702,6 +1710,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Made with Cruise Planner {version}.</source>
       <translation>由 Cruise Planner {version} 生成。</translation>
+    </message>
+    <message>
+      <source>Make a print layout</source>
+      <translation>生成打印布局</translation>
     </message>
     <message>
       <source>Makes a banned turn.</source>
@@ -2554,6 +2566,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>Repeated length</source>
       <translation>重复长度</translation>
+    </message>
+    <message>
+      <source>Replace the PDF if it exists</source>
+      <translation>PDF 已存在时将其替换</translation>
     </message>
     <message>
       <source>Report</source>
@@ -3980,6 +3996,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>时区</translation>
     </message>
     <message>
+      <source>Title</source>
+      <translation>标题</translation>
+    </message>
+    <message>
       <source>Title of the report</source>
       <translation>报告标题</translation>
     </message>
@@ -5382,6 +5402,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
     <message>
       <source>{spot} does not overlap the roads. Give it as longitude and latitude, in degrees.</source>
       <translation>{spot}与道路不重叠。请以度为单位给出经度和纬度。</translation>
+    </message>
+    <message>
+      <source>{spot} does not overlap the roads: it is {distance_m:,.0f} m from them. The likely cause is a wrong CRS on the roads, such as another UTM zone, or a missing minus sign.</source>
+      <translation>{spot}与道路不重叠：相距 {distance_m:,.0f} 米。可能的原因是道路的坐标参照系有误（例如用了别的 UTM 分带），或漏了负号。</translation>
     </message>
     <message>
       <source>{spot} does not overlap the roads: latitude and longitude look swapped. Give the longitude first.</source>

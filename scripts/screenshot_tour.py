@@ -11,7 +11,7 @@ from qgis.utils import iface, plugins
 
 def settle(panel):
     QTest.qWait(600)
-    while panel.runner.is_busy or iface.mapCanvas().isDrawing():
+    while panel.runner.is_busy or panel.runs.is_adding or iface.mapCanvas().isDrawing():
         QTest.qWait(300)
     for message in iface.messageBar().items():
         if message.title() == "Cruise Planner":

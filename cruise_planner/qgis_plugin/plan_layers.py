@@ -1,6 +1,7 @@
 """Shows a plan's GeoPackage as a group of styled layers. Main thread only."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +28,21 @@ _WITH_LEGEND = ("problems", "illegal_moves", "ends", "bookings", "fuel_stations"
 
 def add_plan_to_project(path: str | Path, project: QgsProject) -> QgsLayerTreeGroup:
     """The group goes on top of the layer tree."""
+    group, steps = start_adding_plan(path, project)
+    for _ in steps:
+        pass
+    return group
+
+
+def start_adding_plan(path: str | Path, project: QgsProject) -> tuple[QgsLayerTreeGroup, Iterator[None]]:
+    """An empty group, and the steps that fill it. Each adds one layer, so QGIS can answer in between."""
     shelf = _Shelf(Path(path).resolve(), project)
     group = project.layerTreeRoot().insertGroup(0, shelf.path.stem)
     group.setCustomProperty(PLAN_FILE, str(shelf.path))
+    return group, _fill(group, shelf)
+
+
+def _fill(group: QgsLayerTreeGroup, shelf: "_Shelf") -> Iterator[None]:
     for name, title in {
         "problems": tr("Problems"),
         "illegal_moves": tr("Illegal moves"),
@@ -44,26 +57,29 @@ def add_plan_to_project(path: str | Path, project: QgsProject) -> QgsLayerTreeGr
         "fuel_stations": tr("Fuel stations"),
         "purchases": tr("Purchases"),
     }.items():
-        shelf.add(group, name, title, expanded=name in _WITH_LEGEND)
-    shelf.add_routes(group, "routes")
+        yield from shelf.add(group, name, title, expanded=name in _WITH_LEGEND)
+    yield from shelf.add_routes(group, "routes")
     if "sweep" in shelf.present:
-        shelf.add_sweep(_hidden_group(group, "sweep", tr("Other budgets")))
+        yield from shelf.add_sweep(_hidden_group(group, "sweep", tr("Other budgets")))
     if "learned_routes" in shelf.run.layers:
-        shelf.add_routes(_hidden_group(group, "learned_routes", tr("Learned routes")), "learned_routes")
-    shelf.add(group, "places", tr("Places"), visible=False)
-    shelf.add(group, "sharp_turns", tr("Sharp turns to visit"), visible=False)
-    shelf.add(group, "walksheds", tr("Within a walk of the stops"), visible=False)
-    shelf.add(group, "route_steps", tr("Streets and turns"), visible=False)
-    shelf.add(group, "refuelling", tr("Cost of refuelling"))
-    shelf.add(group, "tank_levels", tr("Tank levels"))
+        yield from shelf.add_routes(
+            _hidden_group(group, "learned_routes", tr("Learned routes")), "learned_routes"
+        )
+    yield from shelf.add(group, "places", tr("Places"), visible=False)
+    yield from shelf.add(group, "sharp_turns", tr("Sharp turns to visit"), visible=False)
+    yield from shelf.add(group, "walksheds", tr("Within a walk of the stops"), visible=False)
+    yield from shelf.add(group, "route_steps", tr("Streets and turns"), visible=False)
+    yield from shelf.add(group, "refuelling", tr("Cost of refuelling"))
+    yield from shelf.add(group, "tank_levels", tr("Tank levels"))
     for name in shelf.run.layers:
         if name not in EMPTY_SHAPES and (name, name) in shelf.styles:
-            shelf.add(group, name, name, visible=name in shelf.points)  # further lines would hide the routes
+            yield from shelf.add(
+                group, name, name, visible=name in shelf.points
+            )  # further lines would hide the routes
     if "segments" in shelf.run.layers and shelf.schemes:
-        shelf.add_value_maps(_hidden_group(group, "reward", tr("Reward maps")), "reward")
-        shelf.add_value_maps(_hidden_group(group, "q_value", tr("Q-value maps")), "q_value")
-    shelf.add(group, "backdrop", tr("Streets"), role="streets")
-    return group
+        yield from shelf.add_value_maps(_hidden_group(group, "reward", tr("Reward maps")), "reward")
+        yield from shelf.add_value_maps(_hidden_group(group, "q_value", tr("Q-value maps")), "q_value")
+    yield from shelf.add(group, "backdrop", tr("Streets"), role="streets")
 
 
 def apply_style(layer: QgsVectorLayer, qml: str) -> None:
@@ -100,19 +116,21 @@ class _Shelf:
         self.styles = {(row["f_table_name"], row["styleName"]): row["styleQML"] for row in self.rows[STYLES]}
         self.schemes: list[str] = list(dict.fromkeys(row.get("scheme") or "" for row in self.rows["routes"]))
 
-    def add_routes(self, group: QgsLayerTreeGroup, table: str) -> None:
+    def add_routes(self, group: QgsLayerTreeGroup, table: str) -> Iterator[None]:
         rows, side = self.rows[table], styles.driving_side(self.run.settings)
         if len(rows) > _MOST_ROUTE_LAYERS:
-            self.add(group, table, tr("Routes"))  # its legend switches each of them
+            yield from self.add(group, table, tr("Routes"))  # its legend switches each of them
             return
         for row, look in zip(rows, route_looks(rows), strict=True):
             qml = styles.one_route_style(look, side, learned=table == "learned_routes")
             title = self._route_title(row, look)
-            self.add(group, table, title, scheme=row.get("scheme") or "", route_id=look.route_id, qml=qml)
+            yield from self.add(
+                group, table, title, scheme=row.get("scheme") or "", route_id=look.route_id, qml=qml
+            )
 
-    def add_sweep(self, group: QgsLayerTreeGroup) -> None:
+    def add_sweep(self, group: QgsLayerTreeGroup) -> Iterator[None]:
         for scheme in self.schemes:
-            self.add(group, "sweep", scheme, scheme=scheme, expanded=True)
+            yield from self.add(group, "sweep", scheme, scheme=scheme, expanded=True)
         group.setIsMutuallyExclusive(True, 0)  # their colours stand for the same budgets
         group.setItemVisibilityChecked(False)
 
@@ -127,11 +145,11 @@ class _Shelf:
             return tr("{route}, does not return").format(route=title)
         return title
 
-    def add_value_maps(self, group: QgsLayerTreeGroup, field: str) -> None:
+    def add_value_maps(self, group: QgsLayerTreeGroup, field: str) -> Iterator[None]:
         for scheme in self.schemes:
             if qml := self.styles.get(("segments", styles.value_style_name(field, scheme))):
                 title = tr("{scheme}: reward") if field == "reward" else tr("{scheme}: Q-value")
-                self.add(
+                yield from self.add(
                     group,
                     "segments",
                     title.format(scheme=scheme),
@@ -155,7 +173,7 @@ class _Shelf:
         qml: str = "",
         visible: bool = True,
         expanded: bool = False,
-    ) -> None:
+    ) -> Iterator[None]:
         if table not in self.present:
             return
         uri = f"{self.path}|layername={table}"
@@ -177,6 +195,7 @@ class _Shelf:
         node = group.addLayer(layer)
         node.setItemVisibilityChecked(visible)
         node.setExpanded(expanded)
+        yield
 
 
 def _hidden_group(parent: QgsLayerTreeGroup, role: str, title: str) -> Any:

@@ -1,5 +1,6 @@
 """A plan as a QGIS print layout on A4: map, legend, scale bar, north arrow, comparison and credits."""
 
+import math
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -32,13 +33,15 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.comparison import comparison
 from cruise_planner.outputs.exported_routes import exported_routes, service_of
-from cruise_planner.qgis_plugin.plan_layers import ROLE
+from cruise_planner.outputs.route_looks import looks_of
+from cruise_planner.qgis_plugin.plan_layers import ROLE, ROUTE_ID
 from cruise_planner.results.plan import Plan
 
 _COLUMNS = ("pois_walk", "newly_served", "no_longer_served", "length_m", "stops", "run_min", "vehicles")
-_IN_LEGEND = ("routes", "depot", "terminal", "vias")
+_IN_LEGEND = ("depot", "terminal", "vias")  # and each route that has a layer of its own
+_LEGEND_COLUMNS, _LEGEND_ROW_MM = 4, 7
 _LEFT_MM, _WIDTH_MM, _TOP_MM, _FOOT_MM = 12, 186, 26, 268
-_HEADER_MM, _ROW_MM, _MOST_ROWS = 20, 7.5, 12  # further rows go on to another page
+_HEADER_MM, _ROW_MM, _MOST_ROWS = 22, 6, 12  # further rows go on to another page
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,9 @@ class Sheet:
         columns = (_COLUMNS[0], *weighted, *_COLUMNS[1:], "cost_year")
         shown = [figures[column] for column in columns if column in figures]
         table = [[tr("Route"), *(figure.label for figure in shown)]]
-        table += [[route.name, *(figure.texts[at] for figure in shown)] for at, route in enumerate(routes)]
+        for at, (route, look) in enumerate(zip(routes, looks_of(plan.routes), strict=True)):
+            name = tr("{route} (today)").format(route=route.name) if look.role == "today" else route.name
+            table.append([name, *(figure.texts[at] for figure in shown)])
         lines = plan.routes
         if not lines.crs.is_engineering:
             lines = lines.to_crs(lines.estimate_utm_crs())
@@ -75,13 +80,15 @@ def add_layout(project: QgsProject, group: QgsLayerTreeGroup, sheet: Sheet, titl
     names = (title if number == 1 else f"{title} ({number})" for number in count(1))
     layout.setName(next(name for name in names if manager.layoutByName(name) is None))
     table_mm = _HEADER_MM + _ROW_MM * min(len(sheet.table) - 1, _MOST_ROWS)
-    map_box = QRectF(_LEFT_MM, _TOP_MM, _WIDTH_MM, _FOOT_MM - _TOP_MM - table_mm - 4)
     layers = [node.layer() for node in group.findLayers() if node.layer() and _is_ticked(node, group)]
+    keyed = [one for one in layers if one.customProperty(ROLE) in _IN_LEGEND or one.customProperty(ROUTE_ID)]
+    legend_mm = 5 + _LEGEND_ROW_MM * math.ceil(len(keyed) / _LEGEND_COLUMNS)
+    map_box = QRectF(_LEFT_MM, _TOP_MM, _WIDTH_MM, _FOOT_MM - _TOP_MM - table_mm - legend_mm)
     _add_label(layout, "title", title, 18, QRectF(_LEFT_MM, 12, _WIDTH_MM, 12))
     map_item = _add_map(layout, layers, sheet, map_box)
-    _add_legend(layout, map_item, [layer for layer in layers if layer.customProperty(ROLE) in _IN_LEGEND])
+    _add_legend(layout, map_item, keyed, QRectF(_LEFT_MM, map_box.bottom() + 1, _WIDTH_MM, legend_mm))
     _add_scale_and_north(layout, map_item, map_box)
-    _add_table(layout, sheet.table, QRectF(_LEFT_MM, map_box.bottom() + 4, _WIDTH_MM, table_mm))
+    _add_table(layout, sheet.table, QRectF(_LEFT_MM, map_box.bottom() + legend_mm, _WIDTH_MM, table_mm))
     caution = tr(
         "Reach is not a ridership forecast. It counts the places (POIs) that lie within a walk of a stop, "
         "not the people who would ride."
@@ -137,7 +144,7 @@ def _add_map(layout: QgsPrintLayout, layers: list[Any], sheet: Sheet, box: QRect
     return item
 
 
-def _add_legend(layout: QgsPrintLayout, map_item: QgsLayoutItemMap, layers: list[Any]) -> None:
+def _add_legend(layout: QgsPrintLayout, map_item: QgsLayoutItemMap, layers: list[Any], box: QRectF) -> None:
     legend = QgsLayoutItemLegend(layout)
     legend.setLinkedMap(map_item)
     legend.setAutoUpdateModel(False)
@@ -149,8 +156,10 @@ def _add_legend(layout: QgsPrintLayout, map_item: QgsLayoutItemMap, layers: list
         legend.model().refreshLayerLegend(node)
     for part in (QgsLegendStyle.Style.Subgroup, QgsLegendStyle.Style.SymbolLabel):
         legend.rstyle(part).setTextFormat(_font(8))
-    legend.setBackgroundColor(QColor(255, 255, 255, 220))
-    _place(layout, legend, "legend", QRectF(_LEFT_MM + 1, _TOP_MM + 1, 40, 20))
+    legend.setBackgroundEnabled(False)
+    legend.setColumnCount(_LEGEND_COLUMNS)
+    legend.setColumnSpace(6)
+    _place(layout, legend, "legend", box)
 
 
 def _add_scale_and_north(layout: QgsPrintLayout, map_item: QgsLayoutItemMap, box: QRectF) -> None:
@@ -192,4 +201,4 @@ def _add_table(layout: QgsPrintLayout, rows: list[list[str]], box: QRectF) -> No
     frame.setId("comparison")
     frame.attemptSetSceneRect(box)
     table.addFrame(frame)
-    table.setResizeMode(QgsLayoutMultiFrame.ResizeMode.RepeatUntilFinished)
+    table.setResizeMode(QgsLayoutMultiFrame.ResizeMode.ExtendToNextPage)

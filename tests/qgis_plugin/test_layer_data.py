@@ -51,6 +51,10 @@ def test_an_untouched_file_layer_goes_as_its_file(grid_town):
     assert LayerSnapshot(layer).source_fields() == {"data": grid_town.package, "layer": "roads"}
 
 
+def test_a_file_opened_without_a_layers_name_has_none(grid_town):
+    assert LayerSnapshot(QgsVectorLayer(str(grid_town.package))).source_fields()["layer"] is None
+
+
 def test_a_filter_an_assigned_crs_and_unsaved_edits_are_honoured(grid_town):
     filtered, assigned, edited = (QgsVectorLayer(f"{grid_town.package}|layername=roads") for _ in range(3))
     filtered.setSubsetString("kind = 'primary'")

@@ -127,7 +127,7 @@ def _fill(
     header.setSectionResizeMode(header.ResizeMode.ResizeToContents)
     header.setSectionResizeMode(0, header.ResizeMode.Stretch)
     # Where the routes need scrolling, the titles move to the header, which stays in view.
-    is_wide = len(routes) > 3
+    is_wide = len(routes) > 3 or (len(routes) == 3 and max(map(len, titles)) > _TITLE_CHARACTERS)
     widget.setColumnHidden(0, is_wide)
     widget.verticalHeader().setVisible(is_wide)
     widget.verticalHeader().setHighlightSections(False)

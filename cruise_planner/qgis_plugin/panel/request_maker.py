@@ -40,7 +40,7 @@ class RequestMaker:
         if issubclass(kind, PlanRequest):
             _check_plan(record)
         pending = {key: self.source(record.pop(key), key) for key in _SOURCE_KINDS if record.get(key)}
-        unread = {key: {"data": None} for key in ("roads", "lines") if key in pending}
+        unread: Values = {key: {"data": None} for key in ("roads", "lines") if key in pending}
         request = from_record({**_as_json(record), "format_version": FORMAT_VERSION, **unread}, kind)
         return lambda progress: replace(request, **{key: read(progress) for key, read in pending.items()})
 

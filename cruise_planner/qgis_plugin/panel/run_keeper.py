@@ -1,9 +1,11 @@
 """Keeps the Compare tab in step with the layer tree, and opens, exports and removes runs."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from qgis.core import QgsProject
+from qgis.core import QgsLayerTreeGroup, QgsProject
+from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 from qgis.PyQt.QtWidgets import QPushButton
 
@@ -19,7 +21,7 @@ from cruise_planner.qgis_plugin.panel.messages import Messages
 from cruise_planner.qgis_plugin.panel.runs import Run, plan_groups, remove_group
 from cruise_planner.qgis_plugin.panel.units import Units
 from cruise_planner.qgis_plugin.panel.widgets import button, icon_button, row
-from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project
+from cruise_planner.qgis_plugin.plan_layers import start_adding_plan
 
 _NUMBER = "cruise_planner/run_number"
 
@@ -36,6 +38,8 @@ class RunKeeper(QObject):
         self._runs: dict[Path, Run | None] = {}  # None: its file cannot be read
         self._shown: dict[Run, str] = {}
         self._newest: Run | None = None
+        self._adding: tuple[QgsLayerTreeGroup, Iterator[None]] | None = None
+        self._add_soon = QTimer(self, singleShot=True, interval=1, timeout=self._add_layer)
         self.sync_soon = QTimer(self, singleShot=True, interval=0, timeout=self._sync)
         self.open = icon_button("mActionFileOpen", tr("Open a saved plan"), self._ask_plan)
         self.remove = icon_button(
@@ -53,21 +57,45 @@ class RunKeeper(QObject):
         page.run_changed.connect(self._enable_buttons)
         self._enable_buttons()
 
+    @property
+    def is_adding(self) -> bool:
+        return self._adding is not None
+
     def add(self, run: Run, title: str | None = None) -> None:
+        self.finish_adding()
         groups = plan_groups(self._project)
         if run.path not in groups:
             number = 1 + max((int(group.customProperty(_NUMBER, 0)) for group in groups.values()), default=0)
-            group = add_plan_to_project(run.path, self._project)
+            group, _ = self._adding = start_adding_plan(run.path, self._project)
+            group.setItemVisibilityChecked(False)  # or the map would be drawn anew for each layer
+            group.setExpanded(False)
+            self._add_soon.start()
             group.setCustomProperty(_NUMBER, number)
             group.setName(title or self._title(run, number))
         self._runs[run.path] = self._newest = run
-        self.sync_soon.start()  # QGIS gets a turn between adding the layers and filling the tables
+        self.sync_soon.start()
 
     def finish_adding(self) -> None:
-        pass
+        while self.is_adding:
+            self._add_layer()
 
     def refresh(self) -> None:
         self._page.show_runs(self._shown)
+
+    def _add_layer(self) -> None:
+        """One layer for each turn of the event loop: all at once would freeze QGIS."""
+        adding, self._adding = self._adding, None
+        if adding is None:
+            return
+        group, steps = adding
+        if not sip.isdeleted(group):  # else it was removed meanwhile, or the project was closed
+            for _ in steps:
+                self._adding = adding
+                self._add_soon.start()
+                return
+            group.setItemVisibilityChecked(True)
+            group.setExpanded(True)
+        self.sync_soon.start()
 
     def _title(self, run: Run, number: int) -> str:
         title, settings = tr("Run {number}").format(number=number), run.plan.settings
@@ -83,6 +111,8 @@ class RunKeeper(QObject):
         return f"{title}: {Units.of(self._project).long(1000 * max_km, 1)}" if max_km else title
 
     def _sync(self) -> None:
+        if self.is_adding:
+            return
         groups = plan_groups(self._project)
         chosen = self._newest if self._newest is not None and self._newest.path in groups else None
         self._newest = None

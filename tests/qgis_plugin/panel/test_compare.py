@@ -10,7 +10,7 @@ from cruise_planner.qgis_plugin.panel.runs import nodes_in, plan_groups, remove_
 from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project
 from cruise_planner.request.record import from_record
 from tests.command_line.grid_town import junction
-from tests.qgis_plugin.panel.user import column
+from tests.qgis_plugin.panel.user import column, wait_until
 
 
 @pytest.fixture
@@ -159,3 +159,16 @@ def test_settings_of_a_later_format_are_refused_and_left_whole(user, project, tm
     assert "format version 2" in user.message
     project.write()
     assert project.readEntry(SCOPE, KEY)[0] == later
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_runs_layers_come_one_at_a_time_and_closing_the_project_stops_them(user, run, project, is_closed):
+    whole = len(plan_groups(project)[run.path].findLayers())
+    project.clear()
+    user.panel.runs.add(run)
+    wait_until(project.count)
+    assert project.count() < whole
+    if is_closed:
+        project.clear()
+    user.wait()
+    assert project.count() == (0 if is_closed else whole)

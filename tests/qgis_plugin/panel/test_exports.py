@@ -1,9 +1,12 @@
 import zipfile
+from dataclasses import replace
 
+import processing
 import pytest
-from qgis.core import QgsLayoutExporter
+from qgis.core import QgsLayoutExporter, QgsProcessingException
 
 from cruise_planner.qgis_plugin.panel.runs import nodes_in, plan_groups
+from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
 
 
 @pytest.fixture
@@ -58,3 +61,22 @@ def test_the_layout_is_complete_and_keeps_names_as_text(user, run, project):
     assert layout.itemById("scale").linkedMap() is layout.itemById("north").linkedMap() is not None
     assert layout.pageCollection().pageCount() == 1
     assert not QgsLayoutExporter(layout).renderPageToImage(0, dpi=30).isNull()
+
+
+def test_a_long_comparison_goes_on_to_another_page(user, run, project):
+    rows = [[f"Line {number}", "1"] for number in range(30)]
+    layout = add_layout(
+        project, plan_groups(project)[run.path], replace(Sheet.of(run.plan), table=rows), "Long"
+    )
+    assert layout.pageCollection().pageCount() == 2
+    assert layout.multiFrames()[0].frames()[-1].page() == 1
+
+
+def test_processing_makes_the_layout_and_replaces_no_pdf_unasked(user, run, project, tmp_path):
+    project.clear()
+    parameters = {"PLAN": str(run.path), "TITLE": "Loop", "PDF": str(tmp_path / "loop.pdf")}
+    assert processing.run("cruiseplanner:layout", parameters)["LAYOUT"] == "Loop"
+    assert project.layoutManager().layoutByName("Loop").itemById("map").layers()
+    assert (tmp_path / "loop.pdf").read_bytes().startswith(b"%PDF")
+    with pytest.raises(QgsProcessingException, match="already exists"):
+        processing.run("cruiseplanner:layout", parameters)

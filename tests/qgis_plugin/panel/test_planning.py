@@ -24,7 +24,7 @@ def test_three_clicks_give_three_compared_routes_on_the_sample_town(user, projec
     for at, route in enumerate(routes.itertuples(), 1):
         shown = dict(zip(column(figures, 0), column(figures, at), strict=True))
         assert shown["Length"] == f"{route.length_m / 1000:.2f} km"
-        assert shown["Schools"] == f"{route.schools} of {route.schools + route.schools_missed}"
+        assert shown["Schools"] == f"{route.schools_walk} of {route.schools + route.schools_missed}"
         assert shown["Arterial"] == f"{100 * route.arterial_m / route.length_m:.0f}%"
     assert len(list(nodes_in(plan_groups(project)[run.path], "routes"))) == 3
     assert max(previews) == 3
@@ -90,7 +90,7 @@ def test_the_budget_follows_the_projects_units(user, project, grid_town):
     assert user.form.depot.budget.length.text() == "1.86 mi"
     user.form.depot.budget.length.setValue(2)
     assert user.plan().plan.settings["max_km"] == pytest.approx(3.218688)
-    assert column(user.compare.details.comparison, 1)[0].endswith(" mi")
+    assert column(user.compare.details.comparison, 1)[1].endswith(" mi")
 
 
 def test_a_vehicle_of_ones_own_reaches_the_plan(user, grid_town):

@@ -4,15 +4,17 @@ import zipfile
 from itertools import pairwise
 
 import pytest
+from qgis import processing, utils
 from qgis.core import Qgis
+from qgis.PyQt import sip
 from qgis.PyQt.QtCore import Qt
-from qgis.PyQt.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QToolButton
+from qgis.PyQt.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QDialog, QToolButton
 
 from cruise_planner import classFactory
 from cruise_planner.errors import MissingPackageError
 from cruise_planner.packages import require
 from cruise_planner.qgis_plugin import installer, stock_packages
-from tests.qgis_plugin.panel.user import wait_until
+from tests.qgis_plugin.panel.user import flush, wait_until
 
 
 def test_processing_starts_without_a_desktop(qgis_app):
@@ -98,3 +100,22 @@ def test_a_failed_install_shows_the_command(user, offered):
     user.press_in_message("Install")
     wait_until(lambda: "Installing" not in user.message)
     assert "pip install --no-deps" in user.message
+
+
+def test_the_menu_opens_each_tool_and_unloading_takes_entries_and_forms(plugin, qgis_iface, monkeypatch):
+    opened = {}
+    monkeypatch.setitem(utils.plugins, "processing", None)  # the forms need the desktop
+    monkeypatch.setattr(
+        processing, "createAlgorithmDialog", lambda id_: opened.setdefault(id_, QDialog()), False
+    )
+    actions = list(plugin.algorithm_actions)
+    for action in actions:
+        action.trigger()
+    assert list(opened) == [
+        f"cruiseplanner:{name}" for name in ("score", "path", "pickups", "refuel", "check")
+    ]
+    assert all(dialog.isVisible() for dialog in opened.values())
+    plugin.unload()
+    flush()
+    assert not any(dialog.isVisible() for dialog in opened.values())
+    assert all(map(sip.isdeleted, actions))

@@ -228,3 +228,37 @@ def test_every_setting_comes_back_from_the_project_and_from_the_plan(user, form,
     user.press(user.panel.runs.open)
     user.name_file(run.path)
     assert user.plan().plan.settings == run.plan.settings
+
+
+def test_a_population_grid_heads_the_comparison_with_its_weight(user, form, tmp_path):
+    cells = town.poi_layer().iloc[:6]
+    cells = gpd.GeoDataFrame(
+        {"folk": [1000] * 6}, geometry=shapely.buffer(cells.geometry.array, 2e-4), crs=4326
+    )
+    saved_layer(cells, tmp_path, "grid")
+    user.panel.tabs.setCurrentWidget(form)
+    user.pick(form.places.add.menu(), "grid")
+    user.press(form.places.options)
+    user.choose(user.dialog.weight, "folk")
+    user.confirm()
+    reached = user.plan().routes[0]["pois_walk"]
+    assert figure(user, "Their weight")[0].replace(",", "") == str(1000 * reached) != "0"
+
+
+def test_a_feed_is_scored_by_its_lines_name_and_is_never_exported_over(user, form, tmp_path):
+    def export_feed():
+        user.pick(user.panel.runs.export.menu(), "GTFS")
+        user.confirm()
+        user.dialog.setOption(user.dialog.Option.DontConfirmOverwrite)
+        user.name_file(tmp_path / "feed.zip")
+
+    planned = user.plan().routes[0]
+    export_feed()
+    user.panel.tabs.setCurrentWidget(form.refine)
+    user.press(form.demand.today.open)
+    user.name_file(tmp_path / "feed.zip")
+    user.choose(form.demand.today.lines, "demand")
+    user.press(form.demand.score)
+    assert user.compare.run.routes[0]["length_m"] == pytest.approx(planned["length_m"], rel=0.01)
+    export_feed()
+    assert "is also an input" in user.message

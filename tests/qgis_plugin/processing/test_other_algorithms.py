@@ -45,7 +45,7 @@ def test_every_algorithm_has_help_and_the_learners_are_advanced():
     algorithms = {
         a.name(): a for a in QgsApplication.processingRegistry().providerById("cruiseplanner").algorithms()
     }
-    assert algorithms.keys() == {"plan", "check", "score", "path", "pickups", "refuel", "export"}
+    assert algorithms.keys() == {"plan", "check", "score", "path", "pickups", "refuel", "export", "layout"}
     assert all(len(algorithm.shortHelpString()) > 100 for algorithm in algorithms.values())
     for name in ("pickups", "refuel"):
         assert algorithms[name].parameterDefinition("METHOD").flags() & Qgis.ProcessingParameterFlag.Advanced

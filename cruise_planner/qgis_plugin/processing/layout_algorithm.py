@@ -1,0 +1,95 @@
+"""The print layout as an algorithm. Layouts and layers belong to the main thread, so it runs there."""
+
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsLayoutExporter,
+    QgsPrintLayout,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingOutputString,
+    QgsProcessingParameterBoolean,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterFileDestination,
+    QgsProcessingParameterString,
+    QgsProject,
+)
+from qgis.PyQt.QtGui import QIcon
+
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
+from cruise_planner.outputs.exported_routes import check_export
+from cruise_planner.outputs.geopackage import read_plan
+from cruise_planner.outputs.whole_file import drafted, publish, write_failed
+from cruise_planner.qgis_plugin.background import run_on_python_thread
+from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, add_plan_to_project
+from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
+from cruise_planner.qgis_plugin.processing.algorithm import ICON
+from cruise_planner.qgis_plugin.processing.values import Parameters
+
+
+class LayoutAlgorithm(QgsProcessingAlgorithm):
+    def createInstance(self) -> "LayoutAlgorithm":
+        return LayoutAlgorithm()
+
+    def name(self) -> str:
+        return "layout"
+
+    def displayName(self) -> str:
+        return tr("Make a print layout")
+
+    def shortHelpString(self) -> str:
+        return tr(
+            "Lays out a saved plan on A4, with its map, legend, main figures and credits. "
+            "The layout joins the project under Project > Layouts, and the plan's layers join it too."
+        )
+
+    def icon(self) -> QIcon:
+        return QIcon(str(ICON))
+
+    def flags(self) -> Any:
+        return super().flags() | Qgis.ProcessingAlgorithmFlag.NoThreading
+
+    def initAlgorithm(self, configuration: Any = None) -> None:
+        self.addParameter(QgsProcessingParameterFile("PLAN", tr("Saved plan"), extension="gpkg"))
+        self.addParameter(QgsProcessingParameterString("TITLE", tr("Title"), optional=True))
+        pdf = QgsProcessingParameterFileDestination("PDF", "PDF", "PDF (*.pdf)", None, True, False)
+        self.addParameter(pdf)
+        self.addParameter(
+            QgsProcessingParameterBoolean("OVERWRITE", tr("Replace the PDF if it exists"), False)
+        )
+        self.addOutput(QgsProcessingOutputString("LAYOUT", tr("Layout")))
+
+    def processAlgorithm(
+        self, parameters: Parameters, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> Parameters:
+        path = Path(self.parameterAsFile(parameters, "PLAN", context)).resolve()
+        title = self.parameterAsString(parameters, "TITLE", context) or path.stem
+        pdf = self.parameterAsFileOutput(parameters, "PDF", context)
+        project = context.project() or QgsProject()
+        try:
+            if pdf:
+                check_export(pdf, ".pdf", overwrite=self.parameterAsBoolean(parameters, "OVERWRITE", context))
+            sheet = run_on_python_thread(lambda: Sheet.of(read_plan(path)))
+            groups = project.layerTreeRoot().findGroups(True)
+            group = next((group for group in groups if group.customProperty(PLAN_FILE) == str(path)), None)
+            group = add_plan_to_project(path, project) if group is None else group
+            layout = add_layout(project, group, sheet, title)
+            if pdf:
+                _write_pdf(layout, Path(pdf))
+        except InputError as error:
+            raise QgsProcessingException(str(error)) from None
+        return {"LAYOUT": layout.name(), "PDF": pdf}
+
+
+def _write_pdf(layout: QgsPrintLayout, path: Path) -> None:
+    exporter = QgsLayoutExporter(layout)
+    with drafted(path) as draft:
+        outcome = exporter.exportToPdf(str(draft), QgsLayoutExporter.PdfExportSettings())
+        if outcome != QgsLayoutExporter.ExportResult.Success:
+            raise write_failed(path, exporter.errorMessage())
+        publish(draft, path)
