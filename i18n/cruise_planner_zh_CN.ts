@@ -3452,8 +3452,8 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>图层 {layer} 不在此工程中。请添加后重新选择。</translation>
     </message>
     <message>
-      <source>The layout {name} is under Project &gt; Layouts.</source>
-      <translation>布局 {name} 位于“工程 &gt; 布局”中。</translation>
+      <source>The layout is under Project &gt; Layouts.</source>
+      <translation>布局位于“工程 &gt; 布局”中。</translation>
     </message>
     <message>
       <source>The layover, as a share of the run time,</source>

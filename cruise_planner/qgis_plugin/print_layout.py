@@ -82,7 +82,7 @@ def add_layout(project: QgsProject, group: QgsLayerTreeGroup, sheet: Sheet, titl
     table_mm = _HEADER_MM + _ROW_MM * min(len(sheet.table) - 1, _MOST_ROWS)
     layers = [node.layer() for node in group.findLayers() if node.layer() and _is_ticked(node, group)]
     keyed = [one for one in layers if one.customProperty(ROLE) in _IN_LEGEND or one.customProperty(ROUTE_ID)]
-    legend_mm = 5 + _LEGEND_ROW_MM * math.ceil(len(keyed) / _LEGEND_COLUMNS)
+    legend_mm = 8 + _LEGEND_ROW_MM * math.ceil(len(keyed) / _LEGEND_COLUMNS)
     map_box = QRectF(_LEFT_MM, _TOP_MM, _WIDTH_MM, _FOOT_MM - _TOP_MM - table_mm - legend_mm)
     _add_label(layout, "title", title, 18, QRectF(_LEFT_MM, 12, _WIDTH_MM, 12))
     map_item = _add_map(layout, layers, sheet, map_box)

@@ -109,7 +109,7 @@ class ExportMenu(QMenu):
     def _show_layout(self, run: Run, sheet: Sheet) -> None:
         if (group := plan_groups(self._project).get(run.path)) is not None:
             layout = add_layout(self._project, group, sheet, self._project.title() or group.name())
-            message = tr("The layout {name} is under Project > Layouts.").format(name=layout.name())
+            message = tr("The layout is under Project > Layouts.")
             self._messages.inform(message, {tr("Open it"): partial(self._open_layout, layout.name())})
 
     def _open_layout(self, name: str) -> None:
