@@ -20,9 +20,12 @@ _MOST_BYTES_PER_BUCKET = 16 * 2**20
 _MOST_STEPS = 20 * MOST_BUCKETS
 # A label is ranked partly against its neighbours, so that those crossing a poor area to a rich one survive.
 _LOCALITY = 0.7
-_CELL = 0.04  # as a share of the budget
+# Neighbours are in one cell, or have the middle of their way in one. Sizes are shares of the budget.
+_CELL = 0.04
 
-# Columns of the labels that wait for their bucket.
+_WAY_CELL = 0.02
+
+# Columns of the labels that wait for their bucket. Their totals: value, use, and x and y times use.
 _BUCKET, _TURN, _STAGE, _PARENT, _PARENT_ROW = range(5)
 
 
@@ -39,18 +42,21 @@ class Beam:
         )
         self._masks.sum_duplicates()
         self._bucket_use = max(float(np.median(course.turn_use)), course.budget.limit / MOST_BUCKETS)
+        self._xy, self._has_shape = terrain.xy, bool(len(objective.shape.value))
         self._cell = terrain.cells(_CELL * objective.scale_m)
 
     def search(self, home: Homeward, labels: int, price: float, progress: Progress = UNWATCHED) -> list[Walk]:
         """Finished walks, the best first, from about that many labels. A unit of budget is worth `price`."""
         course, turns, limit = home.course, home.course.turns, home.course.budget.limit
+        labels *= 2 if self._has_shape else 1  # a segment then holds several
         width = int(np.clip(labels * self._bucket_use / limit, 2, _MOST_BYTES_PER_BUCKET / 4 / self._words))
         remaining, is_via = np.array(home.remaining), np.zeros((len(home.remaining), course.size), dtype=bool)
         for stage, via in enumerate(home.via_order):
             is_via[stage, course.via_segments[via]] = True
 
         rows = _Rows(self._words)
-        waiting, totals = np.empty((0, 5), dtype=np.intp), np.empty((0, 2))  # totals: value, budget used
+        waiting, totals = np.empty((0, 5), dtype=np.intp), np.empty((0, 4))
+        moments = np.zeros((1, 2))
         bucket, count, own_rows = 0, 0, rows.take(1, waiting[:, _PARENT_ROW])
         segments, stages, value, spent = (
             np.array([home.gate.source]),
@@ -71,14 +77,16 @@ class Beam:
             new_stage = stages[label] + is_via[stages[label], turns.after[turn]]
             children = np.column_stack([new_bucket, turn, new_stage, count + label, own_rows[label]])
             waiting = np.concatenate([waiting, children[~is_home]])
-            totals = np.concatenate([totals, np.column_stack([new_value, new_spent])[~is_home]])
+            new_moments = moments[label] + course.turn_use[turn, None] * self._xy[turns.after[turn]]
+            totals = np.concatenate([totals, np.column_stack([new_value, new_spent, new_moments])[~is_home]])
             if not len(waiting):
                 break
 
             count, bucket = count + len(segments), int(waiting[:, _BUCKET].min())
             is_due = waiting[:, _BUCKET] == bucket
-            kept = self._best(waiting, totals @ np.array([1, -price]), is_due, width)
-            (_, turn, stages, parents, parent_rows), (value, spent) = waiting[kept].T, totals[kept].T
+            kept = self._best(waiting, totals, is_due, width, price)
+            _, turn, stages, parents, parent_rows = waiting[kept].T
+            value, spent, moments = totals[kept, 0], totals[kept, 1], totals[kept, 2:]
             own_rows = rows.take(len(kept), waiting[:, _PARENT_ROW])
             rows.bits[own_rows] = rows.bits[parent_rows]
             label, entry = expand_ranges(self._masks.indptr[turn], self._masks.indptr[turn + 1])
@@ -95,17 +103,26 @@ class Beam:
         fresh = np.bincount(child, is_new * self._value[self._entered.indices[entry]], len(turns))
         return np.asarray(self._objective.turn_gain[turns] + fresh)
 
-    def _best(self, waiting: Ints, rank: Floats, is_due: Bools, width: int) -> Ints:
-        """One label for each segment and stage, and of those the best."""
-        course, due = self._objective.course, np.flatnonzero(is_due)
-        due = due[np.argsort(-rank[due], kind="stable")]
-        segments = course.turns.after[waiting[due, _TURN]]
-        first = np.sort(np.unique(segments + course.size * waiting[due, _STAGE], return_index=True)[1])
-        due, cell = due[first], self._cell[segments[first]]
-        if len(due) <= width:
-            return due
-        _, leader, group = np.unique(cell, return_index=True, return_inverse=True)
-        return due[np.argsort(_LOCALITY * rank[due[leader[group]]] - rank[due], kind="stable")[:width]]
+    def _best(self, waiting: Ints, totals: Floats, is_due: Bools, width: int, price: float) -> Ints:
+        """One label for each segment, stage and group, and of those the best."""
+        objective, due = self._objective, np.flatnonzero(is_due)
+        rank = totals[due, 0] - price * totals[due, 1]
+        order = np.argsort(-rank, kind="stable")
+        due, rank = due[order], rank[order]
+        segments = objective.course.turns.after[waiting[due, _TURN]]
+        if self._has_shape:
+            # The best label on a segment may have used up its own way home, so group by the way taken.
+            middle = totals[due, 2:] / np.maximum(totals[due, 1:2], 1e-9) / (_WAY_CELL * objective.scale_m)
+            group = np.floor(middle).astype(np.intp) % 1024 @ np.array([1024, 1])
+        else:
+            group = self._cell[segments]
+        spot = segments + objective.course.size * waiting[due, _STAGE]
+        first = np.sort(np.unique(spot << 20 | group, return_index=True)[1])
+        if len(first) <= width:
+            return due[first]
+        _, leader, member = np.unique(group[first], return_index=True, return_inverse=True)
+        lag = _LOCALITY * rank[first[leader[member]]] - rank[first]
+        return np.asarray(due[first[np.argsort(lag, kind="stable")[:width]]])
 
 
 class _Rows:
