@@ -1,7 +1,17 @@
 import os
 from pathlib import Path
 
+import pyogrio
+import pyproj
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def process_wide_settings():
+    """No test may leave PROJ free to fetch grids, or pass on what QGIS does to the writing of shapefiles."""
+    yield
+    pyproj.network.set_network_enabled(False)
+    pyogrio.set_gdal_config_options({"SHAPE_ENCODING": None})
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from pyproj.exceptions import CRSError, ProjError
 from cruise_planner.arrays import Geometries
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.sources.frame import LONLAT
+from cruise_planner.sources.frame import LONLAT, keep_proj_offline
 from cruise_planner.sources.options import Source
 
 LOCAL_GRID = "local"  # in place of a CRS: metres on a site grid
@@ -43,6 +43,7 @@ def stated_crs(source: Source, own: CRS | None, default: CRS | None = None) -> C
 
 def checked_crs(crs: CRS, geometries: Geometries, label: str, notes: list[str]) -> CRS:
     """`crs`, with its zone prefix matched to the data. Refuses coordinates that it cannot hold."""
+    keep_proj_offline()
     corners = shapely.bounds(geometries).reshape(-1, 2)
     corners = corners[np.isfinite(corners).all(axis=1)]
     if crs.is_engineering or not len(corners):

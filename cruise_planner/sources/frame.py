@@ -8,9 +8,6 @@ from pyproj import CRS, Transformer, network
 
 from cruise_planner.arrays import Floats, Geometries
 
-# Else PROJ may fetch datum grids, and offline it then turns NAD83 and the like into infinities.
-network.set_network_enabled(False)  # type: ignore[attr-defined]
-
 LONLAT = CRS.from_epsg(4326)
 
 # Longitude and latitude on WGS 84; x and y where the roads are on a local grid.
@@ -69,6 +66,12 @@ class Frame:
         return self.source_crs.axis_info[0].unit_conversion_factor
 
 
+def keep_proj_offline() -> None:
+    """Else PROJ may fetch datum grids, and offline it then turns NAD83 and the like into infinities."""
+    network.set_network_enabled(False)  # type: ignore[attr-defined]
+
+
 def _convert(xy: Floats, source: CRS, target: CRS) -> Floats:
+    keep_proj_offline()
     x, y = Transformer.from_crs(source, target, always_xy=True).transform(xy[:, 0], xy[:, 1])
     return np.column_stack([x, y])

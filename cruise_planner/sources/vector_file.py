@@ -1,5 +1,6 @@
 """The one place that opens a GIS file or accepts a GeoDataFrame."""
 
+import codecs
 import re
 import warnings
 import zipfile
@@ -30,6 +31,12 @@ Kind = Literal["lines", "any"]
 _SHAPEFILE = "ESRI Shapefile"
 _BATCH_ROWS = 8_000  # GDAL holds the GIL for a whole read
 _ROAD_LAYER = re.compile(r"road|street|cent(er|re)line|^edges$|路", re.IGNORECASE)
+# The marks by which a .dbf's header states a code page.
+_CODE_PAGE_MARKS = {
+    437: (0x01,), 850: (0x02,), 852: (0x64,), 866: (0x26, 0x65), 874: (0x50, 0x7C), 932: (0x13, 0x7B),
+    936: (0x4D, 0x7A), 949: (0x4E, 0x79), 950: (0x4F, 0x78), 1250: (0xC8,), 1251: (0xC9,),
+    1252: (0x03, 0x58, 0x59), 1253: (0xCB,), 1254: (0xCA,), 1257: (0xCC,),
+}  # fmt: skip
 _UNSTATED_CODE_PAGES = (b"\x00", b"\x57")  # the second means "whatever the writer's Windows used"
 
 
@@ -206,10 +213,13 @@ def _check_shapefile(source: Source, parts: dict[str, Any]) -> None:
 
 
 def _shapefile_encoding(parts: dict[str, Any], notes: list[str]) -> str | None:
+    """Named even where the file states it, as QGIS turns off GDAL's own recoding for the whole process."""
+    if ".cpg" in parts and (stated := _codec_of(parts[".cpg"].read_text(encoding="latin-1"))):
+        return stated
     with parts[".dbf"].open("rb") as rows:
         head = rows.read(2**21)
-    if ".cpg" in parts or head[29:30] not in _UNSTATED_CODE_PAGES:
-        return None
+    if head[29:30] not in _UNSTATED_CODE_PAGES:
+        return next((f"CP{page}" for page, marks in _CODE_PAGE_MARKS.items() if head[29] in marks), None)
     start = int.from_bytes(head[8:10], "little")
     names = [head[at : at + 11].split(b"\0")[0] for at in range(32, start - 1, 32)]
     words = [word for word in dict.fromkeys(names + head[start:].split()[:-1]) if not word.isascii()]
@@ -224,6 +234,15 @@ def _shapefile_encoding(parts: dict[str, Any], notes: list[str]) -> str | None:
         tr("The file states no encoding; its text was read as {encoding}.").format(encoding=encoding)
     )
     return encoding
+
+
+def _codec_of(cpg: str) -> str | None:
+    """A .cpg holds a name, or a number such as 936, ANSI 1252 or 88591."""
+    name = re.sub(r"^(?:ANSI |OEM )?(?=\d+$)", "CP", re.sub(r"^8859-?", "ISO-8859-", cpg.strip().upper()))
+    try:
+        return "UTF-8" if codecs.lookup(name).name == "utf-8" else name
+    except (LookupError, ValueError):
+        return None
 
 
 def _ends_with_record(path: Path) -> bool:

@@ -2,6 +2,7 @@ import os
 import zipfile
 
 import geopandas as gpd
+import pyogrio
 import pytest
 import shapely
 
@@ -62,6 +63,26 @@ def test_a_shapefile_without_a_cpg_keeps_its_text(tmp_path, encoding, names):
     (tmp_path / "part.cpg").unlink()
     assert list(opened(tmp_path / "part.shp").name) == names
     assert list(opened(zipped(tmp_path)).name) == names
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cpg", "mark", "name"),
+    [
+        ("UTF-8", "UTF-8", 0, "长安街"),
+        ("UTF-8", "65001", 0, "长安街"),
+        ("GBK", "936\r\n", 0, "长安街"),
+        ("GBK", "", 0x4D, "长安街"),
+        ("CP1251", "ANSI 1251", 0, "Тверская"),
+        ("ISO-8859-2", "88592", 0, "Łąkowa"),
+    ],
+)
+def test_a_stated_encoding_holds_after_qgis_has_turned_recoding_off(tmp_path, encoding, cpg, mark, name):
+    streets(name=[name]).to_file(tmp_path / "part.shp", encoding=encoding)
+    (tmp_path / "part.cpg").write_text(cpg)
+    rows = (tmp_path / "part.dbf").read_bytes()
+    (tmp_path / "part.dbf").write_bytes(rows[:29] + bytes([mark]) + rows[30:])
+    pyogrio.set_gdal_config_options({"SHAPE_ENCODING": ""})
+    assert opened(tmp_path / "part.shp").name[0] == opened(zipped(tmp_path)).name[0] == name
 
 
 def test_gbk_field_names_are_read_without_a_cpg(tmp_path):
