@@ -5320,6 +5320,10 @@ Published method: as in the paper; its walk may not return to the depot.</source
       <translation>{route}：已证明为最优。</translation>
     </message>
     <message>
+      <source>{route}: route {other} suits this scheme best too, so this is the runner-up.</source>
+      <translation>{route}：最符合此方案的也是线路 {other}，因此这里给出次优线路。</translation>
+    </message>
+    <message>
       <source>{route}: the exact solver ran out of time. A better route may score {gap:.3f} more.</source>
       <translation>{route}：精确求解器已超时。更优线路的得分可能高出 {gap:.3f}。</translation>
     </message>

@@ -12,6 +12,7 @@ from cruise_planner.network.edits import Edits
 from cruise_planner.planner import Cache, load, plan
 from cruise_planner.request.plan_request import PlanRequest
 from cruise_planner.request.record import from_record
+from cruise_planner.rewards.scheme_file import load_scheme
 from cruise_planner.service.settings import ServiceSettings
 from cruise_planner.sources.options import PlaceSource, RoadSource, Source
 from tests.sources.osm.builder import Osm
@@ -315,3 +316,11 @@ def test_places_from_openstreetmap_bring_their_credit(tmp_path):
     assert plan(request()).credits == ()
     (credit,) = plan(request(places=[PlaceSource(osm.write(tmp_path / "places.osm"))])).credits
     assert "OpenStreetMap contributors" in credit
+
+
+def test_schemes_that_pick_the_same_route_give_a_runner_up_and_say_so():
+    made = plan(request(schemes=["demand", replace(load_scheme("demand"), name="twin")]))
+    first, second = made.routes.itertuples()
+    assert not first.geometry.equals_exact(second.geometry, 0.01)
+    assert first.score >= second.score >= second.learned_score
+    assert any("route 1 suits this scheme best too" in note for note in made.notes)
