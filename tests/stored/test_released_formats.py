@@ -1,0 +1,30 @@
+"""The files beside this one were stored by a release. They must open for ever, so never rewrite them."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import cruise_planner as cp
+
+STORED = Path(__file__).parent
+
+
+def test_a_plan_of_format_1_opens_and_exports(tmp_path):
+    plan = cp.read_plan(STORED / "plan-v1.gpkg")
+    request = cp.from_record(plan.settings, cp.PlanRequest)
+    assert (request.max_km, len(request.via), request.schemes[0].name) == (2.5, 1, "demand")
+    assert list(plan.routes["closed"]) == [True]
+    assert {"route_steps", "segments", "stops", "vias"} <= plan.layers.keys()
+    cp.write_report(plan, tmp_path / "report.html")
+    assert "demand" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_scheme_of_format_1_opens():
+    scheme = cp.load_scheme(STORED / "scheme-v1.toml")
+    assert replace(scheme, shape=cp.ShapePenalties()) == cp.Scheme(
+        "night",
+        cp.PlaceRewards(1.5, (30, 100, 200), (1, 0.9, 0.7)),
+        cp.RoadRewards(expressway=-0.1, local=-0.1),
+        cp.TurnRewards(0, -50, -80, -250),
+        categories={"bar": 4},
+    )
+    assert scheme.shape == cp.ShapePenalties(0.3, 600)
