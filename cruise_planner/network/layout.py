@@ -39,7 +39,7 @@ class Layout:
 
     @cached_property
     def head(self) -> Ints:
-        return self.tail[np.arange(len(self.tail)) ^ 1]
+        return np.asarray(self.tail[np.arange(len(self.tail)) ^ 1])
 
     def both_ways(self, forward: str, backward: str) -> np.ndarray:
         """Two columns as one value per directed road."""

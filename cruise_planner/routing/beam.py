@@ -22,7 +22,6 @@ _MOST_STEPS = 20 * MOST_BUCKETS
 _LOCALITY = 0.7
 # Neighbours are in one cell, or have the middle of their way in one. Sizes are shares of the budget.
 _CELL = 0.04
-
 _WAY_CELL = 0.02
 
 # Columns of the labels that wait for their bucket. Their totals: value, use, and x and y times use.
@@ -119,7 +118,7 @@ class Beam:
         spot = segments + objective.course.size * waiting[due, _STAGE]
         first = np.sort(np.unique(spot << 20 | group, return_index=True)[1])
         if len(first) <= width:
-            return due[first]
+            return np.asarray(due[first])
         _, leader, member = np.unique(group[first], return_index=True, return_inverse=True)
         lag = _LOCALITY * rank[first[leader[member]]] - rank[first]
         return np.asarray(due[first[np.argsort(lag, kind="stable")[:width]]])
