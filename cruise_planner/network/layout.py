@@ -7,7 +7,7 @@ import geopandas as gpd
 import numpy as np
 import shapely
 
-from cruise_planner.arrays import Floats, Geometries, Ints, group_starts
+from cruise_planner.arrays import Floats, Geometries, Ints, expand_ranges, group_starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +62,10 @@ class Layout:
         """Directed roads joined end to end, one line per group; `groups` counts up from 0."""
         xy, starts, _ = self._vertices
         groups = np.zeros_like(directed) if groups is None else groups
-        first, last = starts[directed // 2], starts[directed // 2 + 1] - 1
-        sizes = last - first + 1
-        owner = np.repeat(np.arange(len(directed)), sizes)
-        rank = np.arange(len(owner)) - (np.cumsum(sizes) - sizes)[owner]
-        vertex = np.where(directed[owner] % 2, last[owner] - rank, first[owner] + rank)
+        first, stop = starts[directed // 2], starts[directed // 2 + 1]
+        owner, vertex = expand_ranges(first, stop)
+        rank = vertex - first[owner]
+        vertex = np.where(directed[owner] % 2, stop[owner] - 1 - rank, vertex)
         keep = (rank > 0) | (np.diff(groups, prepend=-1) > 0)[owner]
         return np.asarray(shapely.linestrings(xy[vertex[keep]], indices=groups[owner[keep]]))
 

@@ -1,7 +1,7 @@
 """How each layer of a plan looks in QGIS."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import cycle, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,11 +21,6 @@ ROUTE_WIDTH_MM = 0.9
 VALUE_FIELDS = ("reward", "q_value")
 _RAMP = ("#e8d94a", "#7ad151", "#22a884", "#2a788e", "#414487", "#440154")  # light to dark, as viridis
 _DASHES = {"main": "", "opposite": "4;1", "today": "0.9;0.6"}
-
-
-def scheme_colours(schemes: Iterable[str]) -> dict[str, str]:
-    """By order of first appearance, so pass a plan's whole `scheme` column."""
-    return dict(zip(dict.fromkeys(schemes), cycle(COLOURS)))
 
 
 def driving_side(settings: Mapping[str, Any]) -> str | None:
