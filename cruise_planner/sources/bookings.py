@@ -13,10 +13,10 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.settings import Kind, Setting, same_as, setting
 from cruise_planner.sources.model import RoadMap
 from cruise_planner.sources.options import NO_FIELD, Datum, PlaceSource, Source
+from cruise_planner.sources.ride_ends import DROPOFF, read_ride_ends
 from cruise_planner.sources.tables import find_column, is_blank, parse_numbers
 from cruise_planner.sources.tables.cells import Texts, column_texts, texts
-from cruise_planner.sources.tables.columns import choose_column
-from cruise_planner.sources.tables.points import read_points
+from cruise_planner.sources.tables.columns import choose_column, joined
 from cruise_planner.sources.tables.sums import find_sums, says_total
 from cruise_planner.sources.tables.times import LONE_TIME_MIN, parse_window, read_windows, row_name
 
@@ -34,16 +34,44 @@ _NAMES = (
 )
 _TIMES = {
     "earliest": (
-        *("earliest", "earliest_time", "earliest_pickup", "not_before", "window_start", "tw_start"),
+        *(
+            "earliest",
+            "earliest_time",
+            "earliest_pickup",
+            "pickup_earliest",
+            "not_before",
+            "window_start",
+            "tw_start",
+        ),
         *("tw_early", "time_window_start", "time_from", "from_time", "pickup_from", "start_time"),
         *("ready_time", "最早", "最早时间", "frühestens"),
     ),
     "latest": (
-        *("latest", "latest_time", "latest_pickup", "not_after", "window_end", "tw_end", "tw_late"),
+        *(
+            "latest",
+            "latest_time",
+            "latest_pickup",
+            "pickup_latest",
+            "not_after",
+            "window_end",
+            "tw_end",
+            "tw_late",
+        ),
         *("time_window_end", "time_to", "to_time", "pickup_to", "end_time", "due_time"),
         *("最晚", "最晚时间", "spätestens"),
     ),
-    "window": ("time_window", "window", "pickup_window", "pickup_time", "时间窗", "上车时间", "zeitfenster"),
+    "window": (
+        *("time_window", "window", "pickup_window", "pickup_time", "pickup_datetime", "request_time"),
+        *("requested_time", "departure_time", "时间窗", "上车时间", "出发时间", "zeitfenster"),
+    ),
+}
+_ARRIVAL = DROPOFF[: DROPOFF.index("to")]  # to_time and end_time close the pickup's window
+_DROPOFF_TIMES = {
+    "earliest": joined(_ARRIVAL, ("earliest", "not_before", "最早")),
+    "latest": (
+        *joined(_ARRIVAL, ("latest", "by", "not_after", "最晚", "time", "时间")),
+        *("arrive_by", "appointment", "appointment_time", "到达时间", "最晚到达", "ankunft"),
+    ),
 }
 # These may as well name places, so they count only where they hold a time.
 _PERHAPS_TIMES = {
@@ -83,29 +111,36 @@ class Bookings:
     """Every booking of the source, in its order, whether or not it can be served."""
 
     points: Geometries  # in the frame's metres; None where there is no position on that plane
-    has_position: Bools
+    dropoffs: Geometries  # None where the booking names none
+    has_position: Bools  # for the pickup, and for the drop-off if it names one
     names: Texts
     rows: Texts  # where each is in the source, in words
     passengers: Ints
     earliest_s: Floats  # after midnight; infinite where open
     latest_s: Floats
+    dropoff_earliest_s: Floats
+    dropoff_latest_s: Floats
     notes: tuple[str, ...] = ()
 
 
-def read_bookings(source: BookingSource, road_map: RoadMap, progress: Progress = UNWATCHED) -> Bookings:
+def read_bookings(
+    source: BookingSource, road_map: RoadMap, progress: Progress = UNWATCHED, limit: int = MAX_BOOKINGS
+) -> Bookings:
     notes: list[str] = []
-    points = read_points(source, road_map.frame, road_map.roads.total_bounds, notes, progress)
-    table, located = points.fields, points.has_position
+    ends = read_ride_ends(source, road_map, notes, progress)
+    table, located = ends.fields, ends.has_pickup
     if not located.any():
         message = tr("{file} holds no booking with a position. Choose another file.")
         raise InputError(message.format(file=source.label), setting="bookings")
-    if located.sum() > MAX_BOOKINGS:
+    if located.sum() > limit:
         message = tr("{file} holds more than the limit of {limit:,} bookings. Split it by area or by time.")
-        raise InputError(message.format(file=source.label, limit=MAX_BOOKINGS), setting="bookings")
+        raise InputError(message.format(file=source.label, limit=limit), setting="bookings")
     name_column = choose_column(table, source, "name_field", _NAMES)
     time_columns = _time_columns(table, source, notes)
-    notes += _unused_times(table, time_columns)
-    counts = _passengers(table, source, located, {name_column, *time_columns.values()}, notes)
+    dropoff_times = _dropoff_times(table.drop(columns=list(time_columns.values())), notes)
+    timed = {*time_columns.values(), *dropoff_times.values()}
+    notes += _unused_times(table, timed)
+    counts = _passengers(table, source, located, {name_column, *timed}, notes)
 
     names = column_texts(table, name_column)
     is_sum = find_sums(table, counts, names, ~located, source.label)
@@ -116,13 +151,15 @@ def read_bookings(source: BookingSource, road_map: RoadMap, progress: Progress =
         notes.append(note.format(rows=", ".join(rows[~is_booking])))
     table = table[is_booking]
     return Bookings(
-        shapely.point_on_surface(points.shapes[is_booking]),
-        located[is_booking],
+        ends.pickups[is_booking],
+        ends.dropoffs[is_booking],
+        (located & ~(ends.names_dropoff & shapely.is_missing(ends.dropoffs)))[is_booking],
         names[is_booking],
         rows[is_booking],
         counts[is_booking].astype(np.intp),
         *read_windows(table, time_columns, source.label),
-        notes=tuple(notes),
+        *read_windows(table, dropoff_times, source.label),
+        notes=tuple(dict.fromkeys(notes)),
     )
 
 
@@ -143,13 +180,23 @@ def _time_columns(table: pd.DataFrame, source: BookingSource, notes: list[str]) 
     return columns
 
 
-def _unused_times(table: pd.DataFrame, used: dict[str, str]) -> list[str]:
+def _dropoff_times(table: pd.DataFrame, notes: list[str]) -> dict[str, str]:
+    columns = {
+        purpose: name for purpose, names in _DROPOFF_TIMES.items() if (name := find_column(table, names))
+    }
+    if columns:
+        notes.append(
+            tr("Times to arrive were read from: {fields}.").format(fields=", ".join(columns.values()))
+        )
+    return columns
+
+
+def _unused_times(table: pd.DataFrame, used: set[str]) -> list[str]:
     note = tr('"{field}" holds times but was not used. If they bound the pickup, choose it as a time field.')
     return [
         note.format(field=name)
         for name in table
-        if name not in used.values()
-        and any(":" in text and parse_window(text) for text in texts(table[name]))
+        if name not in used and any(":" in text and parse_window(text) for text in texts(table[name]))
     ]
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +20,15 @@ from cruise_planner.sources.model import RoadMap
 from cruise_planner.sources.options import Datum, PlaceSource, Source
 from cruise_planner.sources.tables import Layout, is_table_file, match_layout, parse_numbers, read_table
 from cruise_planner.sources.tables.cells import Texts, map_texts, note_count, texts
-from cruise_planner.sources.tables.columns import choose_column, find_column
+from cruise_planner.sources.tables.columns import (
+    DEGREE_AXES,
+    FROM,
+    GRID_AXES,
+    TO,
+    choose_column,
+    find_column,
+    joined,
+)
 from cruise_planner.sources.tables.counts import CountSource, count_field, named_notes, read_counts
 from cruise_planner.sources.tables.layers import read_fields, read_side_layer
 from cruise_planner.sources.tables.points import Points, place_layer, read_points
@@ -29,8 +37,6 @@ from cruise_planner.sources.tables.sums import TOTAL
 
 MAX_MATRIX_ZONES = math.isqrt(limits.MAX_TRIP_PAIRS)
 
-_FROM = ("from", "origin", "o", "orig", "start", "source", "home", "起点", "出发", "von", "origem", "origen")
-_TO = ("to", "destination", "d", "dest", "end", "target", "work", "终点", "到达", "nach", "destino")
 _ZONE = (
     *("zone", "zone_id", "zone_no", "zone_code", "taz", "taz_id", "geoid", "geo_code", "zona", "小区"),
     *("交通小区", "小区编号", "code"),
@@ -54,25 +60,18 @@ _TRIPS = (
 _EXAMPLES = 5
 
 
-def _joined(ends: Iterable[str], words: tuple[str, ...]) -> list[str]:
-    return [name for end in ends for word in words for name in (f"{end}_{word}", f"{word}_{end}")]
-
-
 _PAIRS: list[Layout] = [
     {
-        f"{end}_{axis}": _joined(names, words)
-        for end, names in (("from", _FROM), ("to", _TO))
+        f"{end}_{axis}": joined(names, words)
+        for end, names in (("from", FROM), ("to", TO))
         for axis, words in (("x", xs), ("y", ys))
     }
-    for xs, ys in (
-        (("lon", "lng", "long", "longitude", "经度"), ("lat", "latitude", "纬度")),
-        (("x", "easting"), ("y", "northing")),
-    )
+    for xs, ys in (DEGREE_AXES, GRID_AXES)
 ]
 _ZONE_WORDS = ("zone", "id", "taz", "zone_id", "code", "zona", "小区")
 _BETWEEN_ZONES: Layout = {
-    "from": ("origin", *_joined(_FROM, _ZONE_WORDS), *_FROM, "geo_code1", "h_geocode"),
-    "to": ("destination", *_joined(_TO, _ZONE_WORDS), *_TO, "geo_code2", "w_geocode"),
+    "from": ("origin", *joined(FROM, _ZONE_WORDS), *FROM, "geo_code1", "h_geocode"),
+    "to": ("destination", *joined(TO, _ZONE_WORDS), *TO, "geo_code2", "w_geocode"),
 }
 
 

@@ -167,3 +167,73 @@ def test_a_table_in_china_needs_its_datum(read):
         read(text, beijing)
     gps, amap = (read(text, beijing, datum=datum).points[0] for datum in ("wgs84", "gcj02"))
     assert 400 < gps.distance(amap) < 700
+
+
+def ends_of(bookings):
+    return shapely.get_coordinates([bookings.points[0], bookings.dropoffs[0]]).round().tolist()
+
+
+ENDS = [[72, 111], [358, 445]]  # of 6.001, 50.001 and 6.005, 50.004
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "lon,lat,dropoff_lon,dropoff_lat",
+        "Pick-up Longitude,Pick-up Latitude,Drop-off Longitude,Drop-off Latitude",
+        "from_lon,from_lat,to_lon,to_lat",
+        "originLng,originLat,destLng,destLat",
+        "X,Y,x_dest,y_dest",
+        "lon1,lat1,lon2,lat2",
+        "上车经度,上车纬度,下车经度,下车纬度",
+    ],
+)
+def test_drop_offs_are_read_under_their_usual_names(read, header):
+    assert ends_of(read(f"{header}\n6.001,50.001,6.005,50.004\n")) == ENDS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'pickup_coordinates,dropoff\n"6.001,50.001","6.005,50.004"',
+        "lon,lat,destination_latlon\n6.001,50.001,50.004 6.005",
+        "wkt,dropoff_wkt\nPOINT (6.001 50.001),POINT (6.005 50.004)",
+        'wkt\n"LINESTRING (6.001 50.001, 6 50, 6.005 50.004)"',
+    ],
+)
+def test_a_drop_off_may_be_in_one_cell_or_end_a_line(read, text):
+    assert ends_of(read(text + "\n")) == ENDS
+
+
+def test_a_layer_in_metres_has_its_drop_offs_in_degrees_or_in_its_own_crs():
+    points = gpd.GeoSeries.from_xy([6.001, 6.005], [50.001, 50.004], crs=4326).to_crs(25832)
+    for fields in ({"to_lon": 6.005, "to_lat": 50.004}, {"to_x": points.x[1], "to_y": points.y[1]}):
+        layer = gpd.GeoDataFrame([fields], geometry=points[:1])
+        assert ends_of(read_bookings(BookingSource(layer), town())) == ENDS
+
+
+def test_a_blank_drop_off_is_none_and_a_broken_one_is_no_position(read):
+    rows = "".join(f"6.001,50.001,{cells}\n" for cells in ("6.005,50.004", ",", "6.005,", "0,0"))
+    bookings = read("lon,lat,to_lon,to_lat\n" + rows)
+    assert shapely.is_missing(bookings.dropoffs).tolist() == [False, True, True, True]
+    assert bookings.has_position.tolist() == [True, True, False, False]
+
+
+def test_half_a_pair_of_columns_is_refused(read):
+    with pytest.raises(InputError, match=r'has "Drop Lat" but not the other.*"dropoff_lon"'):
+        read("lon,lat,passengers,Drop Lat\n6.001,50.001,1,50.004\n")
+
+
+@pytest.mark.parametrize("column", ["destination,Clinic", "dropoff_address,1 High Street", "schoolLon,6.005"])
+def test_what_may_be_a_drop_off_is_never_passed_over_in_silence(read, column):
+    name, cell = column.split(",")
+    assert f"Not read as drop-offs: {name}." in read(f"lon,lat,pax,{name}\n6.001,50.001,1,{cell}\n").notes[0]
+
+
+def test_a_time_to_arrive_is_kept_apart_from_the_pickup_window(read):
+    bookings = read("lon,lat,pickup_time,Arrive by\n6.001,50.001,7:30,8:00\n")
+    assert [*bookings.latest_s, *bookings.dropoff_earliest_s, *bookings.dropoff_latest_s] == [
+        27600,
+        -np.inf,
+        28800,
+    ]

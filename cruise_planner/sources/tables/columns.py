@@ -14,6 +14,17 @@ from cruise_planner.sources.options import NO_FIELD, Source
 # The columns that a table must have: what each is for, and its names, the most telling first.
 Layout = Mapping[str, Sequence[str]]
 
+# Words for the two ends of a trip, and for x and y, which `joined` makes into names.
+FROM = ("from", "origin", "o", "orig", "start", "source", "home", "起点", "出发", "von", "origem", "origen")
+TO = ("to", "destination", "d", "dest", "end", "target", "work", "终点", "到达", "nach", "destino")
+DEGREE_AXES = ("lon", "lng", "long", "longitude", "经度"), ("lat", "latitude", "纬度")
+GRID_AXES = ("x", "easting"), ("y", "northing")
+
+
+def joined(ends: Iterable[str], words: Sequence[str]) -> list[str]:
+    """Each end with each word, either way round: from_lon and lon_from."""
+    return [name for end in ends for word in words for name in (f"{end}_{word}", f"{word}_{end}")]
+
 
 def plain(name: str) -> str:
     """Without letter case, spaces and punctuation."""

@@ -1,6 +1,7 @@
 """Where the rows of a source lie: by their geometry, or from coordinate columns, a column of pairs or WKT."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -64,26 +65,34 @@ _DATUM_LAYOUTS: list[Layout] = [
 _DEGREES: Layout = {"x": _LON, "y": _LAT}
 _GRID: Layout = {"x": _X, "y": _Y}
 _ONE_COLUMN: list[Layout] = [{"one": _WKT}, {"one": _PAIR}, {"lat_first": _PAIR_LAT_FIRST}]
-_LAYOUTS = [_DEGREES, _GRID, *_DATUM_LAYOUTS, *_ONE_COLUMN]
+_PAIRS = [_DEGREES, _GRID, *_DATUM_LAYOUTS]
+_LAYOUTS = [*_PAIRS, *_ONE_COLUMN]
 
 
-def open_layer(source: Source, frame: Frame, notes: list[str], progress: Progress) -> Layer:
-    """A table file, a DataFrame with coordinate columns, or any map layer."""
+def open_layer(
+    source: Source, frame: Frame, notes: list[str], progress: Progress, more: Sequence[Layout] = ()
+) -> Layer:
+    """A table file, a DataFrame with coordinate columns, or any map layer.
+
+    `more` are further names for the coordinates, for a table that has none of the usual pairs.
+    """
     if source.path is not None and is_table_file(source.path):
         table = read_table(
             source.path,
-            expected=_LAYOUTS,
+            expected=[*_LAYOUTS, *more],
             encoding=source.encoding,
             sheet=source.layer,
             progress=progress.part(0, 0.6),
         )
         notes += table.attrs["notes"]
-        return locate_rows(table, source, frame, notes, progress)
-    if type(source.data) is pd.DataFrame:
-        return locate_rows(numbered(source.data), source, frame, notes, progress)
-    table = read_side_layer(source, frame, kind="any", limit=limits.MAX_PLACES, progress=progress)
-    notes += table.attrs["notes"]
-    return Layer(numbered(table.drop(columns="geometry")), table.geometry.to_numpy(), table.crs)
+    elif type(source.data) is pd.DataFrame:
+        table = numbered(source.data)
+    else:
+        table = read_side_layer(source, frame, kind="any", limit=limits.MAX_PLACES, progress=progress)
+        notes += table.attrs["notes"]
+        return Layer(numbered(table.drop(columns="geometry")), table.geometry.to_numpy(), table.crs)
+    own = None if match_layout(table, _PAIRS) else match_layout(table, more)
+    return locate_rows(table, source, frame, notes, progress, more[own[0]] if own else None)
 
 
 def numbered(table: pd.DataFrame) -> pd.DataFrame:
