@@ -52,7 +52,7 @@ class Panel(QgsDockWidget):
         self.runs = RunKeeper(self.compare, self.runner, self.messages)
         self.reach = ReachSection(self.form, self.compare, self.loader, self.runner, self.overlay)
         self.editing = Editing(
-            self.form, self.compare, self.runs, self.loader, self.runner, self.overlay, self.messages
+            self.form, self.compare, self.runs, self.loader, self.runner, self.overlay, self.messages, self
         )
         self._tools = (self.depot.tool, *self.trip.tools, self.reach.tool, self.editing.tool)
         self._downloads = Downloads(self.form.roads, self.runner, self.overlay, self.messages)
@@ -120,7 +120,6 @@ class Panel(QgsDockWidget):
         self.messages.installed.connect(self.loader.reload)
         self._street_menu.edited.connect(self._offer_new_routes)
         self.editing.pinned.connect(self._offer_new_routes)
-        self.editing.watch_keys(self)
         self.editing.switched.connect(self._show_editing)
         self.tabs.currentChanged.connect(self._follow_tab)
         for part in (self.runner, self.loader, self.planning, self.editing):
@@ -182,7 +181,7 @@ class Panel(QgsDockWidget):
             self._is_in_use = bool(values)
         self._show_form_state()
         self.loader.update_soon.start()
-        self.editing.recover()
+        self.editing.edited_runs.recover()
 
     def _store(self) -> None:
         if self._is_in_use:

@@ -56,6 +56,7 @@ class RoadLoader(QObject):
         self._is_new = False
         self._has_depot = False
         self._is_first_map = False
+        self._backdrop: Path | None = None
         self._watched: list[Any] = []
         self._frame_soon = QTimer(self, singleShot=True, interval=0, timeout=self._frame_roads)
         self.update_soon = QTimer(self, singleShot=True, interval=_SETTLE_MS, timeout=self.update)
@@ -118,18 +119,17 @@ class RoadLoader(QObject):
 
     def _load_roads(self, values: dict[str, Any]) -> None:
         self._runner.cancel("places")
-        self._watch(layer_of(values["roads"]))
+        self._watch(layer := layer_of(values["roads"]))
         if not values["roads"]:
             return
         try:
             make_request = self.requests.prepare(values, NetworkRequest)
-            folder = (
-                work_folder(QgsProject.instance()) if self._is_new and values["roads"].get("data") else None
-            )
+            needs_map = self._is_new if layer is None else not layer.labelsEnabled()
+            folder = work_folder(QgsProject.instance()) if needs_map else None
         except InputError as error:
             self._fail(error)
             return
-        work = partial(_load, make_request, self.cache, folder)
+        work = partial(_load, make_request, self.cache, folder, layer is not None)
         self._runner.start(Job("roads", tr("Reading the roads"), work, self._show, self._fail))
 
     def _fail(self, error: Exception) -> None:
@@ -141,6 +141,9 @@ class RoadLoader(QObject):
 
     def _show(self, loading: _Loading) -> None:
         form, project, road_map = self._form, QgsProject.instance(), loading.roads.road_map
+        # A layer's street names follow its filter and its fields.
+        has_new_names = self.roads and layer_of(form.roads.source) and loading.backdrop != self._backdrop
+        self._backdrop = loading.backdrop
         self.roads, self.extent, self.own_names = loading.roads, loading.extent, loading.names
         self._overlay.is_local_grid = road_map.frame.is_local_grid
         form.roads.alert.say("")
@@ -150,12 +153,12 @@ class RoadLoader(QObject):
         is_found = form.depot.side.value() is None and not loading.roads.drive_on_is_assumed
         form.depot.show_side_found(loading.roads.drive_on if is_found else None)
         is_new, self._is_new = self._is_new, False
-        if is_new and loading.backdrop is not None:
+        if (is_new or has_new_names) and loading.backdrop is not None:
             self._is_first_map = not project.mapLayers() and not self._has_depot
             backdrop.show_backdrop(
                 project, loading.backdrop, source_title(form.roads.source or {}), road_map.credit
             )
-        elif is_new:
+        elif is_new or has_new_names:
             backdrop.remove_backdrop(project)
         if is_new and not self._has_depot:
             self._frame_soon.start()  # after QGIS has set up the map for its first layer
@@ -207,7 +210,11 @@ class RoadLoader(QObject):
 
 
 def _load(
-    make_request: Callable[[Progress], NetworkRequest], cache: Cache, folder: Path | None, progress: Progress
+    make_request: Callable[[Progress], NetworkRequest],
+    cache: Cache,
+    folder: Path | None,
+    is_layer: bool,
+    progress: Progress,
 ) -> _Loading:
     request = make_request(progress.part(0, 0.05))
     roads = load(request, watcher=Share(progress.part(0.05, 0.8 if folder else 1)), cache=cache)
@@ -217,9 +224,8 @@ def _load(
     roads.turns_at(tuple(corners[0]))
     with suppress(InputError):
         roads.snap_depot(tuple(corners[0]), turn_at_depot=False, max_snap_m=0)
-    path = folder and backdrop.write_backdrop(
-        request, roads, folder, progress.part(0.8, 1, tr("Drawing the streets"))
-    )
+    write = backdrop.write_street_names if is_layer else partial(backdrop.write_backdrop, request)
+    path = folder and write(roads, folder, progress.part(0.8, 1, tr("Drawing the streets")))
     names = cache.get("names", (roads.road_map,), partial(names_in, roads.road_map))
     open_count = int(roads.network.permissions.open_roads.sum())
     return _Loading(roads, points(corners).boundingBox(), open_count, path, names)

@@ -1,5 +1,6 @@
 """Shaping routes by hand, with the real map tool and real mouse and key events."""
 
+import geopandas as gpd
 import pytest
 import shapely
 from qgis.core import QgsGeometry, QgsProject
@@ -14,7 +15,7 @@ from cruise_planner.qgis_plugin.panel.edit.route_tool import PREVIEW_MARKS, ROUT
 from cruise_planner.qgis_plugin.panel.results.runs import nodes_in, plan_groups
 from tests import grid_town
 from tests.grid_town import junction
-from tests.qgis_plugin.panel.user import LEFT, NO_KEY, User, add_layer, column, flush, wait_until
+from tests.qgis_plugin.panel.user import LEFT, NO_KEY, User, add_layer, column, flush, saved_layer, wait_until
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 RING = [(0.5, 0), (3, 0.5), (2.5, 3), (0, 2.5)]  # round three blocks by three
@@ -328,6 +329,55 @@ def test_no_edit_is_lost_when_the_project_closes(hand, tmp_path, is_saved_after)
     hand.press(hand.editing.button)
     assert hand.passes(ABOVE)
     assert len(hand.line.waypoints_m) == 5
+
+
+def test_editing_goes_on_after_the_plugin_starts_anew(ring, plugin, qgis_iface, tmp_path):
+    project, path = QgsProject.instance(), str(tmp_path / "town.qgz")
+    ring.drag_map(TOP, ABOVE)
+    assert project.write(path)
+    plugin.unload()
+    project.clear()
+    flush()
+    assert project.read(path)
+    plugin.initGui()
+    plugin.action.trigger()
+    hand = Hand(plugin.panel, qgis_iface)
+    hand.wait()
+    hand.press(hand.editing.button)
+    assert hand.passes(ABOVE)
+    hand.double_click(ABOVE)
+    assert hand.passes(TOP)
+
+
+def test_the_undo_keys_work_from_anywhere_before_and_after_editing(ring, qgis_iface):
+    window = qgis_iface.mainWindow()
+    ring.drag_map(TOP, ABOVE)
+    ring.press(ring.page.done)
+    ring.pick(ring.map_menu(junction(4, 3.5)), "Close")
+    ring.pick(ring.map_menu(TOP), "must pass here")
+    for key, counts in (
+        (Qt.Key.Key_Z, (1, 0)),
+        (Qt.Key.Key_Y, (1, 1)),
+        (Qt.Key.Key_Z, (1, 0)),
+        (Qt.Key.Key_Z, (0, 0)),
+    ):
+        ring.key(key, CTRL)
+        assert (len(ring.form.edits.edits), len(ring.form.trip.vias)) == counts
+    assert ring.editing.session is None
+    ring.key(Qt.Key.Key_Z, CTRL, on=window)
+    assert ring.passes(TOP)
+    ring.key(Qt.Key.Key_Y, CTRL, on=window)
+    assert ring.passes(ABOVE)
+
+
+def test_a_stretch_to_keep_is_chosen_from_a_layer(hand, tmp_path):
+    stretch = shapely.LineString([junction(4, 3), junction(4, 4), junction(3, 4)])
+    saved_layer(gpd.GeoDataFrame(geometry=[stretch], crs=4326), tmp_path, "High Street")
+    hand.click_map(grid_town.DEPOT)
+    hand.form.depot.budget.length.setValue(4)
+    hand.choose(hand.form.trip.keep.list, "High Street")
+    assert hand.panel.tabs.tabText(1) == "Refine (1)"
+    assert hand.plan().plan.routes.to_crs(4326).geometry[0].buffer(1e-6).contains(stretch)
 
 
 def test_no_edit_is_lost_when_a_run_fails(ring):

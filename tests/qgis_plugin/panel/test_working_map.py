@@ -22,7 +22,7 @@ from cruise_planner.qgis_plugin.panel.map.overlay import points
 from cruise_planner.qgis_plugin.panel.results.runs import Run
 from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project
 from tests.grid_town import junction
-from tests.qgis_plugin.panel.user import LEFT, column, flush
+from tests.qgis_plugin.panel.user import LEFT, add_layer, column, flush
 from tests.sources.osm.builder import small_town
 
 
@@ -80,6 +80,17 @@ def test_the_map_has_the_layers_that_the_file_fills_and_more_names_the_closer_on
         QgsPointXY(user.panel.overlay.on_map(points([small_town().lonlat(200, 20)])).vertexAt(0))
     )
     assert "Bread" in labels(user, project, 1_900)
+
+
+def test_a_layer_of_roads_gets_the_street_names_that_its_filter_leaves(user, project, grid_town):
+    layer = add_layer(grid_town.package, "roads")
+    user.wait()
+    user.open_roads(grid_town.package)
+    assert {"大街 3", "1. Straße"} <= labels(user, project, 8_000)
+    layer.setSubsetString("name <> '大街 3'")
+    user.wait()
+    assert {"大街 3", "1. Straße"} & labels(user, project, 8_000) == {"1. Straße"}
+    assert len(project.mapLayers()) == 2
 
 
 def test_a_plan_lists_no_empty_layer_or_group(project, stored_plan, tmp_path):

@@ -1,14 +1,10 @@
 """Editing from start to finish: ties the Edit tab, the map tool and the saving to the panel."""
 
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import shapely
 from qgis.core import QgsProject
-from qgis.gui import QgsMapTool
-from qgis.PyQt.QtCore import QEvent, QObject, QPoint, Qt, QTimer, pyqtSignal
-from qgis.PyQt.QtGui import QKeySequence
+from qgis.PyQt.QtCore import QObject, QPoint, QTimer, pyqtSignal
 from qgis.PyQt.QtWidgets import QMenu, QWidget
 
 from cruise_planner.errors import InputError
@@ -19,8 +15,10 @@ from cruise_planner.outputs.route_looks import TODAY_COLOUR
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.edit import marks
 from cruise_planner.qgis_plugin.panel.edit.autosave import Autosave
+from cruise_planner.qgis_plugin.panel.edit.edited_runs import EditedRuns
 from cruise_planner.qgis_plugin.panel.edit.figures import LiveFigures, Moment
 from cruise_planner.qgis_plugin.panel.edit.form_link import FormLink, is_same_town
+from cruise_planner.qgis_plugin.panel.edit.keys import Keys, MapHistory
 from cruise_planner.qgis_plugin.panel.edit.layer_guard import LayerGuard
 from cruise_planner.qgis_plugin.panel.edit.menus import Menus
 from cruise_planner.qgis_plugin.panel.edit.page import EditPage, Mode
@@ -32,16 +30,14 @@ from cruise_planner.qgis_plugin.panel.form.pages import PlanForm
 from cruise_planner.qgis_plugin.panel.jobs import Job, Runner, Share
 from cruise_planner.qgis_plugin.panel.map.overlay import Overlay
 from cruise_planner.qgis_plugin.panel.messages import Messages
-from cruise_planner.qgis_plugin.panel.project_store import note_unfinished, unfinished
 from cruise_planner.qgis_plugin.panel.results.compare import ComparePage
 from cruise_planner.qgis_plugin.panel.results.run_keeper import RunKeeper
-from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups, remove_group
+from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.panel.widgets import button
 from cruise_planner.tools.edit.editor import Editor
 from cruise_planner.transit.line import Role
 
-_IS_EDITED = "cruise_planner/is_edited"  # on a run's group
 _EDITABLE = ("plan", "score")
 _TYPING_MS = 500
 
@@ -60,6 +56,7 @@ class Editing(QObject):
         runner: Runner,
         overlay: Overlay,
         messages: Messages,
+        dock: QWidget,
     ) -> None:
         super().__init__(compare)
         self._form, self._compare, self._runs, self._loader = form, compare, runs, loader
@@ -70,6 +67,8 @@ class Editing(QObject):
         self._resting: tuple[Run, Session] | None = None  # whose history Edit takes up again
         self.page, self.tool, self.autosave = EditPage(), RouteTool(overlay), Autosave(runner, self)
         self._menus, self._guard = Menus(self.tool, self.page), LayerGuard(self)
+        self._keys, self._map_history = Keys(self.tool, dock), MapHistory(form)
+        self.edited_runs = EditedRuns(runs, runner, messages)
         self.button = button("", "", self.start, "mActionToggleEditing")
         self._offer_soon = QTimer(self, singleShot=True, interval=_TYPING_MS, timeout=self._offer_service)
         self._offer_pins_soon = QTimer(self, singleShot=True, interval=0, timeout=self._offer_pins)
@@ -94,10 +93,6 @@ class Editing(QObject):
     @property
     def can_change_least(self) -> bool:
         return (run := self.newest) is not None and bool(run.plan.settings.get("depot"))
-
-    def watch_keys(self, dock: QWidget) -> None:
-        for widget in (dock, self._overlay.canvas):
-            widget.installEventFilter(self)
 
     def start(self, then: Then = lambda: None) -> None:
         if self.session is not None:
@@ -151,49 +146,26 @@ class Editing(QObject):
     def shut_down(self) -> None:
         self.close()
         self._guard.shut_down()
-        self._overlay.canvas.removeEventFilter(self)
+        self._keys.shut_down()
         self.tool.callout.deleteLater()
-
-    def recover(self) -> None:
-        path, is_in_project = unfinished(self._project)
-        if path is None or path in plan_groups(self._project):
-            return
-        if is_in_project:
-            self._reopen(path)
-        else:
-            message = tr("Routes were being edited when this project was closed. The edits were saved.")
-            self._messages.inform(message, {tr("Open them"): partial(self._reopen, path)})
 
     def fill(self, menu: QMenu, pixel: QPoint) -> None:
         if self.session is not None:
             self._menus.fill_map_menu(menu, pixel)
 
-    def eventFilter(self, watched: QObject, event: Any) -> bool:
-        """Takes its keys before QGIS's own shortcuts do, unless one of QGIS's editing tools has the map."""
-        if self.session is None or event.type() not in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
-            return False
-        canvas, keys = self._overlay.canvas, QKeySequence.StandardKey
-        tool = canvas.mapTool()
-        if watched is canvas and tool is not None and tool.flags() & QgsMapTool.Flag.EditTool:
-            return False
-        with_shift = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
-        is_redo = event.matches(keys.Redo) or (event.key(), event.modifiers()) in (
-            (Qt.Key.Key_Y, Qt.KeyboardModifier.ControlModifier),
-            (Qt.Key.Key_Z, with_shift),
-        )
-        step = self.session.redo if is_redo else self.tool.undo if event.matches(keys.Undo) else None
-        is_for_tool = watched is canvas and tool is self.tool
-        if event.type() == QEvent.Type.ShortcutOverride:
-            if step or (is_for_tool and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)):
-                event.accept()
-                return True
-            return False
-        if step:
-            step()
-        return bool(step) or (is_for_tool and self.tool.take_key(event.key()))
+    def _step(self, by: int) -> None:
+        """Back or on through the history. Past Done, it takes up the editing again."""
+        if self.session is not None:
+            (self.tool.undo if by < 0 else self.session.redo)()
+        elif self._map_history.step(by):
+            self._messages.clear()
+        elif self._resting is not None and self._resting[0] is self.run:
+            editor = self._resting[1].editor
+            if editor.can_undo if by < 0 else editor.can_redo:
+                self.start(partial(self._step, by))
 
     def _connect(self) -> None:
-        page, tool = self.page, self.tool
+        page, tool, keys = self.page, self.tool, self._keys
         self._compare.run_changed.connect(self._title_button)
         self._form.changed.connect(self._meet_form)
         self._form.service.changed.connect(self._offer_soon.start)
@@ -201,8 +173,10 @@ class Editing(QObject):
         page.mode_chosen.connect(tool.choose)
         page.route_chosen.connect(lambda route: tool.session.choose(route))
         page.route_chosen.connect(tool.bring_into_view)
-        page.undo_wanted.connect(tool.undo)
-        page.redo_wanted.connect(lambda: tool.session.redo())
+        for undo, redo in ((page.undo_wanted, page.redo_wanted), (keys.undo_pressed, keys.redo_pressed)):
+            undo.connect(partial(self._step, -1))
+            redo.connect(partial(self._step, 1))
+        self._loader.loaded.connect(lambda is_new: self._map_history.clear() if is_new else None)
         page.menu.aboutToShow.connect(lambda: self._menus.fill_route_menu(page.menu))
         page.improve.clicked.connect(lambda: self._improve(smallest_change=False))
         page.smallest.clicked.connect(lambda: self._improve(smallest_change=True))
@@ -279,7 +253,7 @@ class Editing(QObject):
         lines = session.editor.lines
         chosen = self._compare.route_of(run)["route_id"] if run and run is self._compare.run else None
         self._compare.hide_routes()
-        self.switched.emit(True)
+        self._switch(True)
         session.choose(chosen if chosen in lines else next(iter(lines), None))
         self.tool.choose(Mode.SHAPE if lines else Mode.DRAW)
         self.tool.bring_into_view()
@@ -297,7 +271,12 @@ class Editing(QObject):
             self.session = None
             self.tool.use(False)
             self._overlay.draw(ROUTE_MARKS)
-            self.switched.emit(False)
+            self._switch(False)
+
+    def _switch(self, is_on: bool) -> None:
+        self._keys.is_editing = is_on
+        self._map_history.clear()  # the session's history has its steps
+        self.switched.emit(is_on)
 
     def _hand_over(self, then: Then) -> None:
         session, source, run = self.session, self._source, self.autosave.hand_over()
@@ -307,30 +286,8 @@ class Editing(QObject):
         if run is None:
             self._compare.show_current()
         else:
-            self._add_edited(run, source)
+            self.edited_runs.add(run, source)
         then()
-
-    def _add_edited(self, run: Run, source: Run | None) -> None:
-        group = plan_groups(self._project).get(source.path) if source else None
-        title = tr("{run}, edited").format(run=group.name()) if group is not None else tr("Drawn routes")
-        if group is not None and group.customProperty(_IS_EDITED):  # one edited run for each plan is enough
-            title = group.name()
-            remove_group(self._project, group)
-        self._add_run(title, run)
-
-    def _add_run(self, title: str, run: Run) -> None:
-        self._runs.add(run, title).setCustomProperty(_IS_EDITED, True)
-
-    def _reopen(self, path: Path) -> None:
-        def finish(run: Run) -> None:
-            note_unfinished(self._project, None)
-            self._add_run(tr("Edited routes"), run)
-            self._runs.opened.emit(run)
-
-        self._messages.clear()
-        self._runner.start(
-            Job("open", tr("Reading the plan"), lambda _: Run.of(path, read_plan(path)), finish)
-        )
 
     def _keep(self) -> None:
         editor = self.tool.session.editor

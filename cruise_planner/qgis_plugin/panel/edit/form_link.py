@@ -25,6 +25,7 @@ _FOLLOWED = (
     ("edits", "edit_list"),
     ("banned_turns",),
     ("avoid",),
+    ("keep",),
     ("via", "via_clicked_at", "via_in_order"),
     ("max_km", "max_minutes", "buses"),
 )

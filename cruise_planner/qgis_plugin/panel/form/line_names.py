@@ -30,7 +30,7 @@ class LineNames(QObject):
     def _update(self) -> None:
         roads, roads_file = self._loader.roads, (self._form.roads.source or {}).get("data") or ""
         offered = roads_file if roads_file.lower().endswith(OSM_SUFFIXES) else None
-        for at, (setting, picker) in enumerate(self._form.demand.pickers):
+        for at, (setting, picker) in enumerate([("keep", self._form.trip.keep), *self._form.demand.pickers]):
             if picker.roads_file != offered:
                 picker.roads_file = offered
                 picker.list_layers()

@@ -28,6 +28,7 @@ _REFINEMENTS = (
     "via",
     "end",
     "avoid",
+    "keep",
     "both_directions",
     "sweep",
     "existing_service",
@@ -59,6 +60,7 @@ class PlanForm(Page):
     """The page with all that a first plan needs. `refine` is the page with the rest."""
 
     changed = pyqtSignal()
+    filled = pyqtSignal()  # by `show_values`
     fault_shown = pyqtSignal(QWidget)  # its page
 
     def __init__(self, overlay: Overlay) -> None:
@@ -105,6 +107,7 @@ class PlanForm(Page):
                 section.show_values(values)
         finally:
             self._is_filling = False
+        self.filled.emit()
 
     def show_units(self) -> None:
         self.depot.budget.show_units()

@@ -24,7 +24,7 @@ RequestT = TypeVar("RequestT", bound=NetworkRequest)
 _SOURCE_KINDS: dict[str, type[Source]] = {
     "roads": RoadSource,
     "places": PlaceSource,
-    **dict.fromkeys(("banned_turns", "avoid", "existing_service", "today", "lines"), Source),
+    **dict.fromkeys(("banned_turns", "avoid", "keep", "existing_service", "today", "lines"), Source),
     **{name: setting.type for name, setting in TRAVEL_SOURCES.items()},
 }
 

@@ -10,7 +10,7 @@ from qgis.PyQt.QtWidgets import QListWidget, QPushButton
 from cruise_planner.language import tr
 from cruise_planner.limits import MAX_VIAS
 from cruise_planner.qgis_plugin.panel.form.section import Section, Values
-from cruise_planner.qgis_plugin.panel.form.source_picker import SourcePicker
+from cruise_planner.qgis_plugin.panel.form.source_picker import LinePicker, SourcePicker
 from cruise_planner.qgis_plugin.panel.widgets import Note, icon_button, row, theme_icon
 from cruise_planner.settings import settings_of
 from cruise_planner.sources.frame import Location
@@ -47,13 +47,16 @@ class TripSection(Section):
         )
         self.draw = icon_button("mActionCapturePolygon", tr("Draw an area to avoid"), lambda: None)
         self.avoid.top.addWidget(self.draw)
+        keep = settings_of(PlanRequest)["keep"]
+        self.keep = LinePicker(keep.title(), str(keep.help))
         self.form.addRow(row(self.pin, self.pick_end))
         self.form.addRow(self.hint)
         self.form.addRow(row(self.list, self.earlier, self.remove))
         self.form.addRow(self.in_order)
         self.form.addRow(avoid.title(), self.avoid)
+        self.form.addRow(keep.title(), self.keep)
         self.list.currentRowChanged.connect(lambda at: self.earlier.setEnabled(0 < at < len(self.vias)))
-        self.watch(self.avoid.changed)
+        self.watch(self.avoid.changed, self.keep.changed)
 
     def values(self) -> dict[str, Any]:
         return {
@@ -63,11 +66,13 @@ class TripSection(Section):
             "end": self.true_locations([self.end])[0] if self.end else None,
             "end_clicked_at": self.end,
             "avoid": self.avoid.source,
+            "keep": self.keep.source,
         }
 
     def show_values(self, values: Values) -> None:
         super().show_values(values)
         self.avoid.show_source(values.get("avoid"))
+        self.keep.show_source(values.get("keep"))
         self.set_pins(
             values.get("via_clicked_at") or values.get("via", ()),
             values.get("end_clicked_at") or values.get("end"),

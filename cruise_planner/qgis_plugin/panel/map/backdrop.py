@@ -1,7 +1,9 @@
-"""A street map for roads that are not a layer, so that there is something to click on."""
+"""A street map for roads that are not a layer, so that there is something to click on; else their names."""
 
 import hashlib
+from collections.abc import Callable
 from pathlib import Path
+from xml.etree.ElementTree import Element  # nosec B405
 
 from qgis.core import QgsProject, QgsVectorLayer
 
@@ -16,6 +18,7 @@ from cruise_planner.qgis_plugin.panel.results.runs import plan_groups, remove_gr
 from cruise_planner.qgis_plugin.plan_layers import ROLE, apply_style
 from cruise_planner.sources.model import Scenery
 from cruise_planner.tools.previews import LoadedRoads
+from cruise_planner.transit.line_layers import Layers
 from cruise_planner.transit.metrics import KEY_PLACE_TITLES, ROAD_CLASS_TITLES
 from cruise_planner.version import __version__
 
@@ -28,10 +31,9 @@ def write_backdrop(request: NetworkRequest, loaded: LoadedRoads, folder: Path, p
     """Written once for each state of a file."""
     path = request.roads.path
     state = (path.resolve(), path.stat().st_size, path.stat().st_mtime_ns) if path else ()
-    digest = hashlib.sha256(repr((__version__, state, request.vehicle, request.edits)).encode()).hexdigest()
-    target = folder / f"map-{digest[:12]}.gpkg"
-    if not target.exists():
-        layers = {
+
+    def layers() -> Layers:
+        return {
             "roads": loaded.roads_layer(),
             "own_places": loaded.places_layer(),
             "districts": loaded.scenery_layer(Scenery.DISTRICT),
@@ -39,10 +41,33 @@ def write_backdrop(request: NetworkRequest, loaded: LoadedRoads, folder: Path, p
             "rivers": loaded.scenery_layer(Scenery.RIVER, Scenery.SHORE),
             "water": loaded.scenery_layer(Scenery.WATER),
         }
-        layers = {name: layer for name, layer in layers.items() if len(layer)}
-        write_plan(
-            Plan(layers, {}, credits=(loaded.road_map.credit,), command=_BACKDROP), target, progress=progress
-        )
+
+    return _written((__version__, state, request.vehicle, request.edits), layers, loaded, folder, progress)
+
+
+def write_street_names(loaded: LoadedRoads, folder: Path, progress: Progress) -> Path | None:
+    """For roads that a layer of the project draws. Written once for each state of them."""
+    roads = loaded.roads_layer()
+    roads = roads.loc[roads["name"] != "", ["name", "road_class", "geometry"]].assign(open=True)
+    if roads.empty:
+        return None
+    state = (
+        __version__,
+        roads["name"].tolist(),
+        roads["road_class"].tolist(),
+        roads.bounds.to_numpy().tobytes(),
+    )
+    return _written(state, lambda: {"street_names": roads}, loaded, folder, progress)
+
+
+def _written(
+    state: object, make: Callable[[], Layers], loaded: LoadedRoads, folder: Path, progress: Progress
+) -> Path:
+    target = folder / f"map-{hashlib.sha256(repr(state).encode()).hexdigest()[:12]}.gpkg"
+    if not target.exists():
+        layers = {name: layer for name, layer in make().items() if len(layer)}
+        plan = Plan(layers, {}, credits=(loaded.road_map.credit,), command=_BACKDROP)
+        write_plan(plan, target, progress=progress)
     return target
 
 
@@ -69,6 +94,7 @@ def show_backdrop(project: QgsProject, path: Path, title: str, credit: str) -> N
         ("districts", tr("Districts"), _district_style),
         ("own_places", tr("Places"), _place_style),
         ("roads", tr("Roads"), _road_style),
+        ("street_names", tr("Street names"), lambda: qml.document(qml.no_symbols(), _street_names())),
         ("railways", tr("Railways"), _railway_style),
         ("water", tr("Water"), _water_style),
         ("rivers", tr("Rivers and shores"), _river_style),
@@ -91,9 +117,12 @@ def _road_style() -> str:
         for name, title in ROAD_CLASS_TITLES.items()
     ]
     classes.append(("closed", tr("Closed to buses"), ("line", [qml.stroke("#e2d5d5", 0.15, dashes="2;1")])))
+    return qml.document(qml.categorized("""if("open", "road_class", 'closed')""", classes), _street_names())
+
+
+def _street_names() -> Element:
     scale = f"""if("road_class" = 'local' OR NOT "open", {_NEAR}, {_FAR})"""
-    names = qml.quiet_labels(_name_within(scale), "#5f666d", 7.5, place="along", priority=2)
-    return qml.document(qml.categorized("""if("open", "road_class", 'closed')""", classes), names)
+    return qml.quiet_labels(_name_within(scale), "#5f666d", 7.5, place="along", priority=2)
 
 
 def _place_style() -> str:
