@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 from benchmarks.common import on_each_core, print_table, read_cases, shared_folder
 from cruise_planner import Cache, plan
 from cruise_planner.outputs.plan import Plan
-from cruise_planner.sources.options import SAMPLE_TOWN, RoadSource
-from cruise_planner.sources.sample_town import SAMPLE_DEPOT
+from cruise_planner.sources.options import SAMPLE_DEPOT, SAMPLE_TOWN, RoadSource
 from cruise_planner.tools.plan.request import PlanRequest
 
 SEEDS = range(10)

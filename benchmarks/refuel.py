@@ -18,8 +18,7 @@ from cruise_planner.operations.refuel.process import Actions, generate_run, held
 from cruise_planner.operations.refuel.settings import BODIES, TrainingSettings
 from cruise_planner.operations.refuel.tank import Tank
 from cruise_planner.outputs.geopackage.file import write_plan
-from cruise_planner.sources.options import RoadSource, Source
-from cruise_planner.sources.stations import StationSource
+from cruise_planner.sources.options import RoadSource, Source, StationSource
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.tools.refuel.request import RefuelRequest
 from cruise_planner.tools.refuel.steps import plan_refuelling

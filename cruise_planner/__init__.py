@@ -39,13 +39,21 @@ if TYPE_CHECKING:  # the same names as in _LAZY_NAMES, for editors and type chec
     from cruise_planner.outputs.timetable import write_timetable
     from cruise_planner.progress import Watcher
     from cruise_planner.routing.router import Router
-    from cruise_planner.sources.bookings import BookingSource
-    from cruise_planner.sources.homes import HomeSource, JobSource
-    from cruise_planner.sources.named_points import PointSource
-    from cruise_planner.sources.options import NO_FIELD, SAMPLE_TOWN, PlaceSource, RoadSource, Source
-    from cruise_planner.sources.stations import StationSource
-    from cruise_planner.sources.trips import TripSource, ZoneSource
-    from cruise_planner.tools.check.tool import check, load
+    from cruise_planner.sources.options import (
+        NO_FIELD,
+        SAMPLE_TOWN,
+        BookingSource,
+        HomeSource,
+        JobSource,
+        PlaceSource,
+        PointSource,
+        RoadSource,
+        Source,
+        StationSource,
+        TripSource,
+        ZoneSource,
+    )
+    from cruise_planner.tools.check.tool import check
     from cruise_planner.tools.edit.editor import Editor
     from cruise_planner.tools.edit.redesign import redesign
     from cruise_planner.tools.path.request import PathRequest
@@ -54,6 +62,7 @@ if TYPE_CHECKING:  # the same names as in _LAZY_NAMES, for editors and type chec
     from cruise_planner.tools.pickups.tool import pickups
     from cruise_planner.tools.plan.request import PlanRequest
     from cruise_planner.tools.plan.tool import plan
+    from cruise_planner.tools.previews import load
     from cruise_planner.tools.refuel.request import RefuelRequest
     from cruise_planner.tools.refuel.steps import train_refuelling
     from cruise_planner.tools.refuel.tool import refuel
@@ -100,13 +109,21 @@ _LAZY_NAMES = {
     "outputs.timetable": ("write_timetable",),
     "progress": ("Watcher",),
     "routing.router": ("Router",),
-    "sources.bookings": ("BookingSource",),
-    "sources.homes": ("HomeSource", "JobSource"),
-    "sources.named_points": ("PointSource",),
-    "sources.options": ("NO_FIELD", "SAMPLE_TOWN", "PlaceSource", "RoadSource", "Source"),
-    "sources.stations": ("StationSource",),
-    "sources.trips": ("TripSource", "ZoneSource"),
-    "tools.check.tool": ("check", "load"),
+    "sources.options": (
+        "NO_FIELD",
+        "SAMPLE_TOWN",
+        "PlaceSource",
+        "RoadSource",
+        "Source",
+        "BookingSource",
+        "HomeSource",
+        "JobSource",
+        "PointSource",
+        "StationSource",
+        "TripSource",
+        "ZoneSource",
+    ),
+    "tools.check.tool": ("check",),
     "tools.edit.editor": ("Editor",),
     "tools.edit.redesign": ("redesign",),
     "tools.path.request": ("PathRequest",),
@@ -115,6 +132,7 @@ _LAZY_NAMES = {
     "tools.pickups.tool": ("pickups",),
     "tools.plan.request": ("PlanRequest",),
     "tools.plan.tool": ("plan",),
+    "tools.previews": ("load",),
     "tools.refuel.request": ("RefuelRequest",),
     "tools.refuel.steps": ("train_refuelling",),
     "tools.refuel.tool": ("refuel",),

@@ -8,6 +8,8 @@ MAX_BUDGET_MIN = 600.0
 MAX_ROUTES = 10
 MAX_SWEEP = 20
 MAX_VIAS = 12
+# docs/refuel.md lists these limits.
+MAX_LAPS = 1_000
 MAX_DOWNLOAD_KM2 = 900.0
 MAX_BUILDINGS_KM2 = 250.0  # a larger download comes without them, as the server would give up
 MAX_TRIP_PAIRS = 2_000_000

@@ -1,4 +1,4 @@
-"""Imports an optional package, and gives all advice on how to get a package on this system.
+"""Imports an optional package or a step on first use, and gives all advice on how to get a package.
 
 The plugin loads this before it has checked its Python, so it must run on 3.9.
 """
@@ -6,10 +6,13 @@ The plugin loads this before it has checked its Python, so it must run on 3.9.
 from __future__ import annotations
 
 import importlib
+import pkgutil
 import shlex
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from cruise_planner.errors import MissingPackageError
 from cruise_planner.language import tr
@@ -36,6 +39,11 @@ def require(package: str, purpose: str) -> ModuleType:
             )
         need = tr("It is needed for {purpose}.").format(purpose=purpose)
         raise MissingPackageError(f"{cause} {need} {install_advice(name)}", package=name) from error
+
+
+def deferred(name: str) -> Callable[..., Any]:
+    """The function "module:name" of this package. Declarations name their work so, and load no library."""
+    return lambda *values, **named: pkgutil.resolve_name(f"cruise_planner.{name}")(*values, **named)
 
 
 def install_advice(*packages: str, is_stock: bool = False) -> str:

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 
-_Point = tuple[float, float]
+# Longitude and latitude on WGS 84; x and y where the roads are on a local grid.
+Location = tuple[float, float]
 
 
-def parse_location(text: str) -> _Point:
+def parse_location(text: str) -> Location:
     numbers = parse_numbers(text)
     if len(numbers) != 2:
         message = tr('"{text}" is not a point. Give longitude, then latitude, such as 6.091,50.768.')
@@ -25,7 +26,7 @@ def parse_numbers(text: str) -> list[float]:
         return []
 
 
-def _parse_turn(text: str) -> tuple[_Point, ...]:
+def _parse_turn(text: str) -> tuple[Location, ...]:
     numbers = parse_numbers(text)
     if len(numbers) < 4 or len(numbers) % 2:
         message = tr('"{text}" is not a turn. Give longitude and latitude of points before, at and after it.')
@@ -42,11 +43,11 @@ def _parse_meaning(text: str) -> tuple[str, str]:
     return value.strip(), meaning.strip().lower()
 
 
-def parse_locations(texts: Iterable[str]) -> tuple[_Point, ...]:
+def parse_locations(texts: Iterable[str]) -> tuple[Location, ...]:
     return tuple(map(parse_location, texts))
 
 
-def parse_turns(texts: Iterable[str]) -> tuple[tuple[_Point, ...], ...]:
+def parse_turns(texts: Iterable[str]) -> tuple[tuple[Location, ...], ...]:
     return tuple(map(_parse_turn, texts))
 
 

@@ -9,7 +9,7 @@ from cruise_planner.language import Text
 from cruise_planner.outputs.geopackage.record import from_values, stored_values
 from cruise_planner.settings import Kind, Settings, setting, settings_of, stored_names
 from cruise_planner.tools.form import filled, form_of
-from cruise_planner.tools.runner import TOOLS, tool_form
+from cruise_planner.tools.toolbox import TOOLS, tool_form
 from cruise_planner.units import Unit
 
 STORED = Path(__file__).parent / "stored"

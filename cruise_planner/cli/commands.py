@@ -12,13 +12,11 @@ from cruise_planner.errors import InputError
 from cruise_planner.operations.refuel.settings import TrainingSettings
 from cruise_planner.outputs.atomic_write import check_target, drafted, publish
 from cruise_planner.settings import Setting
-from cruise_planner.sources.options import SAMPLE_TOWN
-from cruise_planner.sources.sample_town import SAMPLE_BUDGET_KM, SAMPLE_DEPOT
+from cruise_planner.sources.options import SAMPLE_BUDGET_KM, SAMPLE_DEPOT, SAMPLE_TOWN
 from cruise_planner.tools.form import Given, filled, form_of
 from cruise_planner.tools.plan.tool import TOOL as PLAN
-from cruise_planner.tools.refuel.steps import train_refuelling
-from cruise_planner.tools.runner import TOOLS, run_form, tool_form
 from cruise_planner.tools.tool import Tool
+from cruise_planner.tools.toolbox import TOOLS, tool_form
 from cruise_planner.version import __version__
 
 
@@ -65,6 +63,8 @@ def _add_form(
 
 
 def _run(tool: Tool, given: Given) -> None:
+    from cruise_planner.tools.runner import run_form
+
     with terminal.progress_bar() as progress:
         outcome = run_form(tool, given, progress)
     terminal.print_outcome(outcome)
@@ -84,6 +84,8 @@ def _add_demo(commands: Any) -> None:
 
 def _add_training(commands: Any) -> None:
     def run(options: Namespace) -> None:
+        from cruise_planner.tools.refuel.steps import train_refuelling
+
         settings = filled(TrainingSettings, vars(options))
         with terminal.progress_bar() as progress:
             train_refuelling(settings, options.output, overwrite=options.overwrite, progress=progress)

@@ -11,14 +11,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.outputs.atomic_write import check_target, drafted, publish
 from cruise_planner.parsing import parse_numbers
 from cruise_planner.progress import Progress
-from cruise_planner.sources.download import (
-    DEFAULT_PLACE_SERVER,
-    DEFAULT_SERVER,
-    Bounds,
-    area_km2,
-    download_area,
-    find_place,
-)
+from cruise_planner.sources.options import DEFAULT_PLACE_SERVER, DEFAULT_SERVER
 
 
 def add_to(commands: Any) -> None:
@@ -43,6 +36,8 @@ def add_to(commands: Any) -> None:
 
 
 def run(options: Namespace) -> None:
+    from cruise_planner.sources.download import area_km2, download_area
+
     if options.output.suffix.lower() != ".osm":
         raise InputError(f"{options.output} will be OSM XML. End its name in .osm.")
     check_target(options.output, overwrite=options.overwrite)
@@ -63,7 +58,9 @@ def run(options: Namespace) -> None:
     terminal.print_lines([area, "© OpenStreetMap contributors, ODbL", f"Wrote {options.output}"])
 
 
-def _bounds(options: Namespace, progress: Progress) -> Bounds:
+def _bounds(options: Namespace, progress: Progress) -> tuple[float, float, float, float]:
+    from cruise_planner.sources.download import find_place
+
     if options.place is not None:
         looking = progress.part(0, 0, "Finding the place")
         return find_place(options.place, server=options.place_server, progress=looking)

@@ -7,10 +7,12 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from cruise_planner.outputs.summary import summary_tables, verdict
 from cruise_planner.progress import Progress
-from cruise_planner.tools.runner import Outcome
+
+if TYPE_CHECKING:
+    from cruise_planner.tools.runner import Outcome
 
 _BAR_CELLS = 24
 
@@ -46,7 +48,9 @@ def progress_bar() -> Iterator[Progress]:
         bar.draw("")
 
 
-def print_outcome(outcome: Outcome) -> None:
+def print_outcome(outcome: "Outcome") -> None:
+    from cruise_planner.outputs.summary import summary_tables, verdict
+
     plan = outcome.plan if outcome.is_new else None
     blocks = [
         *(map(table_lines, summary_tables(plan)) if plan else ()),

@@ -83,3 +83,6 @@ class LearningChanges(Settings):
 
 PAPER_LEARNING = LearningSettings(0.8, 0.8, 0.8, 50, 0.95, 20_000, 500)
 ROUTE_LEARNING = LearningSettings(1.0, 0.93, 0.2, 1000, 0.9999, 2_000_000, 20)
+# A move has one outcome, so there is no noise for a lower rate to average out; and any discount would
+# favour many short moves over the shortest way.
+PATH_LEARNING = LearningSettings(1.0, 1.0, 0.8, 2000, 1 - 1e-12, 2_000_000, 100)

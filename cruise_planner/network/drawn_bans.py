@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-import networkx as nx
 import numpy as np
 import shapely
 
@@ -58,6 +57,8 @@ def _reversal(junctions: Junctions, road: int, line: shapely.LineString) -> list
 def _path(
     junctions: Junctions, roads: Iterable[int], first: int, last: int, line: shapely.LineString
 ) -> list[int] | None:
+    import networkx as nx
+
     arrays = junctions.arrays
     graph = nx.DiGraph()
     for directed in (directed_road(road, back) for road in roads for back in (0, 1)):

@@ -8,10 +8,10 @@ import numpy as np
 from cruise_planner.arrays import Bools
 from cruise_planner.language import tr
 from cruise_planner.network.carriageways import pair_carriageways
+from cruise_planner.network.request import Side as Side
 from cruise_planner.network.road_arrays import RoadArrays
 from cruise_planner.network.roundabouts import Roundabouts
 
-Side = Literal["right", "left"]
 MIN_DUAL_CARRIAGEWAY_M = 200.0
 
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from cruise_planner.language import Text
-from cruise_planner.parsing import parse_locations, parse_turns
+from cruise_planner.parsing import Location, parse_locations, parse_turns
 from cruise_planner.settings import Kind, Settings, setting
-from cruise_planner.sources.frame import Location
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-import networkx as nx
 import numpy as np
 import shapely
 from scipy.sparse import csr_array
@@ -28,6 +28,9 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.directed import road_of
 from cruise_planner.sources.model import RoadClass, RoadMap
 from cruise_planner.sources.osm.road_tags import for_vehicle
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +71,10 @@ class Network:
     def roads_under(self, segments: Bools | Ints) -> Bools:
         return np.bincount(road_of(self.segment_road[segments]), minlength=len(self.arrays.lines)) > 0
 
-    def to_networkx(self) -> nx.DiGraph:
+    def to_networkx(self) -> "nx.DiGraph":
         """Segments as nodes and legal turns as edges; any path in it is one that the bus may drive."""
+        import networkx as nx
+
         arrays, graph = self.arrays, nx.DiGraph()
         segments = np.union1d(self.turns.before, self.turns.after)
         directed = self.segment_road[segments]

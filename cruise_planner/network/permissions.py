@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 import shapely
@@ -103,6 +102,8 @@ def driveway(arrays: RoadArrays, road_access: Ints, node_access: Ints, depot: sh
     if home not in own:
         return []
     public = set(arrays.tail.reshape(-1, 2)[near[road_access[near] == Access.OPEN]].ravel().tolist())
+    import networkx as nx
+
     allowed = arrays.both_ways("forward", "backward")
     roads = [home]
     for against in (0, 1):  # out with the traffic, then in, by searching against it

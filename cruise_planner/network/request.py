@@ -1,13 +1,15 @@
 """The part of any request that says where a bus may drive."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from cruise_planner.language import Text
-from cruise_planner.network.driving_side import Side
 from cruise_planner.network.edits import Edits
 from cruise_planner.network.vehicle import VEHICLES, Vehicle
 from cruise_planner.settings import REQUIRED, Kind, Settings, setting
 from cruise_planner.sources.options import RoadSource, Source
+
+Side = Literal["right", "left"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

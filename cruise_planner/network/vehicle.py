@@ -1,11 +1,14 @@
 """The size of the bus, which decides where it fits."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cruise_planner.language import Text
 from cruise_planner.settings import Settings, setting
-from cruise_planner.sources.model import Size
 from cruise_planner.units import Unit
+
+if TYPE_CHECKING:
+    from cruise_planner.sources.model import Size
 
 LONGEST_ON_TWO_AXLES_M = 13.5
 
@@ -42,7 +45,7 @@ class Vehicle(Settings):
     )
 
     @property
-    def size(self) -> Size:
+    def size(self) -> "Size":
         axles = 2 if self.length_m <= LONGEST_ON_TWO_AXLES_M else 3
         axle_load_t = self.axle_load_t or self.weight_t / axles
         return self.length_m, self.width_m, self.height_m, self.weight_t, axle_load_t

@@ -1,4 +1,4 @@
-"""What an export declares. Each has an `EXPORTER` in its module and a line in `exports.EXPORTERS`."""
+"""What an export declares. All are listed in `exports`."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from cruise_planner.language import Text, tr
 from cruise_planner.outputs.atomic_write import check_target, drafted, output_error, publish
-from cruise_planner.outputs.geopackage.run_table import input_files
+from cruise_planner.outputs.geopackage.recorded_sources import input_files
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.progress import Progress
 from cruise_planner.settings import MAX_ID, Settings, setting

@@ -6,26 +6,72 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cruise_planner.language import tr
-from cruise_planner.outputs import gpx, gtfs, map_image, report, spreadsheet, tank_chart, timetable
+from cruise_planner.language import Text, tr
+from cruise_planner.outputs import gtfs, spreadsheet, timetable
 from cruise_planner.outputs.atomic_write import drafted, explained, output_error, publish
-from cruise_planner.outputs.exporter import Export, Exporter
+from cruise_planner.outputs.exporter import LINE_TOOLS, Export, Exporter, RouteChoice
 from cruise_planner.outputs.geopackage.recorded_sources import shareable_notes
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress
+from cruise_planner.settings import Settings, setting
 
 log = logging.getLogger(__name__)
 
+
+@dataclass(frozen=True)
+class ReportSettings(Settings):
+    report_title: str = setting("", Text("Title of the report"), example="TEXT")
+
+
+REPORT = Exporter(
+    key="report",
+    title=Text("Report"),
+    suffixes=(".html", ".htm"),
+    tools=LINE_TOOLS,
+    write=lambda export: deferred("outputs.report:write_report")(
+        export.plan, export.path, title=export.given(ReportSettings).report_title, progress=export.progress
+    ),
+    settings=(ReportSettings,),
+    is_for_reading=True,
+)
+GPX = Exporter(
+    key="gpx",
+    title=Text("GPX for drivers"),
+    suffixes=(".gpx",),
+    tools=(*LINE_TOOLS, "path", "pickups"),
+    write=lambda export: deferred("outputs.gpx:write_gpx")(
+        export.plan, export.path, route_ids=export.given(RouteChoice).route_ids
+    ),
+    settings=(RouteChoice,),
+    needs_lonlat=True,
+)
+MAP = Exporter(
+    key="map",
+    title=Text("Map as an image"),
+    suffixes=(".png",),
+    tools=LINE_TOOLS,
+    write=lambda export: deferred("outputs.map_image:write_map")(export.plan, export.path),
+    is_for_reading=True,
+)
+TANK_CHART = Exporter(
+    key="chart",
+    title=Text("Chart of the tank level"),
+    suffixes=(".png",),
+    tools=("refuel",),
+    write=lambda export: deferred("outputs.tank_chart:write_tank_chart")(export.plan, export.path),
+    is_for_reading=True,
+)
+TIMES = Exporter(
+    key="output",
+    title=Text("Travel times"),
+    suffixes=(".csv",),
+    tools=("times",),
+    write=deferred("outputs.time_matrix:write_export"),
+)
+
 # The command line, Processing and the panel's Export menu offer these, in this order.
-EXPORTERS = [
-    report.EXPORTER,
-    spreadsheet.EXPORTER,
-    timetable.EXPORTER,
-    gtfs.EXPORTER,
-    gpx.EXPORTER,
-    map_image.EXPORTER,
-    tank_chart.EXPORTER,
-]
+EXPORTERS = [REPORT, spreadsheet.EXPORTER, timetable.EXPORTER, gtfs.EXPORTER, GPX, MAP, TANK_CHART]
 
 
 def exporters_for(tool: str) -> list[Exporter]:

@@ -7,10 +7,9 @@ from xml.etree.ElementTree import Element, ElementTree  # nosec B405
 import shapely
 
 from cruise_planner.arrays import Floats
-from cruise_planner.language import Text
 from cruise_planner.outputs.directions import directions, sharp_turn_texts
 from cruise_planner.outputs.exported_routes import ExportedRoute, exported_routes, plain_text, units_of
-from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter, RouteChoice
+from cruise_planner.outputs.exports import GPX
 from cruise_planner.outputs.markup import tag
 from cruise_planner.outputs.plan import Plan
 
@@ -20,7 +19,7 @@ def write_gpx(
 ) -> None:
     """Each route is a track, since a navigator would find its own way between the points of a GPX route."""
     routes = exported_routes(plan, route_ids)
-    with EXPORTER.draft(plan, path, overwrite=overwrite) as draft:
+    with GPX.draft(plan, path, overwrite=overwrite) as draft:
         document = tag(
             "gpx",
             tag("metadata", tag("desc", plain_text("; ".join(plan.credits)))),
@@ -56,14 +55,3 @@ def _track(route: ExportedRoute) -> Element:
 
 def _point(kind: str, lonlat: Floats, *content: Element) -> Element:
     return tag(kind, content, lat=f"{lonlat[1]:.7f}", lon=f"{lonlat[0]:.7f}")
-
-
-EXPORTER = Exporter(
-    key="gpx",
-    title=Text("GPX for drivers"),
-    suffixes=(".gpx",),
-    tools=(*LINE_TOOLS, "path", "pickups"),
-    write=lambda export: write_gpx(export.plan, export.path, route_ids=export.given(RouteChoice).route_ids),
-    settings=(RouteChoice,),
-    needs_lonlat=True,
-)

@@ -11,16 +11,11 @@ from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
 
-import numpy as np
-
 from cruise_planner.checks import check_date
 from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
-from cruise_planner.outputs.exported_routes import plain_text
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.settings import DATE, Settings, setting
-from cruise_planner.sources.frame import LONLAT
-from cruise_planner.sources.tables.datum import in_mainland_china
 
 # The reserved example domain: GTFS requires an address, and this one is nobody's.
 PLACEHOLDER_URL = "https://example.org"
@@ -41,11 +36,13 @@ def _timezone_of(plan: Plan) -> str:
     crs = plan.routes.crs
     if crs and crs.geodetic_crs:
         with suppress(InputError):
-            return suggest_timezone(*plan.routes.geometry.iloc[:1].to_crs(LONLAT).iloc[0].coords[0][:2])
+            return suggest_timezone(*plan.routes.geometry.iloc[:1].to_crs(epsg=4326).iloc[0].coords[0][:2])
     return ""
 
 
 def _language_of(plan: Plan) -> str:
+    from cruise_planner.outputs.exported_routes import plain_text
+
     return suggest_language(map(plain_text, plan.layers.get("stops", {}).get("name", ())))
 
 
@@ -135,6 +132,10 @@ def suggest_language(names: Iterable[str]) -> str:
 
 def suggest_timezone(lon: float, lat: float) -> str:
     """That of the nearest city in the time zone database, which can be wrong near a border."""
+    import numpy as np
+
+    from cruise_planner.sources.tables.datum import in_mainland_china
+
     if in_mainland_china([lon], [lat])[0]:
         return "Asia/Shanghai"
     package = find_spec("tzdata")  # Windows has no database of its own

@@ -7,10 +7,10 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from cruise_planner.language import Text, tr
+from cruise_planner.language import tr
 from cruise_planner.outputs.drawing import MUTED, Axes, Figure, new_figure, png
 from cruise_planner.outputs.exported_routes import exported_routes, service_of
-from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter
+from cruise_planner.outputs.exports import MAP
 from cruise_planner.outputs.figures import figures_of
 from cruise_planner.outputs.maps import Detail, View, draw_map, reached_places
 from cruise_planner.outputs.plan import Plan
@@ -24,7 +24,7 @@ _ZOOM = 1.25
 
 
 def write_map(plan: Plan, path: str | Path, *, overwrite: bool = False) -> None:
-    with EXPORTER.draft(plan, path, overwrite=overwrite) as draft:
+    with MAP.draft(plan, path, overwrite=overwrite) as draft:
         draft.write_bytes(png(_picture(plan), _ZOOM))
 
 
@@ -77,13 +77,3 @@ def _write_heading(axes: Axes, title: str, figures: str, count: int, colour: str
     above = {"xy": (0, 1), "xycoords": "axes fraction", "textcoords": "offset points"}
     axes.annotate(title, xytext=(0, 31), size=21, weight="bold", color=colour, **above)
     axes.annotate(figures, xytext=(0, 10), size=13, color=MUTED, **above)
-
-
-EXPORTER = Exporter(
-    key="map",
-    title=Text("Map as an image"),
-    suffixes=(".png",),
-    tools=LINE_TOOLS,
-    write=lambda export: write_map(export.plan, export.path),
-    is_for_reading=True,
-)

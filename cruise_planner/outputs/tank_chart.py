@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from cruise_planner.errors import InputError
-from cruise_planner.language import Text, tr
+from cruise_planner.language import tr
 from cruise_planner.outputs.drawing import MUTED, Figure, new_figure, png
-from cruise_planner.outputs.exporter import Exporter
+from cruise_planner.outputs.exports import TANK_CHART
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import COLOURS
 from cruise_planner.outputs.styles.layers import INK
@@ -20,7 +20,7 @@ _LABEL_GAP = 0.13  # of the chart's width; labels nearer each other than this wo
 
 def write_tank_chart(plan: Plan, path: str | Path, *, overwrite: bool = False) -> None:
     """A PNG image, written whole or not at all."""
-    with EXPORTER.draft(plan, path, overwrite=overwrite) as draft:
+    with TANK_CHART.draft(plan, path, overwrite=overwrite) as draft:
         draft.write_bytes(png(tank_chart(plan), 130 / 72))
 
 
@@ -101,13 +101,3 @@ def _title(result: pd.Series) -> str:
     elif result["method"] == "learned":
         parts.append(tr("Learner: {gap:+.1%} on the exact answer"))
     return "    ".join(parts).format(**result)
-
-
-EXPORTER = Exporter(
-    key="chart",
-    title=Text("Chart of the tank level"),
-    suffixes=(".png",),
-    tools=("refuel",),
-    write=lambda export: write_tank_chart(export.plan, export.path),
-    is_for_reading=True,
-)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cruise_planner.language import Text
-from cruise_planner.outputs.exporter import Export, Exporter
+from cruise_planner.outputs.exporter import Export
+from cruise_planner.outputs.exports import TIMES
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.spreadsheet import no_formula
 from cruise_planner.progress import UNWATCHED, Progress
@@ -28,7 +28,7 @@ def write_times(
     # Excel needs a byte order mark to know UTF-8, but many scripts trip over one.
     encoding = "utf-8" if "".join(ids).isascii() else "utf-8-sig"
     with (
-        EXPORTER.draft(plan, path, overwrite=overwrite) as draft,
+        TIMES.draft(plan, path, overwrite=overwrite) as draft,
         draft.open("w", encoding=encoding, newline="") as file,
     ):
         file.write("from_id,to_id,minutes\n")
@@ -44,11 +44,6 @@ def _cell(name: str) -> str:
     return text.getvalue().removesuffix("\r\n")
 
 
-def _write(export: Export) -> list[str]:
+def write_export(export: Export) -> list[str]:
     write_times(export.plan, export.path, progress=export.progress)
     return [*export.plan.notes, *export.plan.credits]
-
-
-EXPORTER = Exporter(
-    key="output", title=Text("Travel times"), suffixes=(".csv",), tools=("times",), write=_write
-)

@@ -1,13 +1,10 @@
 """Hands a QGIS layer to the core, which knows nothing of QGIS."""
 
+import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-import geopandas as gpd
-import numpy as np
-import pandas as pd
-import shapely
 from qgis.core import (
     Qgis,
     QgsDataSourceUri,
@@ -15,6 +12,7 @@ from qgis.core import (
     QgsExpressionContextUtils,
     QgsFeatureRequest,
     QgsGeometry,
+    QgsProject,
     QgsProviderRegistry,
     QgsVectorLayer,
     QgsVectorLayerFeatureSource,
@@ -25,9 +23,14 @@ from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 from cruise_planner import limits
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
+from cruise_planner.outputs.atomic_write import output_error
 from cruise_planner.outputs.geopackage.recorded_sources import masked_source
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.redaction import redact
+
+if TYPE_CHECKING:  # they load on the worker, so that a first run does not freeze QGIS
+    import geopandas as gpd
+    import pandas as pd
 
 OSM_SUFFIXES = (".osm", ".pbf", ".osm.bz2", ".osm.gz")
 _SELF_CONTAINED = (".shp", ".gpkg", ".geojson", ".fgb")  # these read the same in QGIS and in the core
@@ -70,8 +73,12 @@ class LayerSnapshot:
             return dict(self._file)
         return {"data": self.read(progress), "title": self.title, "origin": self.origin}
 
-    def read(self, progress: Progress = UNWATCHED) -> gpd.GeoDataFrame:
+    def read(self, progress: Progress = UNWATCHED) -> "gpd.GeoDataFrame":
         """A layer without geometry gives a plain table. Call it through `run_on_python_thread`."""
+        import geopandas as gpd
+        import numpy as np
+        import pandas as pd
+
         batches, rows, shapes, ids = [], [], [], []
         for feature in self._features.getFeatures(self._request):
             if self._selected is not None and feature.id() not in self._selected:
@@ -96,8 +103,11 @@ class LayerSnapshot:
         table = table.rename(columns={"geometry": "geometry_"})
         return gpd.GeoDataFrame(table, geometry=gpd.GeoSeries(geometries, crs=self._crs or None))
 
-    def _batch(self, rows: list[list[Any]], shapes: list[bytes | None]) -> tuple[pd.DataFrame, Any]:
-        geometries = shapely.from_wkb(np.array(shapes, dtype=object), on_invalid="ignore")
+    def _batch(self, rows: list[list[Any]], shapes: list[bytes | None]) -> tuple["pd.DataFrame", Any]:
+        import pandas as pd
+        import shapely
+
+        geometries = shapely.from_wkb(shapes, on_invalid="ignore")
         return pd.DataFrame(rows, columns=self._fields, dtype=object), geometries
 
     def _check_count(self, count: int) -> None:
@@ -105,6 +115,17 @@ class LayerSnapshot:
         if count > limit:
             message = tr("{layer} has more than {limit:,} features. Filter it to the area of the plan.")
             raise InputError(message.format(layer=self.title, limit=limit))
+
+
+def check_not_loaded(path: str | Path, project: QgsProject) -> None:
+    """Replacing a loaded file fails on Windows, and elsewhere leaves its layers showing the old one."""
+    if not Path(path).exists():
+        return
+    for layer in project.mapLayers().values():
+        source = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path")
+        if source and os.path.isfile(source) and Path(path).samefile(source):  # noqa: PTH113 never raises
+            message = tr("{file} is loaded as the layer {layer}. Remove its layers or choose another name.")
+            raise output_error(message, Path(path), layer=layer.name())
 
 
 def _plain(value: Any) -> Any:

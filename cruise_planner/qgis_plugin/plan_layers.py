@@ -1,17 +1,15 @@
 """Shows a plan's GeoPackage as a group of styled layers. Main thread only."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from qgis.core import Qgis, QgsLayerTreeGroup, QgsProject, QgsProviderRegistry, QgsVectorLayer
+from qgis.core import Qgis, QgsLayerTreeGroup, QgsProject, QgsVectorLayer
 from qgis.PyQt.QtXml import QDomDocument
 
 from cruise_planner.language import tr
-from cruise_planner.outputs.atomic_write import output_error
 from cruise_planner.outputs.geopackage.file import opened_plan
 from cruise_planner.outputs.geopackage.tables import EMPTY_SHAPES, STYLES, rows_of, table_names
 from cruise_planner.outputs.route_looks import RouteLook, proposal_names, route_looks
@@ -97,17 +95,6 @@ def apply_style(layer: QgsVectorLayer, qml: str) -> None:
     document = QDomDocument()
     document.setContent(qml)
     layer.importNamedStyle(document)
-
-
-def check_not_loaded(path: str | Path, project: QgsProject) -> None:
-    """Replacing a loaded file fails on Windows, and elsewhere leaves its layers showing the old one."""
-    if not Path(path).exists():
-        return
-    for layer in project.mapLayers().values():
-        source = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path")
-        if source and os.path.isfile(source) and Path(path).samefile(source):  # noqa: PTH113 never raises
-            message = tr("{file} is loaded as the layer {layer}. Remove its layers or choose another name.")
-            raise output_error(message, Path(path), layer=layer.name())
 
 
 class _Shelf:

@@ -15,7 +15,7 @@ from qgis.utils import plugins
 
 from cruise_planner.language import tr
 from cruise_planner.logs import logged_to
-from cruise_planner.qgis_plugin.stock_packages import stock_problem
+from cruise_planner.qgis_plugin.stock_packages import python_problem, stock_problem
 from cruise_planner.qgis_plugin.translator import BUNDLE, translated
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ class _QgisLog(logging.Handler):
 
 
 class Plugin:
-    """Whatever needs a stock package is imported late, so that a missing one cannot fail the load."""
+    """Whatever needs a stock package is imported at first use, so QGIS starts quickly and without it."""
 
     def __init__(self, interface: Any) -> None:
         self.iface = interface
@@ -51,7 +51,7 @@ class Plugin:
         if self._has_processing:
             return
         self._has_processing = True
-        if message := stock_problem():
+        if message := python_problem():
             log.warning(message)
             return
         from cruise_planner.qgis_plugin.processing.provider import Provider

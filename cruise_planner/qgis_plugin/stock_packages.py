@@ -24,12 +24,18 @@ def minimum_versions() -> dict[str, str]:
     return dict(requirement.split(">=") for requirement in project["dependencies"])
 
 
-def stock_problem() -> str | None:
-    """One message with the remedy, or None where the plugin can run."""
+def python_problem() -> str | None:
     if sys.version_info[:2] < OLDEST_PYTHON:
         message = tr("Cruise Planner needs Python {needed} or later, and this QGIS has {found}. {remedy}")
         needed, found = ("{}.{}".format(*version) for version in (OLDEST_PYTHON, sys.version_info))
         return message.format(needed=needed, found=found, remedy=newer_qgis_advice())
+    return None
+
+
+def stock_problem() -> str | None:
+    """One message with the remedy, or None where the plugin can run. It loads all the packages."""
+    if problem := python_problem():
+        return problem
     missing, unfit, minimums = [], [], minimum_versions()
     for package, needed in minimums.items():
         if package in _INSTALLED_ON_DEMAND:

@@ -10,13 +10,9 @@ from scipy.sparse.csgraph import breadth_first_order, dijkstra
 from cruise_planner.arrays import Floats
 from cruise_planner.learning.process import Process
 from cruise_planner.learning.q_learning import Learning, learn_q
-from cruise_planner.learning.settings import LearningSettings
+from cruise_planner.learning.settings import PATH_LEARNING, LearningSettings
 from cruise_planner.network.graphs import walk_back
 from cruise_planner.progress import UNWATCHED, Progress
-
-# A move has one outcome, so there is no noise for a lower rate to average out; and any discount would
-# favour many short moves over the shortest way.
-PATH_LEARNING = LearningSettings(1.0, 1.0, 0.8, 2000, 1 - 1e-12, 2_000_000, 100)
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,10 @@ import shapely
 
 from cruise_planner.arrays import Bools, Floats, Geometries, Ints
 from cruise_planner.errors import InputError
-from cruise_planner.language import Text, tr
+from cruise_planner.language import tr
 from cruise_planner.progress import UNWATCHED, Progress
-from cruise_planner.settings import Kind, Setting, same_as, setting
 from cruise_planner.sources.model import RoadMap
-from cruise_planner.sources.options import NO_FIELD, Datum, PlaceSource, Source
+from cruise_planner.sources.options import BookingSource as BookingSource
 from cruise_planner.sources.ride_ends import DROPOFF, read_ride_ends
 from cruise_planner.sources.tables import find_column, is_blank, parse_numbers
 from cruise_planner.sources.tables.cells import Texts, column_texts, texts
@@ -79,31 +78,6 @@ _PERHAPS_TIMES = {
     "latest": ("to", "until", "end", "before", "bis"),
     "window": ("time", "pickup", "时间", "uhrzeit", "abholzeit"),
 }
-
-
-@dataclass(frozen=True, eq=False)
-class BookingSource(Source):
-    """A field left at None is found by its name; NO_FIELD says that there is none."""
-
-    passengers_field: str | None = setting(
-        None,
-        Text("Passenger count field"),
-        kind=Kind.FIELD,
-        alternative=Setting(
-            Text("Every booking is for one passenger"),
-            key="one_passenger_each",
-            kind=Kind.SWITCH,
-            parse=lambda is_on: NO_FIELD if is_on else None,
-        ),
-    )
-    name_field: str | None = setting(
-        None, Text("Booking name field"), kind=Kind.FIELD, key="booking_name_field"
-    )
-    earliest_field: str | None = setting(None, Text("Earliest time field"), kind=Kind.FIELD)
-    latest_field: str | None = setting(None, Text("Latest time field"), kind=Kind.FIELD)
-    # Both times in one cell, or a lone pickup time.
-    window_field: str | None = setting(None, Text("Time window field"), kind=Kind.FIELD)
-    datum: Datum | None = same_as(PlaceSource, "datum")
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,11 +11,9 @@ import shapely
 from pyproj import CRS, Transformer, network
 
 from cruise_planner.arrays import Floats, Geometries
+from cruise_planner.parsing import Location as Location
 
 LONLAT = CRS.from_epsg(4326)
-
-# Longitude and latitude on WGS 84; x and y where the roads are on a local grid.
-Location = tuple[float, float]
 
 
 @dataclass(frozen=True)

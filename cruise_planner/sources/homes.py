@@ -1,18 +1,17 @@
 """Residents and jobs: from a layer or a table, or for homes estimated from the map."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import shapely
 from scipy.spatial import cKDTree
 
 from cruise_planner.arrays import Bools, Floats, Geometries, expand_ranges
 from cruise_planner.errors import InputError
-from cruise_planner.language import Text, tr
+from cruise_planner.language import tr
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.model import Access, Housing, People, RoadClass, RoadMap, points_along
+from cruise_planner.sources.options import CountSource, JobSource
 from cruise_planner.sources.tables.cells import note_count
-from cruise_planner.sources.tables.counts import CountSource, count_field, named_notes, read_counts
+from cruise_planner.sources.tables.counts import named_notes, read_counts
 from cruise_planner.sources.tables.points import read_points
 
 _RESIDENTS = (
@@ -31,23 +30,6 @@ _CELL_M = 50.0  # homes this near each other are taken together
 _BESIDE_M = 60.0  # a street has the homes that lie this near
 # Of the residential streets, the share that must have buildings or land for these to show the town's homes.
 _ENOUGH_MAPPED = 0.5
-
-
-@dataclass(frozen=True, eq=False)
-class HomeSource(CountSource):
-    count_field: str | None = count_field(
-        Text("Residents field"),
-        "homes_field",
-        Text("The homes have no count of residents"),
-        "homes_uncounted",
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class JobSource(CountSource):
-    count_field: str | None = count_field(
-        Text("Jobs field"), "jobs_field", Text("The workplaces have no count of jobs"), "jobs_uncounted"
-    )
 
 
 def read_people(source: CountSource, road_map: RoadMap, progress: Progress = UNWATCHED) -> People:

@@ -194,3 +194,8 @@ class RoadMap:
     walkways: Walkways | None = None  # None where only the roads are known
     housing: Housing | None = None  # likewise
     scenery: gpd.GeoDataFrame = field(default_factory=scenery_table)
+
+    @property
+    def cached_as(self) -> gpd.GeoDataFrame:
+        """To a `Cache` it is the same map, with or without a feed's stops."""
+        return self.roads

@@ -1,7 +1,6 @@
 """Points with ids, from a layer or a table."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,11 +8,10 @@ import shapely
 
 from cruise_planner.arrays import Floats, Geometries
 from cruise_planner.errors import InputError
-from cruise_planner.language import Text, tr
+from cruise_planner.language import tr
 from cruise_planner.progress import Progress
-from cruise_planner.settings import Kind, same_as, setting
 from cruise_planner.sources.model import RoadMap
-from cruise_planner.sources.options import Datum, PlaceSource, Source
+from cruise_planner.sources.options import PointSource
 from cruise_planner.sources.tables.cells import Texts, column_texts
 from cruise_planner.sources.tables.columns import choose_column
 from cruise_planner.sources.tables.layers import check_count
@@ -23,12 +21,6 @@ from cruise_planner.sources.tables.times import row_name
 _IDS = ("id", "point_id", "zone_id", "zone", "taz", "geoid", "code", "ref", "编号", "代码")
 _NAMES = ("name", "名称", "nom", "nombre", "nome", "fid", "objectid")
 _MOST_LISTED = 10
-
-
-@dataclass(frozen=True, eq=False)
-class PointSource(Source):
-    id_field: str | None = setting(None, Text("Id field of the points"), kind=Kind.FIELD)
-    datum: Datum | None = same_as(PlaceSource, "datum")
 
 
 def read_named_points(

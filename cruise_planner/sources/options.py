@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import Any, Literal
 
 from cruise_planner.language import Text
-from cruise_planner.parsing import parse_meanings
+from cruise_planner.parsing import Location, parse_meanings
 from cruise_planner.redaction import redact
-from cruise_planner.settings import Kind, Settings, setting
+from cruise_planner.settings import Kind, Setting, Settings, same_as, setting
 from cruise_planner.units import Unit
 
 Datum = Literal["wgs84", "gcj02", "bd09"]
 
 SAMPLE_TOWN = "sample-town"
+SAMPLE_DEPOT: Location = (-40.0004, 35.0)  # on Market Street, by the central crossroads
+SAMPLE_BUDGET_KM = 15.0
+DEFAULT_SERVER = "https://overpass-api.de/api/interpreter"
+DEFAULT_PLACE_SERVER = "https://nominatim.openstreetmap.org/"
 NO_FIELD = ""  # in place of a field's name: there is none, so do not guess
 _ROAD_FIELD: dict[str, Any] = {"kind": Kind.FIELD, "subject": Text("Road field"), "unset": Text("guessed")}
 _BARE = Text("The unit of bare numbers.")
@@ -119,3 +123,86 @@ class PlaceSource(Source):
         None, Text("Category field of the places"), kind=Kind.FIELD, key="poi_category_field"
     )
     datum: Datum | None = setting(None, Text("datum"), help=Text("Amap uses gcj02, and Baidu bd09."))
+
+
+@dataclass(frozen=True, eq=False)
+class CountSource(Source):
+    count_field: str | None = None  # None finds it by its name; NO_FIELD says that there is none
+    datum: Datum | None = same_as(PlaceSource, "datum")
+
+
+def _count_field(label: Text, key: str, without: Text, without_key: str) -> Any:
+    """The setting that names the field, with a switch that says that there is none."""
+    switch = Setting(
+        without, key=without_key, kind=Kind.SWITCH, parse=lambda is_on: NO_FIELD if is_on else None
+    )
+    return setting(None, label, kind=Kind.FIELD, key=key, unset=Text("guessed"), alternative=switch)
+
+
+@dataclass(frozen=True, eq=False)
+class HomeSource(CountSource):
+    count_field: str | None = _count_field(
+        Text("Residents field"),
+        "homes_field",
+        Text("The homes have no count of residents"),
+        "homes_uncounted",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class JobSource(CountSource):
+    count_field: str | None = _count_field(
+        Text("Jobs field"), "jobs_field", Text("The workplaces have no count of jobs"), "jobs_uncounted"
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class TripSource(CountSource):
+    count_field: str | None = _count_field(
+        Text("Trips field"), "trips_field", Text("Each row is one trip"), "one_trip_each"
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class ZoneSource(Source):
+    id_field: str | None = setting(
+        None, Text("Zone number field"), kind=Kind.FIELD, key="zones_field", unset=Text("guessed")
+    )
+    datum: Datum | None = same_as(PlaceSource, "datum")
+
+
+@dataclass(frozen=True, eq=False)
+class PointSource(Source):
+    id_field: str | None = setting(None, Text("Id field of the points"), kind=Kind.FIELD)
+    datum: Datum | None = same_as(PlaceSource, "datum")
+
+
+@dataclass(frozen=True, eq=False)
+class StationSource(Source):
+    price_field: str | None = setting(None, Text("Price field"), kind=Kind.FIELD)
+    datum: Datum | None = same_as(PlaceSource, "datum")
+
+
+@dataclass(frozen=True, eq=False)
+class BookingSource(Source):
+    """A field left at None is found by its name; NO_FIELD says that there is none."""
+
+    passengers_field: str | None = setting(
+        None,
+        Text("Passenger count field"),
+        kind=Kind.FIELD,
+        alternative=Setting(
+            Text("Every booking is for one passenger"),
+            key="one_passenger_each",
+            kind=Kind.SWITCH,
+            parse=lambda is_on: NO_FIELD if is_on else None,
+        ),
+    )
+    name_field: str | None = setting(
+        None, Text("Booking name field"), kind=Kind.FIELD, key="booking_name_field"
+    )
+    earliest_field: str | None = setting(None, Text("Earliest time field"), kind=Kind.FIELD)
+    latest_field: str | None = setting(None, Text("Latest time field"), kind=Kind.FIELD)
+    # Both times in one cell, or a lone pickup time.
+    window_field: str | None = setting(None, Text("Time window field"), kind=Kind.FIELD)
+    datum: Datum | None = same_as(PlaceSource, "datum")

@@ -12,11 +12,10 @@ import shapely
 from cruise_planner import limits
 from cruise_planner.arrays import Floats, Geometries
 from cruise_planner.errors import InputError
-from cruise_planner.language import Text, tr
+from cruise_planner.language import tr
 from cruise_planner.progress import Progress
-from cruise_planner.settings import Kind, same_as, setting
 from cruise_planner.sources.frame import Frame
-from cruise_planner.sources.options import Datum, PlaceSource, Source
+from cruise_planner.sources.options import Source, StationSource
 from cruise_planner.sources.places.fields import read_names
 from cruise_planner.sources.road_layers.vertices import line_parts, project_lines
 from cruise_planner.sources.tables import Layout, find_column, is_table_file, parse_numbers, read_table
@@ -37,12 +36,6 @@ _NAME = ("station", "station_name", "站名", "加油站", "充电站", "tankste
 _MONEY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₱฿]|[A-Z]{3}|元|zł|kr"
 _CURRENCY = re.compile(rf"^(?:{_MONEY})\s*(?=\d)|(?<=\d)\s*(?:{_MONEY})(?:\s*/\s*\w+)?$")
 _JOIN_M = 50.0  # a hand-drawn line's parts, and its two ends, may miss each other by this much
-
-
-@dataclass(frozen=True, eq=False)
-class StationSource(Source):
-    price_field: str | None = setting(None, Text("Price field"), kind=Kind.FIELD)
-    datum: Datum | None = same_as(PlaceSource, "datum")
 
 
 @dataclass(frozen=True, eq=False)

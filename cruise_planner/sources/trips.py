@@ -13,11 +13,13 @@ import shapely
 from cruise_planner import limits
 from cruise_planner.arrays import Bools, Floats, Geometries, Ints
 from cruise_planner.errors import InputError
-from cruise_planner.language import Text, tr
+from cruise_planner.language import tr
 from cruise_planner.progress import UNWATCHED, Progress
-from cruise_planner.settings import Kind, same_as, setting
 from cruise_planner.sources.model import RoadMap
-from cruise_planner.sources.options import Datum, PlaceSource, Source
+from cruise_planner.sources.options import (
+    TripSource,
+    ZoneSource,
+)
 from cruise_planner.sources.tables import Layout, is_table_file, match_layout, parse_numbers, read_table
 from cruise_planner.sources.tables.cells import Texts, map_texts, note_count, texts
 from cruise_planner.sources.tables.columns import (
@@ -29,7 +31,7 @@ from cruise_planner.sources.tables.columns import (
     find_column,
     joined,
 )
-from cruise_planner.sources.tables.counts import CountSource, count_field, named_notes, read_counts
+from cruise_planner.sources.tables.counts import named_notes, read_counts
 from cruise_planner.sources.tables.layers import read_fields, read_side_layer
 from cruise_planner.sources.tables.points import Points, place_layer, read_points
 from cruise_planner.sources.tables.positions import Layer, locate_rows, numbered
@@ -73,21 +75,6 @@ _BETWEEN_ZONES: Layout = {
     "from": ("origin", *joined(FROM, _ZONE_WORDS), *FROM, "geo_code1", "h_geocode"),
     "to": ("destination", *joined(TO, _ZONE_WORDS), *TO, "geo_code2", "w_geocode"),
 }
-
-
-@dataclass(frozen=True, eq=False)
-class TripSource(CountSource):
-    count_field: str | None = count_field(
-        Text("Trips field"), "trips_field", Text("Each row is one trip"), "one_trip_each"
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class ZoneSource(Source):
-    id_field: str | None = setting(
-        None, Text("Zone number field"), kind=Kind.FIELD, key="zones_field", unset=Text("guessed")
-    )
-    datum: Datum | None = same_as(PlaceSource, "datum")
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from cruise_planner.network.network import Network
 from cruise_planner.network.permissions import EDIT_REACH_M, road_near, same_source
 from cruise_planner.network.request import NetworkRequest
 from cruise_planner.network.turns import HEADING_REACH_M, turn_name
-from cruise_planner.progress import Progress
+from cruise_planner.progress import Progress, Watcher
 from cruise_planner.sources.directed import directed_road, other_way, road_of
 from cruise_planner.sources.frame import Location
 from cruise_planner.sources.model import RoadMap, Scenery, road_class_names
@@ -165,3 +165,10 @@ class LoadedRoads:
             (x, y)
             for x, y in frame.restore_xy(shapely.get_coordinates(geometry), frame.location_crs).tolist()
         ]
+
+
+def load(
+    request: NetworkRequest, *, watcher: Watcher | None = None, cache: Cache | None = None
+) -> LoadedRoads:
+    """Read the roads and find their legal turns, to look at them before planning."""
+    return LoadedRoads.of(request, cache or Cache(), Progress(watcher))

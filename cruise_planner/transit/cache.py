@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
-from cruise_planner.sources.model import RoadMap
 from cruise_planner.sources.options import Source
 
 T = TypeVar("T")
@@ -43,8 +42,8 @@ def _fingerprint(value: Any) -> Any:
     if isinstance(value, Source):
         options = [getattr(value, field.name) for field in fields(value) if field.name != "data"]
         return _data_fingerprint(value), _fingerprint(options)
-    if isinstance(value, RoadMap):
-        return _Same(value.roads)  # the same roads, with or without a feed's stops
+    if hasattr(value, "cached_as"):
+        return _Same(value.cached_as)
     if isinstance(value, list | tuple):
         return tuple(map(_fingerprint, value))
     return dict(value) if isinstance(value, Mapping) else value

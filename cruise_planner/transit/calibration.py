@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import least_squares
 
 from cruise_planner.arrays import Bools, Floats, Ints, within_bounds
 from cruise_planner.routing.matching.match import Match
@@ -134,6 +133,8 @@ class _Model:
         return np.asarray(driving_s + factor * self._turns_s + dwell_s * self._dwells)
 
     def fit(self, is_used: Bools) -> Floats:
+        from scipy.optimize import least_squares
+
         def misfits(logs: Floats) -> Floats:
             errors = np.log(self.seconds(logs) / self.timetable_s)[is_used]
             return np.concatenate([errors, _STIFFNESS * (logs - logs.mean())])

@@ -8,9 +8,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
 from cruise_planner.network.request import NetworkRequest
 from cruise_planner.settings import Kind, setting
-from cruise_planner.sources.homes import HomeSource, JobSource
-from cruise_planner.sources.options import PlaceSource, Source
-from cruise_planner.sources.trips import TripSource, ZoneSource
+from cruise_planner.sources.options import HomeSource, JobSource, PlaceSource, Source, TripSource, ZoneSource
 from cruise_planner.transit.demand.periods import Period
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.units import Unit

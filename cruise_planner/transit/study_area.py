@@ -22,10 +22,9 @@ from cruise_planner.routing.router import Router
 from cruise_planner.sources.frame import Frame, Location
 from cruise_planner.sources.homes import estimate_homes, read_people
 from cruise_planner.sources.model import Access, Places, RoadMap
-from cruise_planner.sources.options import Source
+from cruise_planner.sources.options import CountSource, Source
 from cruise_planner.sources.places import read_places
 from cruise_planner.sources.roads import read_roads
-from cruise_planner.sources.tables.counts import CountSource
 from cruise_planner.sources.tables.layers import read_geometries
 from cruise_planner.sources.trips import read_trips
 from cruise_planner.transit.cache import Cache

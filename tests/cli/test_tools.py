@@ -8,7 +8,7 @@ import pytest
 import cruise_planner as cp
 from cruise_planner.cli import main
 from cruise_planner.settings import settings_of
-from cruise_planner.tools.runner import TOOLS
+from cruise_planner.tools.toolbox import TOOLS
 from tests import grid_town
 from tests.grid_town import DEPOT_TEXT, junction, quick_arguments, spot
 

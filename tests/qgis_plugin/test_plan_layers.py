@@ -9,7 +9,8 @@ from shapely import LineString, Point
 from cruise_planner.errors import InputError
 from cruise_planner.outputs.geopackage.file import write_plan
 from cruise_planner.outputs.route_looks import COLOURS
-from cruise_planner.qgis_plugin.plan_layers import ROLE, add_plan_to_project, check_not_loaded
+from cruise_planner.qgis_plugin.layer_data import check_not_loaded
+from cruise_planner.qgis_plugin.plan_layers import ROLE, add_plan_to_project
 from tests.outputs.plan_builder import SQUARE, X, Y, layer, small_plan
 
 AWKWARD_NAMES = ["O'Brien", '<b>"快线" & co', "a\\n|layername=depot", "x' OR '1'='1"]

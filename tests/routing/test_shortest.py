@@ -5,7 +5,8 @@ import pytest
 
 from benchmarks.paths import SEVEN_CITIES, pairs_learned
 from cruise_planner.errors import InputError
-from cruise_planner.routing.shortest import PATH_LEARNING, Learner
+from cruise_planner.learning.settings import PATH_LEARNING
+from cruise_planner.routing.shortest import Learner
 from cruise_planner.routing.shortest_graph import shortest_path
 
 BOTH = pytest.mark.parametrize("learner", [None, Learner()], ids=["dijkstra", "q-learning"])

@@ -6,10 +6,10 @@ import pytest
 import shapely
 
 from cruise_planner.errors import InputError
-from cruise_planner.sources.bookings import BookingSource, read_bookings
+from cruise_planner.sources.bookings import read_bookings
 from cruise_planner.sources.frame import Frame
 from cruise_planner.sources.model import RoadMap, road_table
-from cruise_planner.sources.options import NO_FIELD
+from cruise_planner.sources.options import NO_FIELD, BookingSource
 from cruise_planner.sources.tables.times import parse_moment, parse_window
 
 

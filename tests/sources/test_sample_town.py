@@ -4,7 +4,8 @@ import pytest
 import shapely
 
 from cruise_planner.sources.model import RoadClass
-from cruise_planner.sources.sample_town import SAMPLE_DEPOT, sample_scenery, sample_town
+from cruise_planner.sources.options import SAMPLE_DEPOT
+from cruise_planner.sources.sample_town import sample_scenery, sample_town
 from cruise_planner.transit.demand.categories import KEY_PLACES, default_weights
 
 

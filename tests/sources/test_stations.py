@@ -6,8 +6,8 @@ import shapely
 
 from cruise_planner.errors import InputError
 from cruise_planner.progress import UNWATCHED
-from cruise_planner.sources.options import Source
-from cruise_planner.sources.stations import StationSource, read_route, read_station_table, read_stations
+from cruise_planner.sources.options import Source, StationSource
+from cruise_planner.sources.stations import read_route, read_station_table, read_stations
 from cruise_planner.sources.tables.datum import from_wgs84
 
 EAST = shapely.LineString([(6.0, 50.0), (6.1, 50.0)])

@@ -12,8 +12,7 @@ from cruise_planner.operations.refuel.settings import TrainingSettings
 from cruise_planner.operations.refuel.tank import Tank
 from cruise_planner.outputs.geopackage.file import read_plan, write_plan
 from cruise_planner.outputs.geopackage.record import from_record, to_record
-from cruise_planner.sources.options import Source
-from cruise_planner.sources.stations import StationSource
+from cruise_planner.sources.options import Source, StationSource
 from cruise_planner.tools.refuel.request import RefuelRequest
 from cruise_planner.tools.refuel.steps import plan_refuelling, train_refuelling
 from tests.operations.refuel.builder import in_table, on_grid

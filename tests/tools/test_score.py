@@ -8,8 +8,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.outputs.geopackage.file import read_plan, write_plan
 from cruise_planner.outputs.geopackage.record import from_record
 from cruise_planner.progress import UNWATCHED
-from cruise_planner.sources.options import SAMPLE_TOWN, PlaceSource, RoadSource, Source
-from cruise_planner.sources.sample_town import SAMPLE_DEPOT
+from cruise_planner.sources.options import SAMPLE_DEPOT, SAMPLE_TOWN, PlaceSource, RoadSource, Source
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.tools.score.request import ScoreRequest
 from cruise_planner.tools.score.steps import score_lines

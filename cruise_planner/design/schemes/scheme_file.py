@@ -8,8 +8,6 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from cruise_planner.design.schemes.scheme import (
     PlaceRewards,
     RoadRewards,
@@ -88,6 +86,8 @@ def scheme_to_toml(scheme: Scheme) -> str:
 def _read_table(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(tr("The file is too large to be a scheme."))
+    import charset_normalizer
+
     text = str(charset_normalizer.from_path(path).best() or "")
     try:
         # Text pasted from a web page brings no-break spaces.

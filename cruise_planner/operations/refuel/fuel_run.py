@@ -12,8 +12,6 @@ from cruise_planner.language import tr
 from cruise_planner.operations.refuel.tank import Tank
 from cruise_planner.progress import UNWATCHED, Progress
 
-# docs/refuel.md lists these limits.
-MAX_LAPS = 1_000
 MAX_STATIONS = 100_000
 MAX_VISITS = 1_000  # passes of a station, over all laps
 

@@ -24,7 +24,8 @@ from cruise_planner.outputs.atomic_write import (
 from cruise_planner.outputs.geopackage import tables
 from cruise_planner.outputs.geopackage.edited_routes import StoredPlan, check_unedited
 from cruise_planner.outputs.geopackage.record import to_record
-from cruise_planner.outputs.geopackage.run_table import RUN, Run, input_files, read_run, run_table
+from cruise_planner.outputs.geopackage.recorded_sources import input_files
+from cruise_planner.outputs.geopackage.run_table import RUN, Run, read_run, run_table
 from cruise_planner.outputs.geopackage.tables import EMPTY_SHAPES
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.styles.layers import layer_styles

@@ -23,6 +23,10 @@ def input_names(settings: Any) -> Iterator[str]:
             yield from input_names(entry)
 
 
+def input_files(settings: Mapping[str, Any]) -> list[Path]:
+    return [Path(name.partition("|")[0]) for name in input_names(settings)]  # QGIS adds |layername=...
+
+
 def with_sources(settings: Any, convert: Callable[[Mapping[str, Any]], Mapping[str, Any]]) -> Any:
     if _is_source(settings):
         return convert(settings)

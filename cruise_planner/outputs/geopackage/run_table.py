@@ -25,7 +25,7 @@ from cruise_planner.outputs.geopackage.tables import rows_of, table_names
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.version import __version__
 
-__all__ = ["FORMAT_VERSION", "RUN", "Run", "input_files", "input_names", "read_run", "run_table"]
+__all__ = ["FORMAT_VERSION", "RUN", "Run", "input_names", "read_run", "run_table"]
 
 RUN = "run"
 Tables = dict[str, pd.DataFrame]
@@ -121,7 +121,3 @@ def read_run(database: sqlite3.Connection, path: Path) -> Run | None:
 
 def _migrated(row: Mapping[str, Any], tables: Tables) -> Tables:
     return migrated(tables | {RUN: pd.DataFrame([row], dtype=object)}, row["format_version"], MIGRATIONS)
-
-
-def input_files(settings: Mapping[str, Any]) -> list[Path]:
-    return [Path(name.partition("|")[0]) for name in input_names(settings)]  # QGIS adds |layername=...

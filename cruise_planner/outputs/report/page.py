@@ -1,7 +1,6 @@
 """The report's sections, in order."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring  # nosec B405
@@ -28,7 +27,7 @@ from cruise_planner.outputs.exported_routes import (
     service_of,
     units_of,
 )
-from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter
+from cruise_planner.outputs.exports import REPORT
 from cruise_planner.outputs.figures import (
     Figure,
     budget_metric,
@@ -45,7 +44,6 @@ from cruise_planner.outputs.route_looks import RouteLook, looks_of, proposal_nam
 from cruise_planner.outputs.styles.layers import EXISTING_COLOUR, GAINS, SERVICE, Shading
 from cruise_planner.outputs.summary import caution, verdict
 from cruise_planner.progress import UNWATCHED, Progress
-from cruise_planner.settings import Settings, setting
 from cruise_planner.transit.metrics import LOAD_METRICS, STOP_METRICS, Metric, Rank, ranked
 from cruise_planner.units import Unit
 from cruise_planner.version import __version__
@@ -57,11 +55,6 @@ _LOADS_NOTHING = "default-src 'none'; style-src 'unsafe-inline'"
 Figures = Mapping[str, Figure]
 
 
-@dataclass(frozen=True)
-class ReportSettings(Settings):
-    report_title: str = setting("", Text("Title of the report"), example="TEXT")
-
-
 def write_report(
     plan: Plan, path: str | Path, *, overwrite: bool = False, title: str = "", progress: Progress = UNWATCHED
 ) -> None:
@@ -69,7 +62,7 @@ def write_report(
     rows, looks = side_by_side(plan)
     routes = [route for route in routes if route.route_id in set(rows["route_id"])]
     figures = figures_of(plan, rows[[not look.is_total for look in looks]], ranked())
-    with EXPORTER.draft(plan, path, overwrite=overwrite) as draft:
+    with REPORT.draft(plan, path, overwrite=overwrite) as draft:
         sections = [
             _opening(plan, title, looks, figures_of(plan, rows, ranked())),
             _overview(routes, figures),
@@ -379,16 +372,3 @@ def _swatch(colour: str) -> Element:
 
 def _map_credit(route: ExportedRoute) -> Element:
     return tag("div", "; ".join(route.plan.credits))
-
-
-EXPORTER = Exporter(
-    key="report",
-    title=Text("Report"),
-    suffixes=(".html", ".htm"),
-    tools=LINE_TOOLS,
-    write=lambda export: write_report(
-        export.plan, export.path, title=export.given(ReportSettings).report_title, progress=export.progress
-    ),
-    settings=(ReportSettings,),
-    is_for_reading=True,
-)

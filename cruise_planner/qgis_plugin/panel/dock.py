@@ -28,8 +28,7 @@ from cruise_planner.qgis_plugin.panel.results.reach import ReachSection
 from cruise_planner.qgis_plugin.panel.results.run_keeper import RunKeeper
 from cruise_planner.qgis_plugin.panel.results.runs import Run
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
-from cruise_planner.sources.options import SAMPLE_TOWN
-from cruise_planner.sources.sample_town import SAMPLE_BUDGET_KM, SAMPLE_DEPOT
+from cruise_planner.sources.options import SAMPLE_BUDGET_KM, SAMPLE_DEPOT, SAMPLE_TOWN
 
 
 class Panel(QgsDockWidget):

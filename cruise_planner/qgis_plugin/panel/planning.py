@@ -24,8 +24,8 @@ from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups, remo
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project
 from cruise_planner.tools.check.tool import TOOL as CHECK
-from cruise_planner.tools.check.tool import load
 from cruise_planner.tools.plan.tool import TOOL as PLAN
+from cruise_planner.tools.previews import load
 from cruise_planner.tools.runner import run_tool
 from cruise_planner.tools.score.tool import TOOL as SCORE
 from cruise_planner.tools.tool import Tool

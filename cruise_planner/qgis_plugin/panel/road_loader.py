@@ -22,9 +22,8 @@ from cruise_planner.qgis_plugin.panel.jobs import Job, Runner, Share
 from cruise_planner.qgis_plugin.panel.map import backdrop
 from cruise_planner.qgis_plugin.panel.map.overlay import Overlay, points
 from cruise_planner.qgis_plugin.panel.project_store import work_folder
-from cruise_planner.tools.check.tool import load
 from cruise_planner.tools.gazetteer import Names, names_in
-from cruise_planner.tools.previews import LoadedRoads
+from cruise_planner.tools.previews import LoadedRoads, load
 from cruise_planner.transit.cache import Cache
 from cruise_planner.units import digits
 

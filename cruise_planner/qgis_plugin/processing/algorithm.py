@@ -21,16 +21,16 @@ from qgis.PyQt.QtGui import QIcon
 
 from cruise_planner.errors import CancelledError, InputError
 from cruise_planner.language import tr
-from cruise_planner.outputs.summary import summary_tables, verdict
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.background import run_on_python_thread
-from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project, check_not_loaded
+from cruise_planner.qgis_plugin.layer_data import check_not_loaded
 from cruise_planner.qgis_plugin.processing.parameters import advanced, parameters_for
 from cruise_planner.qgis_plugin.processing.values import Parameters, value_of
+from cruise_planner.qgis_plugin.stock_packages import stock_problem
 from cruise_planner.qgis_plugin.translator import BUNDLE
 from cruise_planner.settings import Kind
-from cruise_planner.tools.runner import run_form, tool_form
 from cruise_planner.tools.tool import Tool
+from cruise_planner.tools.toolbox import tool_form
 
 ICON = BUNDLE / "resources" / "icon.svg"
 _LAYER_TYPES = ("source", "multilayer", "file")
@@ -143,6 +143,11 @@ class ToolAlgorithm(QgsProcessingAlgorithm):
 
     def _work(self, feedback: QgsProcessingFeedback) -> str:
         """Why it failed, if it did. Only text leaves this thread, as a traceback would carry CRSs along."""
+        if problem := stock_problem():
+            return problem
+        from cruise_planner.outputs.summary import summary_tables, verdict
+        from cruise_planner.tools.runner import run_form
+
         try:
             outcome = run_form(self._tool, self._given, Progress(_Watcher(feedback)))
         except InputError as error:
@@ -186,6 +191,8 @@ class _GroupLoader(QgsProcessingLayerPostProcessorInterface):
     def postProcessLayer(
         self, layer: QgsMapLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> None:
+        from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project
+
         group = add_plan_to_project(self.path, self.project)
         if self.path.stem == "OUTPUT":  # what Processing calls every temporary file
             group.setName("Cruise Planner")

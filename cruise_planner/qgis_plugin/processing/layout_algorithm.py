@@ -24,12 +24,10 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.atomic_write import drafted, publish, write_failed
 from cruise_planner.outputs.exporter import check_export
-from cruise_planner.outputs.geopackage.file import read_plan
 from cruise_planner.qgis_plugin.background import run_on_python_thread
-from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, add_plan_to_project
-from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
 from cruise_planner.qgis_plugin.processing.algorithm import ICON
 from cruise_planner.qgis_plugin.processing.values import Parameters
+from cruise_planner.qgis_plugin.stock_packages import stock_problem
 
 
 class LayoutAlgorithm(QgsProcessingAlgorithm):
@@ -67,6 +65,12 @@ class LayoutAlgorithm(QgsProcessingAlgorithm):
     def processAlgorithm(
         self, parameters: Parameters, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Parameters:
+        if problem := stock_problem():
+            raise QgsProcessingException(problem)
+        from cruise_planner.outputs.geopackage.file import read_plan
+        from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, add_plan_to_project
+        from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
+
         path = Path(self.parameterAsFile(parameters, "PLAN", context)).resolve()
         title = self.parameterAsString(parameters, "TITLE", context) or path.stem
         pdf = self.parameterAsFileOutput(parameters, "PDF", context)

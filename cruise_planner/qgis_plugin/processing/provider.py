@@ -5,7 +5,7 @@ from qgis.PyQt.QtGui import QIcon
 
 from cruise_planner.qgis_plugin.processing.algorithm import ICON, ToolAlgorithm
 from cruise_planner.qgis_plugin.processing.layout_algorithm import LayoutAlgorithm
-from cruise_planner.tools.runner import TOOLS
+from cruise_planner.tools.toolbox import TOOLS
 from cruise_planner.version import __version__
 
 # The registry holds only a provider's C++ half. Once Python collects the other, no algorithm can start.

@@ -21,10 +21,9 @@ from qgis.core import (
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.parsing import parse_locations
+from cruise_planner.parsing import Location, parse_locations
 from cruise_planner.qgis_plugin.layer_data import LayerSnapshot
 from cruise_planner.settings import Kind, Setting
-from cruise_planner.sources.frame import Location
 from cruise_planner.sources.options import SAMPLE_TOWN
 from cruise_planner.tools.form import SOURCE_KINDS, PendingSource
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-import networkx as nx
 import numpy as np
 import shapely
 
@@ -178,6 +177,8 @@ def _oriented(parts: list[Floats]) -> list[Floats]:
 
 def _reordered(parts: Sequence[Floats], one_way: Sequence[bool]) -> list[Floats] | None:
     """An order with no gap at all, for parts that were listed anyhow."""
+    import networkx as nx
+
     for graph in (nx.MultiDiGraph(), nx.MultiGraph()):
         graph.add_edges_from((tuple(part[0]), tuple(part[-1]), row, {}) for row, part in enumerate(parts))
         if nx.has_eulerian_path(graph):

@@ -18,6 +18,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.progress import POLL_S, UNWATCHED, Progress
 from cruise_planner.sources.download.transfer import check_socks, describe, host_of, open_session, pause
+from cruise_planner.sources.options import DEFAULT_SERVER
 from cruise_planner.sources.osm.elements import (
     BUS_ROUTES,
     KM_PER_DEGREE,
@@ -35,7 +36,6 @@ Bounds = tuple[float, float, float, float]  # west, south, east and north, in de
 
 SERVER_TIME_LIMIT_S = 180
 
-DEFAULT_SERVER = "https://overpass-api.de/api/interpreter"
 
 _MOST_BANKS = 100  # ways around one water: a great lake would bring all of its shore
 _CHUNK_BYTES = 2**18

@@ -10,8 +10,7 @@ from cruise_planner.language import tr
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.download.overpass import Bounds
 from cruise_planner.sources.download.transfer import check_socks, describe, host_of, open_session, pause
-
-DEFAULT_PLACE_SERVER = "https://nominatim.openstreetmap.org/"
+from cruise_planner.sources.options import DEFAULT_PLACE_SERVER
 
 _TIMEOUT_S = 20
 _PAUSE_S = 1.0  # Nominatim's usage policy allows one request a second

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import geopandas as gpd
-import networkx as nx
 import numpy as np
 import pandas as pd
 import shapely
@@ -29,7 +28,7 @@ _COORDINATE_KEYS = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"))
 def is_graph(source: RoadSource) -> bool:
     if source.path is not None:
         return source.path.suffix.lower() == ".graphml"
-    return isinstance(source.data, nx.Graph)
+    return hasattr(type(source.data), "is_multigraph")  # which spares loading networkx
 
 
 def read_graph(source: RoadSource, progress: Progress, *, survey: bool = False) -> RoadMap:
@@ -66,6 +65,8 @@ def node_fields(layer: gpd.GeoDataFrame) -> tuple[str, str] | None:
 
 
 def _read_graphml(source: RoadSource, path: Path, progress: Progress) -> Any:
+    import networkx as nx
+
     if not path.is_file():
         raise missing(source.label)
     check_size(source.label, path.stat().st_size)

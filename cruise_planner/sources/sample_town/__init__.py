@@ -30,9 +30,6 @@ _BANNED_TURNS = 6
 _RIVER = "Silver River"
 _CENTRE: Location = (-40.0, 35.0)  # open ocean, so that nobody takes it for a real town
 
-SAMPLE_DEPOT: Location = (-40.0004, 35.0)  # on Market Street, by the central crossroads
-SAMPLE_BUDGET_KM = 15.0
-
 
 def sample_town(seed: int = 0) -> RoadMap:
     """The seed decides the side streets and the places; the river and the main roads stay as they are."""

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import shapely
-from scipy.interpolate import CubicSpline
 
 from cruise_planner.arrays import Floats
 from cruise_planner.sources.model import RoadClass
@@ -71,6 +70,8 @@ def spot(xy: Floats) -> Spot:
 
 def curve(through: Any, *, step_m: float = 60.0) -> Floats:
     """A smooth line through the points; a smooth ring if the last repeats the first."""
+    from scipy.interpolate import CubicSpline
+
     xy = np.asarray(through, dtype=float)
     along = _distances(xy)
     spline = CubicSpline(along, xy, bc_type="periodic" if (xy[0] == xy[-1]).all() else "natural")

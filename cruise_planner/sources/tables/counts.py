@@ -2,37 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cruise_planner.arrays import Bools, Floats
 from cruise_planner.errors import InputError
-from cruise_planner.language import Text, tr
-from cruise_planner.settings import Kind, Setting, same_as, setting
-from cruise_planner.sources.options import NO_FIELD, Datum, PlaceSource, Source
+from cruise_planner.language import tr
+from cruise_planner.sources.options import CountSource, Source
 from cruise_planner.sources.tables.cells import note_count, parse_numbers, texts
 from cruise_planner.sources.tables.columns import choose_column, plain
 
 ROW_NUMBERS = ("id", "fid", "objectid", "ogcfid")
 _NUMBER = re.compile(r"[+-]?\d[\d\s.,'’]*")
-
-
-@dataclass(frozen=True, eq=False)
-class CountSource(Source):
-    count_field: str | None = None  # None finds it by its name; NO_FIELD says that there is none
-    datum: Datum | None = same_as(PlaceSource, "datum")
-
-
-def count_field(label: Text, key: str, without: Text, without_key: str) -> Any:
-    """The setting that names the field, with a switch that says that there is none."""
-    switch = Setting(
-        without, key=without_key, kind=Kind.SWITCH, parse=lambda is_on: NO_FIELD if is_on else None
-    )
-    return setting(None, label, kind=Kind.FIELD, key=key, unset=Text("guessed"), alternative=switch)
 
 
 def read_counts(

@@ -1,25 +1,20 @@
-"""The tool `check`, and `load`: two looks at the roads before planning."""
+"""The tool `check`."""
+
+from collections.abc import Callable
 
 from cruise_planner.language import Text
 from cruise_planner.network.request import NetworkRequest
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress, Watcher
-from cruise_planner.tools.check.steps import check_roads
-from cruise_planner.tools.previews import LoadedRoads
 from cruise_planner.tools.tool import Tool
-from cruise_planner.transit.cache import Cache
+
+_check_roads: Callable[..., Plan] = deferred("tools.check.steps:check_roads")
 
 
 def check(request: NetworkRequest, *, watcher: Watcher | None = None) -> Plan:
     """Find the problems in the roads."""
-    return check_roads(request, Progress(watcher))
-
-
-def load(
-    request: NetworkRequest, *, watcher: Watcher | None = None, cache: Cache | None = None
-) -> LoadedRoads:
-    """Read the roads and find their legal turns, to look at them before planning."""
-    return LoadedRoads.of(request, cache or Cache(), Progress(watcher))
+    return _check_roads(request, Progress(watcher))
 
 
 TOOL = Tool(
@@ -34,7 +29,7 @@ TOOL = Tool(
         )
     ],
     request=NetworkRequest,
-    compute=lambda request, _, progress: check_roads(request, progress),
+    compute=lambda request, _, progress: _check_roads(request, progress),
     layers=lambda _: {"problems"},
     main_layer="problems",
 )

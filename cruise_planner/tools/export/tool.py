@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from cruise_planner.language import Text
-from cruise_planner.outputs.geopackage.file import read_plan
+from cruise_planner.packages import deferred
 from cruise_planner.settings import REQUIRED, Kind, Settings, setting
 from cruise_planner.sources.options import Source
 from cruise_planner.tools.tool import Tool
+
+_read_plan = deferred("outputs.geopackage.file:read_plan")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,6 @@ TOOL = Tool(
         )
     ],
     request=ExportRequest,
-    compute=lambda request, *_: read_plan(request.plan.path or request.plan.label),
+    compute=lambda request, *_: _read_plan(request.plan.path or request.plan.label),
     layers=None,
 )

@@ -5,11 +5,10 @@ from typing import Literal
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
-from cruise_planner.learning.settings import LearningChanges, LearningSettings
+from cruise_planner.learning.settings import PATH_LEARNING, LearningChanges, LearningSettings
 from cruise_planner.network.request import NetworkRequest
-from cruise_planner.routing.shortest import PATH_LEARNING
+from cruise_planner.parsing import Location
 from cruise_planner.settings import MAX_ID, REQUIRED, Kind, same_as, setting
-from cruise_planner.sources.frame import Location
 from cruise_planner.sources.options import Source
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.transit.settings import ServiceSettings

@@ -1,17 +1,21 @@
 """The tool `path`."""
 
+from collections.abc import Callable
+
 from cruise_planner.language import Text
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.tools.path.request import PathRequest
-from cruise_planner.tools.path.steps import find_path
 from cruise_planner.tools.tool import DRIVE_LAYERS, Tool
 from cruise_planner.transit.cache import Cache
+
+_find_path: Callable[..., Plan] = deferred("tools.path.steps:find_path")
 
 
 def path(request: PathRequest, *, watcher: Watcher | None = None, cache: Cache | None = None) -> Plan:
     """Find the shortest or quickest legal way from one spot to another, or to a route and back."""
-    return find_path(request, cache or Cache(), Progress(watcher))
+    return _find_path(request, cache or Cache(), Progress(watcher))
 
 
 def _layers(request: PathRequest) -> set[str]:
@@ -30,6 +34,6 @@ TOOL = Tool(
         ),
     ],
     request=PathRequest,
-    compute=find_path,
+    compute=_find_path,
     layers=_layers,
 )

@@ -1,14 +1,21 @@
 """The tool `plan`."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cruise_planner.language import Text
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.tools.plan.request import PlanRequest
-from cruise_planner.tools.plan.steps import OnRoutes, plan_cruise
 from cruise_planner.tools.tool import MATCH_LAYERS, SERVICE_LAYERS, Tool
 from cruise_planner.transit.cache import Cache
+
+if TYPE_CHECKING:
+    from cruise_planner.tools.plan.steps import OnRoutes
+
+_plan_cruise: Callable[..., Plan] = deferred("tools.plan.steps:plan_cruise")
 
 
 def plan(
@@ -16,10 +23,10 @@ def plan(
     *,
     watcher: Watcher | None = None,
     cache: Cache | None = None,
-    on_routes: OnRoutes | None = None,
+    on_routes: "OnRoutes | None" = None,
 ) -> Plan:
     """Design one route per scheme. `on_routes` gets the best routes so far each time that they improve."""
-    return plan_cruise(request, cache or Cache(), Progress(watcher), on_routes)
+    return _plan_cruise(request, cache or Cache(), Progress(watcher), on_routes)
 
 
 def _layers(request: PlanRequest) -> set[str]:
@@ -57,7 +64,7 @@ TOOL = Tool(
         ),
     ],
     request=PlanRequest,
-    compute=partial(plan_cruise, on_routes=None),
+    compute=partial(_plan_cruise, on_routes=None),
     layers=_layers,
     most_routes=_most_routes,
 )

@@ -5,11 +5,10 @@ from typing import Literal
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
-from cruise_planner.operations.refuel.fuel_run import MAX_LAPS
+from cruise_planner.limits import MAX_LAPS
 from cruise_planner.operations.refuel.tank import Tank
 from cruise_planner.settings import REQUIRED, Kind, Settings, setting
-from cruise_planner.sources.options import Source
-from cruise_planner.sources.stations import StationSource
+from cruise_planner.sources.options import Source, StationSource
 from cruise_planner.units import Unit
 
 RefuelMethod = Literal["exact", "learned"]

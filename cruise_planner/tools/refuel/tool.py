@@ -1,16 +1,20 @@
 """The tool `refuel`."""
 
+from collections.abc import Callable
+
 from cruise_planner.language import Text
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.tools.refuel.request import RefuelRequest
-from cruise_planner.tools.refuel.steps import plan_refuelling
 from cruise_planner.tools.tool import Tool
+
+_plan_refuelling: Callable[..., Plan] = deferred("tools.refuel.steps:plan_refuelling")
 
 
 def refuel(request: RefuelRequest, *, watcher: Watcher | None = None) -> Plan:
     """Find where to buy fuel or charge along a route, and how much."""
-    return plan_refuelling(request, Progress(watcher))
+    return _plan_refuelling(request, Progress(watcher))
 
 
 def _layers(request: RefuelRequest) -> set[str]:
@@ -30,7 +34,7 @@ TOOL = Tool(
         ),
     ],
     request=RefuelRequest,
-    compute=lambda request, _, progress: plan_refuelling(request, progress),
+    compute=lambda request, _, progress: _plan_refuelling(request, progress),
     layers=_layers,
     main_layer="purchases",
 )

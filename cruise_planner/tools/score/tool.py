@@ -1,17 +1,21 @@
 """The tool `score`."""
 
+from collections.abc import Callable
+
 from cruise_planner.language import Text
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.tools.score.request import ScoreRequest
-from cruise_planner.tools.score.steps import score_lines
 from cruise_planner.tools.tool import MATCH_LAYERS, SERVICE_LAYERS, Tool
 from cruise_planner.transit.cache import Cache
+
+_score_lines: Callable[..., Plan] = deferred("tools.score.steps:score_lines")
 
 
 def score(request: ScoreRequest, *, watcher: Watcher | None = None, cache: Cache | None = None) -> Plan:
     """Match lines to the roads, and give them the figures of a designed route."""
-    return score_lines(request, cache or Cache(), Progress(watcher))
+    return _score_lines(request, cache or Cache(), Progress(watcher))
 
 
 TOOL = Tool(
@@ -26,6 +30,6 @@ TOOL = Tool(
         ),
     ],
     request=ScoreRequest,
-    compute=score_lines,
+    compute=_score_lines,
     layers=lambda _: SERVICE_LAYERS | MATCH_LAYERS | {"calibration"},
 )

@@ -7,10 +7,7 @@ from cruise_planner.checks import check_date
 from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
 from cruise_planner.settings import MAX_ID, REQUIRED, Kind, Settings, same_as, setting
-from cruise_planner.sources.gtfs.feed import DAY_S
-from cruise_planner.sources.named_points import PointSource
-from cruise_planner.sources.options import RoadSource, Source
-from cruise_planner.sources.tables.times import parse_moment, parse_window
+from cruise_planner.sources.options import PointSource, RoadSource, Source
 from cruise_planner.transit.request import AreaRequest
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.travel_times import MOST_DEPARTURES, JourneySettings
@@ -79,6 +76,9 @@ class TimesRequest(Settings):
 
 def window_s(text: str) -> tuple[float, float]:
     """From midnight. It may end after the next one. A lone time is a window of no length."""
+    from cruise_planner.sources.gtfs.feed import DAY_S
+    from cruise_planner.sources.tables.times import parse_moment, parse_window
+
     if moment := parse_moment(text):
         return moment.seconds, moment.seconds
     if (window := parse_window(text)) is None:

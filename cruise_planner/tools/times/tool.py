@@ -1,18 +1,22 @@
 """The tool `times`."""
 
+from collections.abc import Callable
+
 from cruise_planner.language import Text
-from cruise_planner.outputs import time_matrix
+from cruise_planner.outputs.exports import TIMES
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.tools.times.request import TimesRequest
-from cruise_planner.tools.times.steps import find_times
 from cruise_planner.tools.tool import Tool
 from cruise_planner.transit.cache import Cache
+
+_find_times: Callable[..., Plan] = deferred("tools.times.steps:find_times")
 
 
 def times(request: TimesRequest, *, watcher: Watcher | None = None, cache: Cache | None = None) -> Plan:
     """Work out the minutes between all the points. They are in the result's layer `times`."""
-    return find_times(request, cache or Cache(), Progress(watcher))
+    return _find_times(request, cache or Cache(), Progress(watcher))
 
 
 TOOL = Tool(
@@ -27,7 +31,7 @@ TOOL = Tool(
         Text("Run it without and with a saved plan to see what the plan's routes change."),
     ],
     request=TimesRequest,
-    compute=find_times,
+    compute=_find_times,
     layers=None,
-    result=time_matrix.EXPORTER,
+    result=TIMES,
 )

@@ -6,8 +6,7 @@ import shapely
 
 from cruise_planner.operations.refuel.fuel_run import FuelRun
 from cruise_planner.operations.refuel.tank import Tank
-from cruise_planner.sources.options import Source
-from cruise_planner.sources.stations import StationSource
+from cruise_planner.sources.options import Source, StationSource
 from cruise_planner.tools.refuel.request import RefuelRequest
 
 # 10 km: a stem of 1 km, driven both ways, and a square of 2 km a side.

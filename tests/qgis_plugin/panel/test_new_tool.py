@@ -7,8 +7,8 @@ from cruise_planner import NetworkRequest, Plan, StudyArea, read_plan
 from cruise_planner.cli import main
 from cruise_planner.language import Text
 from cruise_planner.outputs.geopackage.record import to_record
-from cruise_planner.tools.runner import TOOLS
 from cruise_planner.tools.tool import Tool
+from cruise_planner.tools.toolbox import TOOLS
 
 
 def list_roads(request, cache, progress):

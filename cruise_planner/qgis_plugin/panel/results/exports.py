@@ -14,8 +14,9 @@ from cruise_planner.language import tr
 from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter
 from cruise_planner.outputs.exports import EXPORTERS, Exports
 from cruise_planner.outputs.geopackage.file import read_plan, write_plan
-from cruise_planner.outputs.geopackage.run_table import input_files
+from cruise_planner.outputs.geopackage.recorded_sources import input_files
 from cruise_planner.progress import Progress
+from cruise_planner.qgis_plugin.layer_data import check_not_loaded
 from cruise_planner.qgis_plugin.panel.files import ask_new_file
 from cruise_planner.qgis_plugin.panel.jobs import Job, Runner
 from cruise_planner.qgis_plugin.panel.messages import Messages
@@ -23,7 +24,6 @@ from cruise_planner.qgis_plugin.panel.results.compare import ComparePage
 from cruise_planner.qgis_plugin.panel.results.export_dialog import ExportDialog
 from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups
 from cruise_planner.qgis_plugin.panel.units import project_units
-from cruise_planner.qgis_plugin.plan_layers import check_not_loaded
 from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
 from cruise_planner.units import UnitSystem
 
