@@ -1,11 +1,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from cruise_planner import Cache, Editor, Edits, InputError, redesign
+from cruise_planner import Cache, Editor, Edits, InputError, PlanRequest, TripSource, redesign
 from tests.grid_town import DEPOT, junction, quick_request
 from tests.tools.test_keep import drives, steps
+from tests.town import at, grid
 
 RING = [(0.5, 0), (2, 0), (2, 1), (0, 1), (0, 0), (0.5, 0)]
 
@@ -42,6 +44,27 @@ def test_the_rest_is_redesigned_around_a_lock_past_the_depot_and_a_set_stop(chan
     spots = [line.route.xy_at(line.stops.along_m)[line.stops.names.index("Mine")] for line in (old, new)]
     assert spots[1] == pytest.approx(spots[0], abs=0.1)
     assert (new.name, new.colour) == ("Blue", old.colour)
+
+
+def test_a_route_for_riders_is_improved_to_save_more_minutes(brief_search):
+    depot, east = at(200, 0), at(2400, 200)
+    trips = pd.DataFrame(
+        [(*depot, *east, 100)], columns=["from_lon", "from_lat", "to_lon", "to_lat", "trips"]
+    )
+    request = PlanRequest(
+        roads=grid(size=7, block_m=400).source(),
+        trips=TripSource(trips),
+        depot=depot,
+        buses=3,
+        schemes=["riders"],
+        effort="quick",
+        drive_on="right",
+    )
+    editor = Editor(None, request)
+    editor.draw([depot, at(2400, 2200), at(2400, 200)])
+    before = editor.trip_figures()[1]["minutes_saved"]
+    editor.improve(1)
+    assert editor.trip_figures()[1]["minutes_saved"] > before + 100
 
 
 def test_a_line_that_meets_the_request_or_is_locked_whole_comes_back_itself():

@@ -1,4 +1,4 @@
-"""Which road a pointer means, and why a bus cannot go there."""
+"""Which road or which spot of a route a pointer means, and why a bus cannot go there."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,9 @@ import shapely
 from cruise_planner.arrays import Ints
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
+from cruise_planner.network.driving_side import Side
 from cruise_planner.network.network import Network
+from cruise_planner.network.route import Route
 from cruise_planner.network.snapping import JUNCTION_M, Position
 from cruise_planner.network.vehicle import Vehicle
 from cruise_planner.sources.model import SIZE_LIMITS, Access
@@ -60,6 +62,20 @@ def aim(network: Network, vehicle: Vehicle, point: shapely.Point) -> list[Positi
             raise NoWayError(tr("No road that a bus can use lies near here."), point)
         is_meant &= away_m <= away_m[is_meant][0] + _AS_NEAR_M
     return [_position(network, int(road), point) for road in roads[is_meant][:_MOST_ROADS]]
+
+
+def aim_along(route: Route, side: Side, point: shapely.Point) -> float:
+    """How far along it. Where it runs both ways along a street, the pass that has the point at its doors."""
+    xy = shapely.get_coordinates(route.line)
+    step, offset = np.diff(xy, axis=0), shapely.get_coordinates(point) - xy[:-1]
+    step_m = np.maximum(np.hypot(*step.T), 1e-9)
+    share = np.clip((offset * step).sum(axis=1) / step_m**2, 0, 1)
+    away_m = np.hypot(*(offset - share[:, None] * step).T)
+    if away_m.min() > _FURTHEST_M:
+        raise NoWayError(tr("Point at the route."), point)
+    is_left = step[:, 0] * offset[:, 1] > step[:, 1] * offset[:, 0]
+    at = np.argmin(away_m + 1e-3 * (is_left != (side == "left")))
+    return float(step_m[:at].sum() + share[at] * step_m[at])
 
 
 def no_way(network: Network, vehicle: Vehicle, position: Position) -> NoWayError:

@@ -1,5 +1,6 @@
 """A plan as it is being edited: read from its layers, and turned into layers again."""
 
+import json
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -56,6 +57,18 @@ class Entry:
     source: int | None = None  # the route of the opened plan that it comes from
     is_scored: bool = False  # that route's score still holds
     buses: int | None = None  # its share of a given fleet, which then sets its headway
+    implied_m: tuple[float, ...] = ()  # as in a `Draft`
+
+    def draft(self, streets: Streets) -> Draft:
+        return Draft.of(self.line, streets, self.implied_m)
+
+    def with_line(self, **fields: Any) -> "Entry":
+        return replace(self, line=replace(self.line, **fields))
+
+    def marked_as(self, draft: Draft) -> "Entry":
+        """With its waypoints and locks."""
+        marked = self.with_line(waypoints_m=draft.waypoints_m, locked_m=draft.locked_m)
+        return replace(marked, implied_m=draft.implied_m)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +84,7 @@ class DraftPlan:
     notes: tuple[str, ...] = ()  # what the last edit did besides what it was asked
     # Shared by all the steps of one history, so that only what an edit changed is evaluated.
     latest: deque[Evaluation] = field(default_factory=lambda: deque(maxlen=1))
+    reached: dict[object, Ints] = field(default_factory=dict)  # what lies within a walk of each stop
 
     @classmethod
     def of(cls, plan: Plan | None, request: AreaRequest, cache: Cache, progress: Progress) -> "DraftPlan":
@@ -84,6 +98,7 @@ class DraftPlan:
         streets, entries = Streets(area.network, yards), []
         paired = {row["opposite_of"] for row in rows if pd.notna(row.get("opposite_of"))}
         matched: dict[tuple[str, bytes], Route] = {}
+        implied = plan.layers["lines"].set_index("route_id").get("implied_m", {})
         for row, look, read in zip(rows, looks_of(plan.routes), lines, strict=True):
             progress.check()
             # Its label and colour must not change with its place in the plan.
@@ -95,15 +110,13 @@ class DraftPlan:
             else:
                 number = line.number or (str(row["route_id"]) if row["route_id"] in paired else "")
                 line = replace(line, name=line.name or look.label, number=number)
+            buses = int(row["vehicles"]) if line.headway_min and getattr(request, "buses", None) else None
+            implied_m = tuple(json.loads(implied.get(row["route_id"], "[]")))
+            entry = Entry(line, _text(row["scheme"]), row["method"], row["route_id"], True, buses, implied_m)
             asked = len(getattr(request, "via", ())) + (1 if line.route.closed else 2)
             if not line.fit and row["method"] not in (EDITED, DRAWN) and len(line.waypoints_m) <= asked:
-                line = replace(
-                    line, waypoints_m=with_implied_waypoints(streets, Draft.of(line, streets)).waypoints_m
-                )
-            buses = int(row["vehicles"]) if line.headway_min and getattr(request, "buses", None) else None
-            entries.append(
-                Entry(line, _text(row["scheme"]), row["method"], row["route_id"], is_scored=True, buses=buses)
-            )
+                entry = entry.marked_as(with_implied_waypoints(streets, entry.draft(streets)))
+            entries.append(entry)
         return cls(plan, request, area, streets, tuple(entries))
 
     def opposite_of(self, row: int) -> int | None:
@@ -130,6 +143,9 @@ class DraftPlan:
         evaluation = self.evaluation(progress.part(0, 0.6))
         layers = line_layers(evaluation, progress.part(0.6, 1, tr("Drawing the routes")))
         routes = layers["routes"]
+        layers["lines"]["implied_m"] = [
+            json.dumps(np.round(one.implied_m, 2).tolist()) for one in self.entries
+        ]
         routes.insert(1, "scheme", [entry.scheme for entry in self.entries])
         routes.insert(2, "method", [entry.method for entry in self.entries])
         routes[["score", "learned_score"]] = np.nan

@@ -2,7 +2,8 @@
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -19,11 +20,12 @@ from cruise_planner.progress import Progress, Watcher
 from cruise_planner.sources.bus_lines.line import locate_in_order
 from cruise_planner.sources.frame import Location
 from cruise_planner.tools.edit import shaping
-from cruise_planner.tools.edit.aiming import NoWayError, Preview, aim, no_way
+from cruise_planner.tools.edit.aiming import NoWayError, Preview, aim, aim_along, no_way
 from cruise_planner.tools.edit.course import Course
-from cruise_planner.tools.edit.draft_plan import DRAWN, EDITED, DraftPlan, Entry, area_for, is_over_budget
+from cruise_planner.tools.edit.draft_plan import DRAWN, EDITED, DraftPlan, Entry, area_for
+from cruise_planner.tools.edit.figures import quick_figures, retimed
 from cruise_planner.tools.edit.redesign import redesign
-from cruise_planner.tools.edit.shaping import SAME_WAYPOINT_M, Draft, Drag
+from cruise_planner.tools.edit.shaping import SAME_WAYPOINT_M, Draft, Drag, Dragged
 from cruise_planner.tools.edit.stops import (
     Stop,
     gathered,
@@ -36,15 +38,15 @@ from cruise_planner.tools.edit.stops import (
 from cruise_planner.tools.edit.streets import Streets
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.transit.cache import Cache
-from cruise_planner.transit.fleet import Fleet
 from cruise_planner.transit.line import Line, Role
 from cruise_planner.transit.pointing import in_frame
 from cruise_planner.transit.request import AreaRequest
+from cruise_planner.transit.stops.placing import StopChoice
 from cruise_planner.transit.study_area import StudyArea
 
 Grab = int | Location  # a waypoint's number, or a point on the route
 
-_BESIDE_THE_ROUTE_M = 500.0
+_KEPT_DRAFTS = 16
 _FIXED_FIELDS = {"roads", "today", "lines", "depot", "end", "turn_at_depot"}
 _UNSCORED_SERVICE = ("cost_per_hour", "cost_per_km", "currency", "units", "days_per_week", "observed_riders")
 
@@ -67,8 +69,12 @@ class Editor:
         self._past: tuple[DraftPlan, ...] = ()
         self._future: tuple[DraftPlan, ...] = ()
         self._held: tuple[object, Drag] | None = None
+        self._draft_of = lru_cache(_KEPT_DRAFTS)(Entry.draft)
         self._mend()  # the roads may have changed since it was planned
         self._past = ()
+        if route := next(filter(self.can_reshape, self.lines), None):
+            draft = self._draft(route)  # builds the indexes here, and not at the first release of the mouse
+            StopChoice.of(self.area, self._streets.route(draft.course, draft.closed), ())
 
     @property
     def lines(self) -> Mapping[int, Line]:
@@ -97,28 +103,36 @@ class Editor:
         """A line that was matched to the roads is a record of what runs, so only a copy can be changed."""
         return self._entry(route).line.fit is None
 
+    def is_implied(self, route: int) -> list[bool]:
+        """For each waypoint, whether it only holds a designed route in shape, and so gives way to a drag."""
+        entry = self._entry(route)
+        return [at_m in entry.implied_m for at_m in entry.line.waypoints_m]
+
     def preview(self, route: int, grab: Grab, to: Location) -> Preview:
         """What `drag` would give. It changes nothing."""
         try:
-            draft, spot = self._dragged(self._hold(route, grab), self._aim(to))
+            found = self._dragged(self._hold(route, grab), self._aim(to))
         except NoWayError as error:
             return error.preview
-        return Preview(draft.course.shape, spot=spot)
+        return Preview(found.draft.course.shape, spot=found.spot)
 
     def drag(self, route: int, grab: Grab, to: Location) -> None:
         """Moves a waypoint, or makes one. The route changes only between the anchors on either side."""
-        drag, positions, before = self._hold(route, grab), self._aim(to), self._draft(route)
-        drafts: dict[int, Draft | None] = {route: self._dragged(drag, positions)[0]}
-        for back in self._opposites(route):
-            drafts[back] = shaping.mirrored(self._streets, self._draft(back), drag, before.course, positions)
-        self._reshape(route, drafts)
+        drag, positions = self._hold(route, grab), self._aim(to)
+        found = self._dragged(drag, positions)
+        backs = {
+            at: shaping.mirrored(self._streets, self._draft(at), drag, found.changed, positions)
+            for at in self._opposites(route)
+        }
+        self._reshape(route, found.draft, backs)
 
     def add_waypoint(self, route: int, at: Location) -> int:
         """On the route, which stays as it is. Returns its number."""
         draft, along_m = self._draft(route), self._along_m(route, at)
-        waypoints_m = draft.with_waypoints([*draft.waypoints_m, along_m]).waypoints_m
-        self._restyle(route, waypoints_m=waypoints_m)
-        return int(np.argmin(np.abs(np.subtract(waypoints_m, along_m))))
+        implied_m = [at_m for at_m in draft.implied_m if abs(at_m - along_m) > SAME_WAYPOINT_M]
+        draft = draft.with_waypoints([*draft.waypoints_m, along_m], implied_m)
+        self._mark(route, draft)
+        return int(np.argmin(np.abs(np.subtract(draft.waypoints_m, along_m))))
 
     def delete_waypoint(self, route: int, number: int) -> None:
         """The route then takes the plainest way between the anchors on either side."""
@@ -129,13 +143,13 @@ class Editor:
         if draft.closed and len(draft.waypoints_m) == 2:
             raise InputError(tr("A loop needs a waypoint besides its start."))
         stretch = draft.around(along_m)
-        drafts = {route: shaping.straightened(streets, draft, stretch, along_m)}
-        if drafts[route] is None:
+        if (new := shaping.straightened(streets, draft, stretch, along_m)) is None:
             raise InputError(tr("No legal way joins the waypoints on either side."))
-        for back in self._opposites(route):
-            own = shaping.facing(self._draft(back), draft.course, stretch)
-            drafts[back] = own and shaping.straightened(streets, self._draft(back), own)
-        self._reshape(route, drafts)
+        backs = {}
+        for at in self._opposites(route):
+            own = shaping.facing(self._draft(at), draft.course, stretch)
+            backs[at] = own and shaping.straightened(streets, self._draft(at), own)
+        self._reshape(route, new, backs)
 
     def lock(self, route: int, start: Grab, end: Grab) -> None:
         """From `start` on to `end` in driving order, which on a loop may lead past its start."""
@@ -172,27 +186,27 @@ class Editor:
         if not Course.of(found.route, self._streets.arrays).is_same(self._draft(route).course):
             self.replace(route, found)
         elif found is not line:
-            self._edit({route: replace(line, stops=found.stops, headway_min=found.headway_min)})
+            self._edit(
+                {route: self._entry(route).with_line(stops=found.stops, headway_min=found.headway_min)}
+            )
 
     def replace(self, route: int, line: Line) -> None:
-        """With a line that a search found. The route keeps its name, colour and set stops."""
-        old, before, streets = self._entry(route).line, self._draft(route), self._streets
-        draft = Draft.of(line, streets)
+        """With a line that a search found. It keeps its name, colour and set stops; its opposite follows."""
+        old, before, streets = self._entry(route), self._draft(route), self._streets
+        draft, stops = Draft.of(line, streets), old.line.stops
         if streets.faults(draft.course, draft.closed):
             raise InputError(tr("That line is not legal on these roads."))
         if draft.course.is_same(before.course):
             return
-        found_m = [next(iter(before.found_on(draft.course, at_m)), np.nan) for at_m in old.stops.along_m]
-        fixed = [stop for stop in listed(old.stops, np.array(found_m)) if stop.is_set]
-        new = replace(
-            old,
+        found_m = [next(iter(before.found_on(draft.course, at_m)), np.nan) for at_m in stops.along_m]
+        fixed = [stop for stop in listed(stops, np.array(found_m)) if stop.is_set]
+        new = old.marked_as(shaping.with_implied_waypoints(streets, draft)).with_line(
             route=streets.route(draft.course, draft.closed),
             stops=with_set_stops(line.stops, fixed),
-            waypoints_m=shaping.with_implied_waypoints(streets, draft).waypoints_m,
-            locked_m=line.locked_m,
             headway_min=line.headway_min,
         )
-        self._edit({route: new}, map(_left_behind, self._opposites(route)))
+        backs = {at: shaping.reversed_along(streets, self._draft(at), draft) for at in self._opposites(route)}
+        self._edit_both_ways(route, new, backs)
 
     # Routes
 
@@ -218,18 +232,18 @@ class Editor:
 
     def copy(self, route: int) -> int:
         """As a proposal of its own. A matched line's copy is made legal, and runs at the plan's headway."""
-        entry, streets, notes = self._entry(route), self._streets, []
-        line = replace(entry.line, role=Role.DRAWN, number="", timetable=None, fit=None)
-        if entry.line.fit:
-            before = Draft.of(line, streets)
+        old, streets, notes = self._entry(route), self._streets, []
+        line = replace(old.line, role=Role.DRAWN, number="", timetable=None, fit=None)
+        entry = Entry(line, source=old.source, implied_m=old.implied_m)
+        if old.line.fit:
+            before = entry.draft(streets)
             draft = shaping.with_implied_waypoints(streets, shaping.made_legal(streets, before))
-            line = self._laid(replace(line, stops=gathered(listed(line.stops))), draft)
+            entry = self._laid(entry.with_line(stops=gathered(listed(line.stops))), draft)
             if not draft.course.is_same(before.course):
                 notes.append(tr("The copy goes round the roads and turns that are closed to this vehicle."))
-        name = tr("{route}, copy").format(route=self.label(route))
-        if entry.line.fit or entry.method == DRAWN:
-            return self._add(Entry(line, source=entry.source), name, notes)
-        return self._add(Entry(line, entry.scheme, EDITED, entry.source, buses=entry.buses), name)
+        elif old.method != DRAWN:
+            entry = replace(entry, scheme=old.scheme, method=EDITED, buses=old.buses)
+        return self._add(entry, tr("{route}, copy").format(route=self.label(route)), notes)
 
     def delete(self, route: int) -> None:
         """Later routes move up by one. Its opposite direction stays, as a route of its own."""
@@ -275,12 +289,11 @@ class Editor:
         self._restop(route, stops, replace(old, name=_name(name), is_set=True))
 
     def delete_stop(self, route: int, number: int) -> None:
-        line = self._own_line(route)
-        stops = listed(line.stops)
+        stops = listed(self._own_line(route).stops)
         del stops[_checked(number, stops)]
         if len(stops) < 2:
             raise InputError(tr("A route needs two stops."))
-        self._edit({route: replace(line, stops=gathered(stops))})
+        self._edit({route: self._entry(route).with_line(stops=gathered(stops))})
 
     # Settings
 
@@ -317,8 +330,12 @@ class Editor:
 
     def open_road(self, road: shapely.LineString) -> None:
         """The closed road of a preview."""
-        frame, edits = self.area.frame, self.request.edits
-        closed = tuple(spot for spot in edits.closed if not self._is_on(road, frame.point(spot)))
+        frame, edits, arrays = self.area.frame, self.request.edits, self.area.network.arrays
+        closed = tuple(
+            spot
+            for spot in edits.closed
+            if not arrays.lines[arrays.tree.nearest(frame.point(spot))].equals(road)
+        )
         opened = (frame.location(road.interpolate(0.5, normalized=True)),) * (
             len(closed) == len(edits.closed)
         )
@@ -350,23 +367,7 @@ class Editor:
 
     def quick_figures(self, route: int) -> dict[str, Any]:
         """The columns of `routes` that need no trips, and `over_budget` and `over_fleet`."""
-        line, area, request = self._entry(route).line, self.area, self.request
-        operation, doors, walk_m = line.operation(area.service), line.stops.door_xy, area.service.walk_m
-        pieces = np.unique(area.catchments.walks_m(doors, walk_m).indices).astype(np.intp)
-        homes = area.homes.within_walk(doors, walk_m, Progress())
-        fleet, buses = self._fleet(line), getattr(request, "buses", None)
-        return {
-            "length_m": round(line.route.length_m, 2),
-            "stops": len(line.stops),
-            **asdict(operation),
-            "pois_walk": len(area.pieces.places_of(pieces)),
-            "weight_walk": round(float(area.pieces.plain_weights[pieces].sum()), 2),
-            "residents_walk": area.homes.head_count(homes),
-            "homes_share_walk": area.homes.share(homes),
-            "fleet": fleet,
-            "over_budget": not line.fit and is_over_budget(request, line.route.length_m, operation.run_min),
-            "over_fleet": not line.fit and fleet > (buses or np.inf),
-        }
+        return quick_figures(self._now, self._entry(route).line)
 
     def trip_figures(self, watcher: Watcher | None = None) -> dict[int, dict[str, Any]]:
         """Every figure of every route, as in `plan().routes`, without the work of drawing the layers."""
@@ -397,7 +398,8 @@ class Editor:
         return self._entry(route).line
 
     def _draft(self, route: int) -> Draft:
-        return Draft.of(self._own_line(route), self._streets)
+        self._own_line(route)
+        return self._draft_of(self._entry(route), self._streets)
 
     def _opposites(self, route: int) -> list[int]:
         return [row + 1 for row in range(len(self._now.entries)) if self._now.opposite_of(row) == route - 1]
@@ -410,22 +412,8 @@ class Editor:
     def _aim(self, location: Location) -> list[Position]:
         return aim(self.area.network, self.request.vehicle, self._point(location))
 
-    def _is_on(self, road: shapely.LineString, point: shapely.Point) -> bool:
-        arrays = self.area.network.arrays
-        return bool(arrays.lines[arrays.tree.nearest(point)].equals(road))
-
     def _along_m(self, route: int, location: Location) -> float:
-        """Where a route runs both ways along a street, the pass that has the point at its doors."""
-        point, xy = self._point(location), shapely.get_coordinates(self._own_line(route).route.line)
-        step, offset = np.diff(xy, axis=0), shapely.get_coordinates(point) - xy[:-1]
-        step_m = np.maximum(np.hypot(*step.T), 1e-9)
-        share = np.clip((offset * step).sum(axis=1) / step_m**2, 0, 1)
-        away_m = np.hypot(*(offset - share[:, None] * step).T)
-        if away_m.min() > _BESIDE_THE_ROUTE_M:
-            raise NoWayError(tr("Point at the route."), point)
-        is_left = step[:, 0] * offset[:, 1] > step[:, 1] * offset[:, 0]
-        at = np.argmin(away_m + 1e-3 * (is_left != (self.area.side == "left")))
-        return float(step_m[:at].sum() + share[at] * step_m[at])
+        return aim_along(self._own_line(route).route, self.area.side, self._point(location))
 
     def _grabbed_m(self, route: int, grab: Grab) -> float:
         draft = self._draft(route)
@@ -442,7 +430,7 @@ class Editor:
             self._held = key, Drag(self._streets, self._draft(route), self._grabbed_m(route, grab))
         return self._held[1]
 
-    def _dragged(self, drag: Drag, positions: Sequence[Position]) -> tuple[Draft, shapely.Point]:
+    def _dragged(self, drag: Drag, positions: Sequence[Position]) -> Dragged:
         if (found := drag.to(positions)) is None:
             raise no_way(self.area.network, self.request.vehicle, positions[0])
         return found
@@ -458,54 +446,44 @@ class Editor:
             raise no_way(network, self.request.vehicle, min(passed, key=lambda one: looping[one.road]))
         return Course.of(route, self._streets.arrays), positions
 
-    def _laid(self, line: Line, draft: Draft) -> Line:
-        line, before = (
-            replace(line, waypoints_m=draft.waypoints_m, locked_m=draft.locked_m),
-            Course.of(line.route, self._streets.arrays),
-        )
+    def _laid(self, entry: Entry, draft: Draft) -> Entry:
+        before, entry = self._draft_of(entry, self._streets).course, entry.marked_as(draft)
         if draft.course.is_same(before):
-            return line
+            return entry
         route = self._streets.route(draft.course, draft.closed)
-        return replace(line, route=route, stops=restopped(self.area, line, before, route, draft.stops_m))
+        return entry.with_line(
+            route=route, stops=restopped(self.area, entry.line, before, route, draft.stops_m)
+        )
 
-    def _reshape(self, route: int, drafts: Mapping[int, Draft | None]) -> None:
-        lines = {at: self._laid(self._entry(at).line, draft) for at, draft in drafts.items() if draft}
-        if lines[route].route is self._entry(route).line.route:  # only its waypoints changed
-            self._restyle(route, waypoints_m=lines[route].waypoints_m)
+    def _reshape(self, route: int, draft: Draft, backs: Mapping[int, Draft | None]) -> None:
+        if draft.course.is_same(self._draft(route).course):
+            self._mark(route, draft)
         else:
-            self._edit(lines, (_left_behind(at) for at in drafts if at not in lines))
+            self._edit_both_ways(route, self._laid(self._entry(route), draft), backs)
+
+    def _edit_both_ways(self, route: int, new: Entry, backs: Mapping[int, Draft | None]) -> None:
+        laid = {at: self._laid(self._entry(at), back) for at, back in backs.items() if back}
+        note = tr("The opposite direction, route {route}, could not follow and stays as it was.")
+        self._edit({route: new} | laid, (note.format(route=at) for at in backs if at not in laid))
 
     def _mend(self) -> None:
-        lines, notes = {}, []
-        for number, line in self.lines.items():
-            before = None if line.fit else self._draft(number)
+        entries, notes = {}, []
+        for number, entry in enumerate(self._now.entries, 1):
+            before = None if entry.line.fit else self._draft(number)
             if before and self._streets.faults(before.course, before.closed):
                 try:
-                    lines[number] = self._laid(line, shaping.mended(self._streets, before))
+                    entries[number] = self._laid(entry, shaping.mended(self._streets, before))
                 except NoWayError as error:
                     reason = tr("{route}: {reason}").format(route=self.label(number), reason=error)
                     raise NoWayError(reason, error.preview.spot) from None
                 notes.append(tr("{route} now goes another way.").format(route=self.label(number)))
-                if len(lines[number].stops.set_by_hand) < len(line.stops.set_by_hand):
+                if len(entries[number].line.stops.set_by_hand) < len(entry.line.stops.set_by_hand):
                     notes.append(tr("{route} lost a stop that you set.").format(route=self.label(number)))
-        self._edit(lines, notes)
+        self._edit(entries, notes)
 
     def _restop(self, route: int, others: list[Stop], stop: Stop) -> int:
-        self._edit({route: replace(self._entry(route).line, stops=gathered([*others, stop]))})
+        self._edit({route: self._entry(route).with_line(stops=gathered([*others, stop]))})
         return sum(other.along_m <= stop.along_m for other in others)
-
-    def _fleet(self, line: Line) -> int:
-        """Of its whole proposal. The two directions of a line between terminals share their buses."""
-        own = (
-            [line]
-            if line.fit
-            else [one for one in self.lines.values() if not one.fit and one.proposal == line.proposal]
-        )
-        buses: dict[object, int] = {}
-        for one in own:
-            key = one if one.route.closed or not one.number else one.number
-            buses[key] = max(buses.get(key, 0), one.operation(self.area.service).vehicles)
-        return sum(buses.values())
 
     def _unscored(self, routes: Iterable[int]) -> dict[int, Entry]:
         """A route's score counts what the others of its proposal leave, so theirs go with it."""
@@ -517,28 +495,25 @@ class Editor:
             for number, entry in enumerate(self._now.entries, 1)
         }
 
-    def _edit(self, lines: Mapping[int, Line], notes: Iterable[str] = ()) -> None:
-        entries = self._unscored(lines)
-        for number, line in lines.items():
-            method = DRAWN if entries[number].method == DRAWN else EDITED
-            timed = self._timed(line, entries[number].buses)
-            entries[number] = replace(entries[number], line=timed, method=method)
+    def _edit(self, edited: Mapping[int, Entry], notes: Iterable[str] = ()) -> None:
+        entries = self._unscored(edited)
+        for number, entry in edited.items():
+            line = retimed(entry.line, entry.buses, self.area.service)
+            method = DRAWN if entry.method == DRAWN else EDITED
+            entries[number] = replace(entry, line=line, method=method, is_scored=False)
         self._commit(entries.values(), notes)
-
-    def _timed(self, line: Line, buses: int | None) -> Line:
-        """As often as its own buses can run. Where that is too seldom, at the plan's headway with more."""
-        if buses is None:
-            return line
-        service = self.area.service
-        headway_min, _ = Fleet.of(buses, service).timing(line.times_s(service)[2] / 60, line.route.closed)
-        return replace(line, headway_min=headway_min if headway_min <= service.headway_min else None)
 
     def _restyle(self, route: int, **fields: Any) -> None:
         """For what changes no figure."""
-        entry, entries = self._entry(route), list(self._now.entries)
-        if any(getattr(entry.line, name) != value for name, value in fields.items()):
-            entries[route - 1] = replace(entry, line=replace(entry.line, **fields))
-            self._commit(entries)
+        if any(getattr(self._entry(route).line, name) != value for name, value in fields.items()):
+            self._put(route, self._entry(route).with_line(**fields))
+
+    def _mark(self, route: int, draft: Draft) -> None:
+        if (before := self._draft(route)).waypoints_m != draft.waypoints_m or before.asked_m != draft.asked_m:
+            self._put(route, self._entry(route).marked_as(draft))
+
+    def _put(self, route: int, entry: Entry) -> None:
+        self._commit([*self._now.entries[: route - 1], entry, *self._now.entries[route:]])
 
     def _add(self, entry: Entry, name: str, notes: Iterable[str] = ()) -> int:
         lines = self.lines.values()
@@ -566,12 +541,6 @@ def _name(text: str) -> str:
     if not (name := plain_text(text)):
         raise InputError(tr("Give a name."))
     return name
-
-
-def _left_behind(route: int) -> str:
-    return tr("The opposite direction, route {route}, could not follow and stays as it was.").format(
-        route=route
-    )
 
 
 def _merged(stretches: Iterable[tuple[float, float]]) -> tuple[tuple[float, float], ...]:

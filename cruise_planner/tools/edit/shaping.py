@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice, pairwise
 
 import numpy as np
@@ -24,6 +25,11 @@ _SEARCH_MARGIN_M = 4000.0
 _COST_PER_M_AWAY = 30.0  # of a road that is not the nearest to the pointer
 _MOST_TRIES = 16
 _MOST_WIDENINGS = 6
+_SAMPLE_M = 15.0
+_SAME_STREET_M = 35.0  # as the two halves of a dual carriageway may be
+_LEAST_LOOP_M = 100.0
+_GIVE_M, _GIVE_PER_M_PULLED = 300.0, 2.0  # how far a drag may push an implied waypoint along the route
+_KEPT_GAPS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +42,17 @@ class Draft:
     locked_m: tuple[Stretch, ...]
     stops_m: Floats  # for each stop of the line; NaN once the way no longer passes it
     set_stops: tuple[int, ...]
+    implied_m: tuple[float, ...] = ()  # those of the waypoints that only hold a designed route in shape
 
     @classmethod
-    def of(cls, line: Line, streets: Streets) -> "Draft":
+    def of(cls, line: Line, streets: Streets, implied_m: Iterable[float] = ()) -> "Draft":
         course, stops = Course.of(line.route, streets.arrays), line.stops
         draft = cls(course, line.route.closed, (), line.locked_m, stops.along_m, stops.set_by_hand)
-        return draft.with_waypoints(line.waypoints_m)
+        return draft.with_waypoints(line.waypoints_m, implied_m)
+
+    @property
+    def asked_m(self) -> list[float]:
+        return [at_m for at_m in self.waypoints_m if at_m not in self.implied_m]
 
     @property
     def anchors_m(self) -> Floats:
@@ -49,13 +60,17 @@ class Draft:
         anchors_m = np.append(np.ravel(self.locked_m), self.stops_m[list(self.set_stops)])
         return anchors_m[~np.isnan(anchors_m)]
 
-    def with_waypoints(self, along_m: Iterable[float]) -> "Draft":
-        """The terminals are always among them."""
-        length_m, kept = self.course.length_m, [0.0]
+    def with_waypoints(self, along_m: Iterable[float], implied_m: Iterable[float] = ()) -> "Draft":
+        """The terminals are always among them. Those that are also `implied_m` give way to a drag."""
+        length_m, between = self.course.length_m, [0.0]
         for at_m in sorted(along_m):
-            if kept[-1] + SAME_WAYPOINT_M < at_m < length_m - SAME_WAYPOINT_M:
-                kept.append(float(at_m))
-        return replace(self, waypoints_m=(*kept, *([] if self.closed else [length_m])))
+            if between[-1] + SAME_WAYPOINT_M < at_m < length_m - SAME_WAYPOINT_M:
+                between.append(float(at_m))
+        return replace(
+            self,
+            waypoints_m=(*between, *([] if self.closed else [length_m])),
+            implied_m=tuple(sorted(set(between[1:]).intersection(implied_m))),
+        )
 
     def around(self, along_m: float) -> Stretch:
         """From the anchor before a spot to the one after. A waypoint on the very spot does not count."""
@@ -103,15 +118,26 @@ class Draft:
             for lock in self.locked_m
             if min(lock[1], end_m) - max(lock[0], start_m) > SAME_WAYPOINT_M
         ]
-        waypoints_m = moved(np.array([at_m for at_m in self.waypoints_m if at_m != dropped_m]))
+        waypoints_m, implied_m = (
+            moved(np.array([at_m for at_m in some_m if at_m != dropped_m]))
+            for some_m in (self.waypoints_m, self.implied_m)
+        )
         joins_m = [one[1] for one, other in pairwise(new) if one[1] == other[0]]
         draft = replace(self, course=course, locked_m=tuple(sorted(locks)), stops_m=stops_m)
-        return draft.with_waypoints([*waypoints_m[~np.isnan(waypoints_m)], *joins_m])
+        return draft.with_waypoints([*waypoints_m[~np.isnan(waypoints_m)], *joins_m], implied_m)
 
     def found_on(self, other: Course, along_m: float) -> Floats:
         """Each time that another course passes a spot of this one in the same direction."""
         (road,), (offset_m,) = self.course.spots(np.array([along_m]))
         return other.passes_m(road, offset_m) if road >= 0 else np.empty(0)
+
+
+@dataclass(frozen=True, eq=False)
+class Dragged:
+    draft: Draft
+    spot: shapely.Point  # where it now passes the pointer
+    changed: Stretch  # of the way before
+    new: Course  # in its place
 
 
 class Drag:
@@ -121,46 +147,97 @@ class Drag:
         self, streets: Streets, draft: Draft, along_m: float, stretch: Stretch | None = None
     ) -> None:
         """Without a `stretch`, the one between the neighbouring anchors; a terminal then moves itself."""
-        self._streets, self._draft, self._along_m = streets, draft, along_m
+        self._streets, self.draft, self._along_m = streets, draft, along_m
         course, closed = draft.course, draft.closed
         self.moves_start = stretch is None and along_m == 0
         self.moves_end = stretch is None and (self.moves_start if closed else along_m == course.length_m)
-        self.start_m, self.end_m = stretch or draft.around(along_m)
+        start_m, end_m = stretch or draft.around(along_m)
         if self.moves_start:
-            self.end_m = min([*draft.waypoints_m[1:], *draft.anchors_m, course.length_m])
-            self.start_m = max([*draft.waypoints_m, *draft.anchors_m]) if closed else 0.0
-            if closed and self.end_m > self.start_m:
+            end_m = min([*draft.waypoints_m[1:], *draft.anchors_m, course.length_m])
+            start_m = max([*draft.waypoints_m, *draft.anchors_m]) if closed else 0.0
+            if closed and end_m > start_m:
                 raise NoWayError(
                     tr("Add a waypoint before you move the start."), shapely.get_point(course.shape, 0)
                 )
         elif self.moves_end:
-            self.start_m = max([*draft.waypoints_m[:-1], *draft.anchors_m])
-        self._gap = Gap(
+            start_m = max([*draft.waypoints_m[:-1], *draft.anchors_m])
+        self._stretch, self._gap = (start_m, end_m), lru_cache(_KEPT_GAPS)(self._new_gap)
+
+    def to(self, positions: Sequence[Position]) -> Dragged | None:
+        """Through the best of the positions. An implied waypoint gives way, if it would leave a loop."""
+        found = self._through(positions, self._stretch)
+        for _ in range(_MOST_WIDENINGS):
+            if found is None or (wider := self._past_loops(found)) == found.changed:
+                break
+            other = self._through(positions, wider)
+            if other is None or other.draft.course.length_m > found.draft.course.length_m - _SAME_STREET_M:
+                break
+            found = other
+        return found
+
+    def _new_gap(self, start_m: float, end_m: float) -> Gap:
+        streets, course, closed = self._streets, self.draft.course, self.draft.closed
+        return Gap(
             streets,
-            None if self.moves_start and not closed else streets.arrival(course, self.start_m, closed),
-            None if self.moves_end and not closed else streets.departure(course, self.end_m, closed),
-            _search_limit((self.end_m - self.start_m) % (course.length_m + 1)),
+            None if self.moves_start and not closed else streets.arrival(course, start_m, closed),
+            None if self.moves_end and not closed else streets.departure(course, end_m, closed),
+            _search_limit((end_m - start_m) % (course.length_m + 1)),
         )
 
-    def to(self, positions: Sequence[Position]) -> tuple[Draft, shapely.Point] | None:
-        """Through the best of the positions, with the spot where it then passes."""
-        streets, draft, length_m = self._streets, self._draft, self._draft.course.length_m
+    def _through(self, positions: Sequence[Position], stretch: Stretch) -> Dragged | None:
+        streets, draft, (start_m, end_m) = self._streets, self.draft, stretch
+        length_m, pushed_m = draft.course.length_m, set(stretch) - set(self._stretch) - set(draft.asked_m)
+        draft = draft.with_waypoints([*draft.waypoints_m, *pushed_m], [*draft.implied_m, *pushed_m])
         passes = [streets.passes(one, sets_off=self.moves_start and not draft.closed) for one in positions]
         away_m = [one.distance_m - positions[0].distance_m for one in positions]
         extra = _COST_PER_M_AWAY * np.repeat(away_m, list(map(len, passes)))
-        for there, on in islice(self._gap.ways(Passes.joined(passes), extra), _MOST_TRIES):
+        for there, on in islice(self._gap(*stretch).ways(Passes.joined(passes), extra), _MOST_TRIES):
             parts: list[Course | Stretch]
             if self.moves_start and draft.closed:
-                parts, at_m = [on, (self.end_m, self.start_m), there], 0.0
+                parts, at_m = [on, (end_m, start_m), there], 0.0
             elif self.moves_start:
-                parts, at_m = [on, (self.end_m, length_m)], 0.0
+                parts, at_m = [on, (end_m, length_m)], 0.0
             else:
-                rest = [] if self.moves_end else [(self.end_m, length_m)]
-                parts, at_m = [(0.0, self.start_m), there, on, *rest], self.start_m + there.length_m
+                rest = [] if self.moves_end else [(end_m, length_m)]
+                parts, at_m = [(0.0, start_m), there, on, *rest], start_m + there.length_m
             new = draft.spliced(parts, self._along_m)
             if new.course.length_m > SAME_WAYPOINT_M and not streets.faults(new.course, new.closed):
-                return new, shapely.Point(new.course.xy_at(np.array([at_m]))[0])
+                spot = shapely.Point(new.course.xy_at(np.array([at_m]))[0])
+                return Dragged(new, spot, stretch, Course.joined([there, on]))
         return None
+
+    def _past_loops(self, found: Dragged) -> Stretch:
+        """The changed stretch, widened to where the new way comes back to what was kept of the old."""
+        draft, course, (start_m, end_m) = self.draft, self.draft.course, found.changed
+        held = course.shape if np.isnan(self._along_m) else course.shape.interpolate(self._along_m)
+        give_m = _GIVE_M + _GIVE_PER_M_PULLED * found.spot.distance(held)
+        firm_m, (first_m, last_m) = np.append(draft.asked_m, draft.anchors_m), self._stretch
+        least_m = firm_m[firm_m <= start_m].max(initial=max(first_m - give_m, 0))
+        most_m = firm_m[firm_m >= end_m].min(initial=min(last_m + give_m, course.length_m))
+        if self.moves_start and draft.closed:  # some of the loop must stay
+            least_m, most_m = max(least_m, (start_m + end_m) / 2 + 1), min(most_m, (start_m + end_m) / 2 - 1)
+            old = Course.joined([course.part(start_m, course.length_m), course.part(0, end_m)])
+        else:
+            old = course.part(start_m, end_m)
+        # To the middle of a road, so that the next move of the pointer finds the same search done.
+        middles_m = (course.starts_m[:-1] + course.starts_m[1:]) / 2
+        if back_m := _furthest_return_m(course, start_m, least_m, found.new, old):
+            start_m = middles_m[middles_m < start_m - back_m].max(initial=least_m)
+        if ahead_m := _furthest_return_m(course, end_m, most_m, found.new, old):
+            end_m = middles_m[middles_m > end_m + ahead_m].min(initial=most_m)
+        return float(start_m), float(end_m)
+
+
+def _furthest_return_m(kept: Course, join_m: float, limit_m: float, new: Course, old: Course) -> float:
+    """How far from their join a new way meets the kept one again, on roads that the old one did not drive."""
+    kept_m, new_m = (np.arange(_SAMPLE_M, to_m, _SAMPLE_M) for to_m in (abs(limit_m - join_m), new.length_m))
+    if not len(kept_m) or not len(new_m):
+        return 0.0
+    along_m = new_m if limit_m < join_m else new.length_m - new_m
+    is_new = ~np.isin(new.spots(along_m)[0], old.roads)
+    apart = kept.xy_at(join_m + np.sign(limit_m - join_m) * kept_m)[:, None] - new.xy_at(along_m)
+    is_loop = is_new & (np.hypot(*apart.T).T < _SAME_STREET_M) & (kept_m[:, None] + new_m > _LEAST_LOOP_M)
+    return float(kept_m[is_loop.any(axis=1)].max(initial=0))
 
 
 def straightened(
@@ -245,21 +322,31 @@ def with_implied_waypoints(streets: Streets, draft: Draft) -> Draft:
             choice = choice[middles_m[choice] - at_m >= _WAYPOINT_CHOICE * (middles_m[choice[-1]] - at_m)]
             at_m = float(middles_m[choice[np.argmax(lengths_m[choice])]])
             found.append(at_m)
-    return draft.with_waypoints(found)
+    return draft.with_waypoints(found, [*draft.implied_m, *found[len(draft.waypoints_m) :]])
 
 
 def mirrored(
-    streets: Streets, back: Draft, drag: Drag, there: Course, positions: Sequence[Position]
+    streets: Streets, back: Draft, drag: Drag, changed: Stretch, positions: Sequence[Position]
 ) -> Draft | None:
     """The opposite direction after the same drag. None where it is fixed there, or has no legal way."""
     length_m = back.course.length_m
     if drag.moves_start or drag.moves_end:
         own = Drag(streets, back, length_m if drag.moves_start and not back.closed else 0.0)
-    elif stretch := facing(back, there, (drag.start_m, drag.end_m)):
+    elif stretch := facing(back, drag.draft.course, changed):
         own = Drag(streets, back, np.nan, stretch)
     else:
         return None
-    return found[0] if (found := own.to(positions)) else None
+    return found.draft if (found := own.to(positions)) else None
+
+
+def reversed_along(streets: Streets, back: Draft, there: Draft) -> Draft | None:
+    """The opposite direction of a whole new way. None where it is fixed elsewhere, or has no legal way."""
+    course = None if back.locked_m else streets.opposite(there.course, there.closed, there.asked_m)
+    if course is None or streets.faults(course, there.closed):
+        return None
+    new = back.spliced([course])
+    is_whole = not np.isnan(new.stops_m[list(new.set_stops)]).any()
+    return with_implied_waypoints(streets, new) if is_whole else None
 
 
 def facing(back: Draft, there: Course, stretch: Stretch) -> Stretch | None:

@@ -18,7 +18,7 @@ from cruise_planner.transit.line import Line
 from cruise_planner.transit.stops.calls import REUSE_M
 from cruise_planner.transit.stops.kerb import Spots, find_spots
 from cruise_planner.transit.stops.names import name_stops
-from cruise_planner.transit.stops.placing import StopChoice, Stops, worth_of_spots
+from cruise_planner.transit.stops.placing import StopChoice, Stops, in_spacings, worth_of_spots
 from cruise_planner.transit.stops.spacing import Choice, choose_stops
 from cruise_planner.transit.study_area import StudyArea
 
@@ -93,7 +93,8 @@ def restopped(area: StudyArea, old: Line, before: Course, route: Route, stops_m:
     ends += [replace(stop, along_m=stop.along_m + route.length_m) for stop in ends[: route.closed]]
     for first, last in pairwise(ends):
         between = spots[(spots.along_m > first.along_m + REUSE_M) & (spots.along_m < last.along_m - REUSE_M)]
-        stops += _named(area, route, between[_best_between(area, route, first, between, last)], stops)
+        if len(between):
+            stops += _named(area, route, between[_best_between(area, route, first, between, last)], stops)
     return gathered(stops)
 
 
@@ -122,18 +123,12 @@ def has_own_name(area: StudyArea, route: Route, stop: Stop) -> bool:
 
 def _best_between(area: StudyArea, route: Route, first: Stop, spots: Spots, last: Stop) -> Ints:
     service, along_m = area.service, np.array([first.along_m, *spots.along_m, last.along_m])
-    boardable_m = np.cumsum(np.append(0, np.tile(route.stopping_m, 2)))
-    boarded_m = np.interp(along_m, np.cumsum(np.append(0, np.tile(route.lengths_m, 2))), boardable_m)
-    most = round((boarded_m[-1] - boarded_m[0]) / service.stop_spacing_m) - 1
-    if not len(spots) or most < 1:
+    position, boardable = in_spacings(route, along_m, service)
+    if (most := round(boardable[-1] - boardable[0]) - 1) < 1:
         return np.empty(0, dtype=np.intp)
     walks_m = area.catchments.walks_m(np.array([first.door_xy, *spots.road_xy, last.door_xy]), service.walk_m)
-    choice = Choice(
-        worth_of_spots(walks_m, area.pieces.plain_weights, most + 1, service),
-        np.array([False, *(spots.existing >= 0), False]),
-        along_m / service.stop_spacing_m,
-        boarded_m / service.stop_spacing_m,
-    )
+    worth = worth_of_spots(walks_m, area.pieces.plain_weights, most + 1, service)
+    choice = Choice(worth, np.array([False, *(spots.existing >= 0), False]), position, boardable)
     return choose_stops(choice, most, UNWATCHED)[1:-1] - 1
 
 

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from cruise_planner.arrays import Floats, Ints, expand_ranges, group_starts
+from cruise_planner.limits import MAX_VIAS
 from cruise_planner.network.budget import Budget
 from cruise_planner.network.graphs import walk_back
 from cruise_planner.network.network import Network
@@ -16,7 +17,9 @@ from cruise_planner.network.route import Route, drive
 from cruise_planner.network.snapping import Position
 from cruise_planner.network.turns import TurnKind
 from cruise_planner.routing.matching.cuts import cut_at
+from cruise_planner.routing.opposite import opposite_route
 from cruise_planner.routing.router import Passes, Router
+from cruise_planner.routing.search_graph import RouteConstraints
 from cruise_planner.sources.directed import is_backward, road_of
 from cruise_planner.tools.edit.course import Course
 
@@ -54,13 +57,18 @@ class Streets(Router):
         ).any()
 
     def route(self, course: Course, closed: bool) -> Route:
-        ends = (int(course.roads[0]), course.from_m[0]), (int(course.roads[-1]), course.to_m[-1])
-        network = self._cut_network(*ends)
-        roads = network.arrays.pieces_of(self.arrays, course.roads)[1]
-        length_m = network.arrays.length_m[road_of(roads)]
-        middle_m = np.cumsum(length_m) - length_m / 2 - course.from_m[0]
-        roads = roads[(middle_m >= 0) & (middle_m <= course.length_m + 1e-6)]
-        return drive(network, roads, closed=closed, can_turn=not self.in_laps(course, closed))[0]
+        return self._driven(course, closed)[1]
+
+    def opposite(self, course: Course, closed: bool, waypoints_m: Sequence[float]) -> Course | None:
+        """The way back through those spots, as closely as the law allows."""
+        via_m = np.array([at_m for at_m in waypoints_m if 0 < at_m < course.length_m][:MAX_VIAS])
+        network, route = self._driven(course, closed, *zip(*course.spots(via_m), strict=True))
+        tails, end = network.arrays.tail[route.roads], int(network.arrays.head[route.roads[-1]])
+        vias = tails[np.abs(route.starts_m[:, None] - via_m).argmin(axis=0)].tolist()
+        can_turn = closed and not self.in_laps(course, closed)
+        trip = RouteConstraints(int(tails[0]), end, tuple(dict.fromkeys(vias)), True, can_turn)
+        back = opposite_route(network, route, trip)
+        return None if back is None else Course.of(back, self.arrays)
 
     def faults(self, course: Course, closed: bool) -> list[Stretch]:
         """The roads that a bus may not drive and, with no length, the turns that it may not make."""
@@ -116,6 +124,15 @@ class Streets(Router):
             onto = next((after[turn] for turn in turns if after_road[turn] == roads[at]), None)
             segments[at], is_missing[at] = plain[roads[at]] if onto is None else onto, onto is None
         return np.array(segments), np.array(is_missing)
+
+    def _driven(self, course: Course, closed: bool, *cuts: tuple[int, float]) -> tuple[Network, Route]:
+        ends = (int(course.roads[0]), course.from_m[0]), (int(course.roads[-1]), course.to_m[-1])
+        network = self._cut_network(*ends, *cuts)
+        roads = network.arrays.pieces_of(self.arrays, course.roads)[1]
+        length_m = network.arrays.length_m[road_of(roads)]
+        middle_m = np.cumsum(length_m) - length_m / 2 - course.from_m[0]
+        roads = roads[(middle_m >= 0) & (middle_m <= course.length_m + 1e-6)]
+        return network, drive(network, roads, closed=closed, can_turn=not self.in_laps(course, closed))[0]
 
     def _position(self, directed: int, along_m: float) -> Position:
         road = int(road_of(directed))

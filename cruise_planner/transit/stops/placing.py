@@ -67,17 +67,13 @@ class StopChoice:
         if len(spots) < 2:
             return np.arange(len(spots))
         rows, along_m = np.arange(len(spots)), spots.along_m
-        boardable_m = np.cumsum(np.append(0, route.stopping_m))
-        boarded_m = np.interp(along_m, route.starts_m, boardable_m)
         if route.closed:
             rows, along_m = np.append(rows, 0), np.append(along_m, along_m[0] + route.length_m)
-            boarded_m = np.append(boarded_m, boarded_m[0] + boardable_m[-1])
-        spacing_m = settings.stop_spacing_m
-        between = min(max(round(boardable_m[-1] / spacing_m) - 1, 1), most_dwells(route, settings))
-
+        usual = round(route.stopping_m.sum() / settings.stop_spacing_m) - 1
+        between = min(max(usual, 1), most_dwells(route, settings))
         worth = worth_of_spots(walks_m[rows], weights, between + 1, settings)
         choice = Choice(
-            worth, spots.existing[rows] >= 0, along_m / spacing_m, boarded_m / spacing_m, self.required
+            worth, spots.existing[rows] >= 0, *in_spacings(route, along_m, settings), self.required
         )
         chosen = choose_stops(choice, between, progress)
         return chosen[:-1] if route.closed else chosen
@@ -95,6 +91,16 @@ def place_stops(
     choice = StopChoice.of(area, route, calls)
     walks_m = area.catchments.walks_m(choice.spots.road_xy, area.service.walk_m, progress.part(0, 0.6))
     return choice.stops(choice.best(walks_m, weights, progress.part(0.6, 1)))
+
+
+def in_spacings(route: Route, along_m: Floats, settings: ServiceSettings) -> tuple[Floats, Floats]:
+    """How far spots lie along a route or its next lap, and the same without the roads where nobody boards."""
+    driven_m, boarded_m = (
+        np.cumsum(np.append(0, np.tile(by_road_m, 2))) for by_road_m in (route.lengths_m, route.stopping_m)
+    )
+    return along_m / settings.stop_spacing_m, np.interp(
+        along_m, driven_m, boarded_m
+    ) / settings.stop_spacing_m
 
 
 def worth_of_spots(walks_m: csr_array, weights: Floats, stops: int, settings: ServiceSettings) -> csr_array:

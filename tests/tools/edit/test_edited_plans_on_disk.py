@@ -141,6 +141,28 @@ def test_both_directions_follow_a_drag_of_any_waypoint_and_come_back_from_the_pl
         editor.undo()
 
 
+def test_the_opposite_follows_a_search_through_a_new_pin_unless_it_is_locked(editor):
+    frame = editor.area.frame
+    pin = max(
+        (junction(at + 0.5, 3) for at in range(4)),
+        key=lambda at: frame.point(at).distance(editor.lines[1].route.line),
+    )
+    assert editor.lines[2].route.line.distance(frame.point(pin)) > 50
+    editor.change(via=[pin], max_km=5)
+    editor.improve(1, smallest_change=True)
+    there, back = (editor.lines[number].route.line for number in (1, 2))
+    assert back.distance(frame.point(pin)) < 1
+    assert back.hausdorff_distance(there) < 300
+    assert not editor.notes
+
+    editor.undo()
+    editor.lock(2, 0, 1)
+    locked = editor.lines[2]
+    editor.improve(1, smallest_change=True)
+    assert editor.lines[2] is locked
+    assert "could not follow" in editor.notes[0]
+
+
 def test_a_given_fleet_runs_a_changed_route_as_often_as_it_can():
     service = cp.ServiceSettings(headway_min=30)
     request = quick_request(method="learned", max_km=None, buses=1, service=service, schemes=["riders"])
@@ -183,6 +205,8 @@ def test_edits_come_back_whole_from_the_file_and_reach_the_exports(editor, tmp_p
     plan = cp.read_plan(tmp_path / "plan.gpkg")
     again = cp.Editor(plan, cp.from_record(plan.settings, cp.PlanRequest), CACHE)
     assert again.request.edits == editor.request.edits
+    assert again.is_implied(1) == editor.is_implied(1)
+    assert sum(again.is_implied(1)) == len(again.lines[1].waypoints_m) - 2
     for old, new in zip(editor.lines.values(), again.lines.values(), strict=True):
         assert shapely.equals_exact(new.route.line, old.route.line, 0.02)
         assert (new.name, new.colour, new.role, new.proposal) == (

@@ -66,6 +66,29 @@ def test_a_drag_changes_only_the_stretch_between_two_waypoints_as_its_preview_sh
     assert way(editor) == RING_CORNERS
 
 
+@pytest.mark.parametrize(("is_asked", "length_m"), [(False, 4000), (True, 4800)])
+def test_a_waypoint_that_nobody_asked_for_gives_way_and_leaves_no_loop(ring, is_asked, length_m):
+    editor, drawn = ring(RING[:2]), ring().lines[1]
+    editor.replace(1, replace(drawn, waypoints_m=(0,)))
+    assert (corners(editor.lines[1].waypoints[1].point), editor.is_implied(1)[1]) == ([(700, 0)], True)
+    if is_asked:
+        editor.add_waypoint(1, at(700, 0))
+    editor.drag(1, at(900, 0), at(600, 100))
+    line = editor.lines[1]
+    assert line.route.line.distance(shapely.Point(600, 100)) < 0.1
+    assert (round(line.route.length_m), line.route.line.is_simple) == (length_m, not is_asked)
+    assert way(editor)[-4:] == RING_CORNERS[-4:]
+
+
+def test_a_line_is_shortened_past_the_waypoints_that_nobody_asked_for(ring):
+    editor = ring([(100, 0), (700, 0)], closed=False)
+    editor.replace(1, ring([(100, 0), (1000, 100), (1000, 900)], closed=False).lines[1])
+    editor.delete_waypoint(1, editor.add_waypoint(1, at(1000, 100)))
+    assert any(editor.is_implied(1))
+    editor.drag(1, len(editor.lines[1].waypoints_m) - 1, at(300, 0))
+    assert way(editor) == [(100, 0), (300, 0)]
+
+
 def test_a_drag_takes_the_main_road_of_two_that_are_as_long(town, ring):
     for x in (200, 800):
         town[(x, 0), (x, 200)]["road_class"] = RoadClass.ARTERIAL

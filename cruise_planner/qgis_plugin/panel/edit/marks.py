@@ -64,11 +64,11 @@ def route_marks(session: Session, mode: Mode) -> list[Mark]:
     stops = located(frame, shapely.multipoints(line.stops.xy))
     size = 15 if mode is Mode.STOPS else 11
     marks += [Mark(stops, colour, size), Mark(stops, "#ffffff", size - 5)]
-    if mode is Mode.SHAPE and session.can_reshape:
-        handles, box = located(frame, shapely.multipoints(waypoints_xy(line))), QgsRubberBand.IconType
-        marks += [
-            Mark(handles, one, size, icon=box.ICON_FULL_BOX) for one, size in ((INK, 11), ("#ffffff", 8))
-        ]
+    if mode is Mode.SHAPE and session.route and session.can_reshape:
+        xy, box = waypoints_xy(line), QgsRubberBand.IconType.ICON_FULL_BOX
+        for some, core in ((xy, "#ffffff"), (xy[~np.array(session.editor.is_implied(session.route))], INK)):
+            handles = located(frame, shapely.multipoints(some))
+            marks += [Mark(handles, INK, 11, icon=box), Mark(handles, core, 8, icon=box)]
     return marks
 
 
