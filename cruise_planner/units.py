@@ -13,6 +13,7 @@ import numpy as np
 from cruise_planner.language import Text
 
 UnitSystem = Literal["metric", "imperial"]
+DAY_S = 86_400
 _MILE_M, _FOOT_M = 1609.344, 0.3048
 
 

@@ -1,9 +1,8 @@
 """What every export needs of a plan's routes. It uses only what the GeoPackage holds."""
 
-import math
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -20,8 +19,9 @@ from cruise_planner.outputs.geopackage.record import from_values
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.sources.frame import LONLAT, Frame
-from cruise_planner.transit.schedules import leaves_s
+from cruise_planner.transit.operation import RoundTrip
 from cruise_planner.transit.settings import ServiceSettings
+from cruise_planner.transit.timetable import ClockTimetable, Departures, timing_points
 from cruise_planner.units import Units
 
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]+")  # XML cannot hold most of these
@@ -53,25 +53,38 @@ class ExportedRoute:
         return self.rows("stops")
 
     @cached_property
-    def service(self) -> ServiceSettings:
-        """The plan's, at the route's own headway unless it has a timetable."""
+    def timetable(self) -> ClockTimetable:
+        """A plan from before they were stored gets the one that its settings and figures describe."""
+        rows, figures = self.rows("departures"), self.figures
+        if "days" in rows and len(rows):
+            return ClockTimetable.from_rows(rows)
         service = service_of(self.plan)
-        return service if self.has_timetable else replace(service, headway_min=self.figures["headway_min"])
+        if len(rows):
+            return ClockTimetable((Departures.given(service.day.days, rows["leaves_s"].to_numpy(float)),))
+        runs_min = [figures["run_min"]] * (1 if self.closed else 2)
+        return RoundTrip(runs_min, np.nan, service, figures["headway_min"]).timetable()
 
     @property
-    def has_timetable(self) -> bool:
-        return bool(len(self.rows("departures")))
+    def is_from_feed(self) -> bool:
+        return not self.timetable.day.buses
 
     @property
-    def leaves_s(self) -> list[int]:
-        """The day's departures from its first stop."""
-        times_s = self.rows("departures")["leaves_s"] if self.has_timetable else leaves_s(self.service)
-        return [round(time_s) for time_s in times_s]
+    def comes_back(self) -> bool:
+        """By a way that no route stands for."""
+        return bool(np.isfinite(self.timetable.day.back_s).any())
+
+    @property
+    def bus_of(self) -> int:
+        """The route whose buses run it: itself, or the other direction of a line between terminals."""
+        return int(self.rows("departures").get("bus_of", pd.Series([self.route_id])).min())
 
     @cached_property
     def calls(self) -> gpd.GeoDataFrame:
         """Its stops, the first again after a lap, with `arrival_s` and `departure_s` from the run's start."""
         calls = self.stops
+        if "timing_point" not in calls:
+            by = calls["time_min"].to_numpy(), calls["pois_walk"].to_numpy(), self.figures["run_min"]
+            calls = calls.assign(timing_point=timing_points(*by, is_loop=self.closed))
         if self.closed:
             lap_m = calls["along_m"].iloc[0] + self.figures["length_m"]
             lap = calls.iloc[:1].assign(along_m=lap_m, time_min=self.figures["run_min"], can_hail=False)
@@ -82,15 +95,14 @@ class ExportedRoute:
             left_s = arrival_s + round(dwell_s)
             times_s.append((arrival_s, left_s))
         arrivals_s, departures_s = np.transpose(times_s)
-        return calls.assign(arrival_s=arrivals_s, departure_s=departures_s)
+        is_timed = calls["timing_point"].fillna(False).to_numpy(bool, copy=True)
+        is_timed[[0, -1]] = True
+        return calls.assign(arrival_s=arrivals_s, departure_s=departures_s, timing_point=is_timed)
 
-    @property
-    def loop_buses(self) -> int:
-        """Those that take a loop's departures in turn; 0 where that is not known, or it is no loop."""
-        if self.has_timetable or not self.closed:
-            return 0
-        needed = math.ceil(self.calls["departure_s"].iloc[-1] / (self.service.headway_min * 60))
-        return max(int(self.figures["vehicles"]), needed)
+    def times_s(self, departures: Departures) -> Floats:
+        """Departures by calls: when the bus leaves each stop, and when it reaches the last."""
+        after_s = np.append(self.calls["departure_s"].iloc[:-1], self.calls["arrival_s"].iloc[-1])
+        return np.asarray(departures.leaves_s.round()[:, None] + after_s)
 
     def rows(self, layer: str) -> gpd.GeoDataFrame:
         """The route's own rows of a layer, in driving order; none where the plan lacks the layer."""
@@ -137,6 +149,21 @@ def runnable(routes: list[ExportedRoute], notes: list[str]) -> list[ExportedRout
     note = tr("Route {route} has fewer than two stops and is left out.")
     notes += [note.format(route=route.route_id) for route in routes if route not in kept]
     return kept
+
+
+def timetable_notes(routes: list[ExportedRoute]) -> list[str]:
+    """What their departures leave out."""
+    notes = {
+        tr(
+            "Lines from a feed keep the chosen day's departures, on the days that have the same ones, and "
+            "all with the stops of their usual trip. Their yearly figures are of the feed's whole week."
+        ): any(route.is_from_feed for route in routes),
+        tr(
+            "A route that is no loop has stops and times only in its planned direction. Its buses are "
+            "given as long to get back. To list that way too, add the opposite direction."
+        ): any(route.comes_back for route in routes),
+    }
+    return [note for note, holds in notes.items() if holds]
 
 
 def check_route_ids(route_ids: Collection[int] | None, known: Collection[int]) -> None:

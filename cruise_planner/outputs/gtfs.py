@@ -17,7 +17,7 @@ from cruise_planner.outputs.exported_routes import (
     exported_routes,
     plain_text,
     runnable,
-    service_of,
+    timetable_notes,
 )
 from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter, RouteChoice
 from cruise_planner.outputs.gtfs_settings import (
@@ -27,11 +27,12 @@ from cruise_planner.outputs.gtfs_settings import (
     suggest_timezone,
 )
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.sources.gtfs.calendar import WEEK
+from cruise_planner.transit.service_week import Days, clock
 
 __all__ = ["EXPORTER", "FeedSettings", "suggest_timezone", "write_gtfs"]
 
 _BUS = 3
-_WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _LEAST_STEP_M = 0.2  # between shape points, so that rounding never makes two alike
 
 _Row = dict[str, object]
@@ -49,7 +50,7 @@ def write_gtfs(
     feed, notes = feed or FeedSettings(), list[str]()
     routes = runnable(exported_routes(plan, route_ids), notes)
     notes += _service_notes(routes)
-    tables = _agency_tables(plan, routes[0], feed, notes)
+    tables = _agency_tables(plan, routes, feed, notes)
     stop_ids: dict[tuple[str, ...], int] = {}
     for route in routes:
         for name, rows in _route_tables(route, feed, stop_ids).items():
@@ -75,20 +76,14 @@ def _service_notes(routes: list[ExportedRoute]) -> list[str]:
     notes = []
     if len({plain_text(route.figures.get("scheme")) for route in routes}) > 1:
         notes.append(tr("The feed runs several schemes at once. To test one alternative, export it alone."))
-    if any(route.has_timetable for route in routes):
-        notes.append(
-            tr("Lines from a feed keep the chosen day's departures, all with the stops of their usual trip.")
-        )
-    if not all(route.closed or route.has_timetable for route in routes):
-        notes.append(tr("A route that is no loop runs in the feed only in the direction that was planned."))
-    return notes
+    return notes + timetable_notes(routes)
 
 
 def _agency_tables(
-    plan: Plan, route: ExportedRoute, feed: FeedSettings, notes: list[str]
+    plan: Plan, routes: list[ExportedRoute], feed: FeedSettings, notes: list[str]
 ) -> dict[str, list[_Row]]:
     if not (zone := feed.zone()):
-        zone = suggest_timezone(*route.lonlat(route.line)[0])
+        zone = suggest_timezone(*routes[0].lonlat(routes[0].line)[0])
         note = tr("The feed's time zone, {zone}, is a guess from the route's position. Check it, or set it.")
         notes.append(note.format(zone=zone))
     name, url = plain_text(feed.agency_name) or tr("Proposed service"), feed.agency_url or PLACEHOLDER_URL
@@ -101,11 +96,19 @@ def _agency_tables(
         notes.append(note.format(language=language))
     first = feed.first_day()
     start, end = f"{first:%Y%m%d}", f"{first + timedelta(feed.days - 1):%Y%m%d}"
-    runs_on = {day: int(at < service_of(plan).days_per_week) for at, day in enumerate(_WEEK)}
+    kinds = sorted({kind.days for route in routes for kind in route.timetable.kinds})
     publisher = {"feed_publisher_name": name, "feed_publisher_url": url, "feed_contact_url": url}
     tables: dict[str, list[_Row]] = {
         "agency": [{"agency_id": 1, "agency_name": name, "agency_url": url, "agency_timezone": zone}],
-        "calendar": [{"service_id": 1, **runs_on, "start_date": start, "end_date": end}],
+        "calendar": [
+            {
+                "service_id": _service_id(days),
+                **{name: int(day in days) for day, name in enumerate(WEEK)},
+                "start_date": start,
+                "end_date": end,
+            }
+            for days in kinds
+        ],
         "feed_info": [
             {
                 **publisher,
@@ -126,29 +129,28 @@ def _agency_tables(
 def _route_tables(
     route: ExportedRoute, feed: FeedSettings, stop_ids: dict[tuple[str, ...], int]
 ) -> dict[str, list[_Row]]:
-    number, service, stops = route.route_id, route.service, route.calls.to_dict("records")
+    number, stops = route.route_id, route.calls.to_dict("records")
     for stop, (lon, lat) in zip(stops, route.lonlat(route.flat(route.calls)), strict=True):
         key = (plain_text(stop["name"]), f"{lon:.7f}", f"{lat:.7f}")
         stop["stop_id"] = stop_ids.setdefault(key, len(stop_ids) + 1)
     first_m = stops[0]["along_m"]
 
-    start_s, headway_s = round(service.start_hour * 3600), round(service.headway_min * 60)
-    trip: _Row = {"route_id": number, "service_id": 1, "trip_id": number, "shape_id": number}
-    trip |= {"trip_headsign": _headsign(route), "block_id": ""}
-    tables: dict[str, list[_Row]] = {}
-    starts_s = route.leaves_s
-    if route.has_timetable:
-        trips = [trip | {"trip_id": f"{number}-{run + 1}"} for run in range(len(starts_s))]
-    elif buses := route.loop_buses:
-        # Only laps that are trips of their own can share a block, which lets riders stay on past the depot.
-        trips = [
-            trip | {"trip_id": f"{number}-{lap + 1}", "block_id": f"{number}-bus-{lap % buses + 1}"}
-            for lap in range(len(starts_s))
+    trips, starts_s, headsign, bus_of = list[_Row](), list[int](), _headsign(route), route.bus_of
+    for kind in route.timetable.kinds:
+        service = _service_id(kind.days)
+        starts_s += map(round, kind.leaves_s.tolist())
+        trips += [
+            {
+                "route_id": number,
+                "service_id": service,
+                "trip_id": f"{number}-{service}-{seq}",
+                "shape_id": number,
+                "trip_headsign": headsign,
+                # Trips that share a block let riders stay on past the depot.
+                "block_id": "" if np.isnan(bus) else f"{bus_of}-{service}-bus-{bus:.0f}",
+            }
+            for seq, bus in enumerate(kind.bus, 1)
         ]
-    else:
-        starts_s, trips = [start_s], [trip]
-        hours = {"start_time": _clock(start_s), "end_time": _clock(round(service.end_hour * 3600))}
-        tables["frequencies"] = [{"trip_id": number, **hours, "headway_secs": headway_s, "exact_times": 0}]
 
     calls = []
     for seq, stop in enumerate(stops, 1):
@@ -156,7 +158,7 @@ def _route_tables(
             "stop_id": stop["stop_id"],
             "stop_sequence": seq,
             "shape_dist_traveled": f"{stop['along_m'] - first_m:.2f}",
-            "timepoint": int(seq == 1),
+            "timepoint": int(stop["timing_point"]),
         }
         if feed.hail_and_ride:  # 0 allows it up to the next stop
             row |= dict.fromkeys(("continuous_pickup", "continuous_drop_off"), 0 if stop["can_hail"] else 1)
@@ -164,7 +166,7 @@ def _route_tables(
 
     names = {"route_short_name": number, "route_long_name": route.name}
     colours = {"route_color": route.colour[1:].upper(), "route_text_color": _text_colour(route.colour)}
-    return tables | {
+    return {
         "routes": [{"route_id": number, "agency_id": 1, **names, "route_type": _BUS, **colours}],
         "trips": trips,
         "stop_times": [
@@ -179,6 +181,10 @@ def _route_tables(
         ],
         "shapes": _shape(route, first_m, stops[-1]["along_m"]),
     }
+
+
+def _service_id(days: Days) -> str:
+    return "".join(WEEK[day][:2].title() for day in days)
 
 
 def _headsign(route: ExportedRoute) -> str:
@@ -213,7 +219,7 @@ def _shape(route: ExportedRoute, first_m: float, last_m: float) -> list[_Row]:
 
 
 def _clock(seconds: int) -> str:
-    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    return f"{clock(seconds)}:{seconds % 60:02}"
 
 
 def _text_colour(colour: str) -> str:

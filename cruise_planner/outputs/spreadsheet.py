@@ -1,21 +1,19 @@
 """The comparison as a spreadsheet, with a row per route and one for each proposal of several."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import pyogrio
-from pyogrio.errors import DataLayerError, DataSourceError
 
 from cruise_planner.language import Text, tr
-from cruise_planner.outputs.atomic_write import write_failed
 from cruise_planner.outputs.exported_routes import exported_routes, plain_text
 from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter
 from cruise_planner.outputs.figures import budget_metric, figures_of, key_trip_table
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import proposal_names, side_by_side
 from cruise_planner.outputs.summary import caution, verdict
+from cruise_planner.outputs.workbook import Sheet, write_workbook
 from cruise_planner.transit.metrics import LOAD_METRICS, STOP_METRICS, YES_OR_NO, Metric, ranked
 
 
@@ -33,21 +31,14 @@ def write_spreadsheet(plan: Plan, path: str | Path, *, overwrite: bool = False) 
         if draft.suffix == ".csv":
             write_csv(table, draft)
         else:
-            write_sheets({tr("Comparison"): table} | _further_sheets(plan), draft, Path(path))
+            sheets = {tr("Comparison"): table} | _further_sheets(plan)
+            write_workbook([Sheet.of(name, sheet) for name, sheet in sheets.items()], draft)
 
 
 def write_csv(table: pd.DataFrame, draft: Path) -> None:
     cells = table.map(no_formula).rename(columns=no_formula)
     # Without the byte order mark, Excel takes UTF-8 for the system's code page.
     cells.to_csv(draft, index=False, encoding="utf-8-sig", float_format="%.12g")
-
-
-def write_sheets(sheets: Mapping[str, pd.DataFrame], draft: Path, path: Path) -> None:
-    try:
-        for name, sheet in sheets.items():
-            pyogrio.write_dataframe(sheet, draft, layer=name, driver="XLSX")
-    except (DataLayerError, DataSourceError) as error:
-        raise write_failed(path, error) from error
 
 
 def _routes(plan: Plan, routes: pd.DataFrame, names: list[str], *first: Metric) -> pd.DataFrame:

@@ -13,6 +13,7 @@ DRIVE_LAYERS = {"routes", "route_steps"}
 SERVICE_LAYERS = DRIVE_LAYERS | {
     "lines",
     "stops",
+    "departures",
     "walksheds",
     "sharp_turns",
     "proposals",
@@ -24,7 +25,7 @@ SERVICE_LAYERS = DRIVE_LAYERS | {
     "route_places",
     "backdrop",
 }
-MATCH_LAYERS = {"illegal_moves", "departures", "today"}
+MATCH_LAYERS = {"illegal_moves", "today"}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,13 +18,15 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.directed import road_of
 from cruise_planner.sources.model import RoadClass
 from cruise_planner.transit.gains import Gains, LineGains, gains_of
-from cruise_planner.transit.line import Line, Role
+from cruise_planner.transit.line import Line, Pair, Role, pairs_of
+from cruise_planner.transit.service_week import days_name, week_lines
 from cruise_planner.transit.sharp_turns import find_sharp_turns
 from cruise_planner.transit.study_area import StudyArea
 
 ALONG_M = 200.0  # how near a line a place lies along it, where no scheme says
 FEW_BUSES_AN_HOUR = 4  # both ways together: under one each way every half hour
 _FAR_FROM_START_M = 100.0
+_HEADWAYS = ["headway_min", "peak_headway_min"]
 _YEARLY = ["revenue_hours_year", "revenue_km_year", "cost_year"]
 
 
@@ -55,6 +57,7 @@ class LineResult:
     # The pieces of the area's homes and of its jobs that are within a walk.
     homes: Ints
     jobs: Ints
+    pair: Pair = ()
 
     @cached_property
     def weights(self) -> Floats:
@@ -91,7 +94,7 @@ class LineResult:
     @cached_property
     def figures(self) -> dict[str, Any]:
         area, line, route = self.area, self.line, self.line.route
-        operation = line.operation(area.service)
+        operation = line.operation(area.service, self.pair)
         return {
             "role": str(line.role),
             "name": line.name or None,
@@ -160,7 +163,7 @@ class Evaluation:
             **pieces.count_key_places(pieces.places_of(reached), "_walk"),
             "stops": len(np.unique(stop_xy.round(), axis=0)),
             "departures_day": int(departures),
-            "headway_min": lines["headway_min"].iloc[0] if lines["headway_min"].nunique() == 1 else np.nan,
+            **{name: lines[name].iloc[0] if lines[name].nunique() == 1 else np.nan for name in _HEADWAYS},
             "vehicles": int(lines["vehicles"].groupby(by_number).max().sum()),
             **yearly,
             "illegal_moves": sum(len(r.line.fit.illegal_moves) for r in results if r.line.fit),
@@ -182,7 +185,12 @@ class Evaluation:
             elif line.stops.along_m[0] > _FAR_FROM_START_M:
                 note = tr("Route {route} cannot stop at its start. Its first stop is {distance_m:.0f} m on.")
                 notes.append(note.format(route=number, distance_m=line.stops.along_m[0]))
-        if not all(line.route.closed for line in modelled.values()):
+        if modelled and (service := self.area.service).headways:
+            note = tr("Service: {week}. A day's figures are for {days}, with the mean wait of its periods.")
+            notes.append(
+                note.format(week="; ".join(week_lines(service.week())), days=days_name(service.day.days))
+            )
+        if not all(line.route.closed or self.results[at - 1].pair for at, line in modelled.items()):
             notes.append(
                 tr(
                     "For a route that is no loop, buses and cost include a way back of the same length "
@@ -222,9 +230,11 @@ def evaluate(
     known = {result.line: result for result in earlier.results}
     proposals = gains_of(area, lines, progress.part(0, 0.7), earlier.proposals)
     gains, results = {row: own for one in proposals for row, own in one.by_row.items()}, []
+    pairs = pairs_of(lines)
     for at, (line, part) in enumerate(progress.part(0.7, 1).each(lines)):
         if result := known.get(line):
-            results.append(result if result.gains is gains[at] else replace(result, gains=gains[at]))
+            is_same = result.gains is gains[at] and result.pair == pairs[at]
+            results.append(result if is_same else replace(result, gains=gains[at], pair=pairs[at]))
             continue
         walks = area.catchments.walks_m(line.stops.door_xy, area.service.walk_m, part).tocoo()
         nearest = least_of_each(walks.col, walks.data.round(4))  # of two stops at one spot, the first
@@ -238,7 +248,9 @@ def evaluate(
             for people in (area.homes, area.jobs)
         )
         results.append(
-            LineResult(area, line, reach, pieces, stop, walks.data[nearest], gains[at], homes, jobs)
+            LineResult(
+                area, line, reach, pieces, stop, walks.data[nearest], gains[at], homes, jobs, pairs[at]
+            )
         )
     return Evaluation(area, results, proposals)
 

@@ -77,10 +77,9 @@ def _boardings(line: BusLine, settings: ServiceSettings) -> list[tuple[Floats, F
         return [(xy, np.full(len(xy), 60 / settings.headway_min))]
     day, boardings = line.timetable.day, []
     for pattern in line.timetable.patterns:
-        hours = day.departures_s(pattern)[:, pattern.boards] / 3600
-        count = ((hours >= settings.start_hour) & (hours < settings.end_hour)).sum(axis=0)
+        count = settings.day.holds(day.departures_s(pattern)[:, pattern.boards]).sum(axis=0)
         xy = day.feed.stop_xy[pattern.stops[pattern.boards]]
-        boardings.append((xy, count / (settings.end_hour - settings.start_hour)))
+        boardings.append((xy, count / settings.day.hours))
     return boardings
 
 

@@ -13,7 +13,13 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.transit.demand.travel_demand import TRIPS_WITHOUT_A_HEAD_COUNT
 from cruise_planner.transit.line import Line, Role, runs_of
 from cruise_planner.transit.operation import WEEKS_A_YEAR
-from cruise_planner.transit.ridership import ON_BOARD_TODAY, ModeChoice, bus_utility, share_in_service
+from cruise_planner.transit.ridership import (
+    ON_BOARD_TODAY,
+    ModeChoice,
+    bus_utility,
+    full_days_a_week,
+    share_in_service,
+)
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.zone_times import Access, Minutes, Run, arrivals, there_and_back
@@ -84,7 +90,7 @@ class Gains:
 
 
 def _cost_per_rider(cost_year: float, riders_day: float, service: ServiceSettings) -> float:
-    riders_year = riders_day * service.days_per_week * WEEKS_A_YEAR
+    riders_year = riders_day * full_days_a_week(service) * WEEKS_A_YEAR
     return round(cost_year / riders_year, 2) if riders_year > 0 else np.nan
 
 

@@ -1,6 +1,6 @@
 """One route as a service: its drive, its stops and its timetable."""
 
-from collections import Counter
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -19,13 +19,14 @@ from cruise_planner.routing.matching.faults import IllegalMove
 from cruise_planner.routing.matching.match import Match
 from cruise_planner.sources.bus_lines.line import locate_in_order
 from cruise_planner.transit.fleet import Fleet
-from cruise_planner.transit.operation import Operation, OwnTimetable, operate
+from cruise_planner.transit.operation import Operation, OwnTimetable, RoundTrip
 from cruise_planner.transit.run_times import driving_seconds
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.stops.calls import Call
 from cruise_planner.transit.stops.kerb import passes_m
 from cruise_planner.transit.stops.placing import Stops, own_stops, place_stops
 from cruise_planner.transit.study_area import StudyArea
+from cruise_planner.transit.timetable import ClockTimetable, Departures
 from cruise_planner.transit.zone_times import Run
 
 
@@ -76,23 +77,35 @@ class Line:
         time_s += np.cumsum(np.append(0, dwell_s))
         return time_s[:-1] - time_s[0], dwell_s, float(time_s[-1])
 
-    def operation(self, service: ServiceSettings) -> Operation:
+    def operation(self, service: ServiceSettings, pair: "Pair" = ()) -> Operation:
         """By its own timetable or headway, if it has one."""
-        service = replace(service, headway_min=self.headway_min or service.headway_min)
         if self.timetable:
             return self.timetable.operation(service)
-        return operate(self.times_s(service)[2] / 60, self.route.length_m, service, is_loop=self.route.closed)
+        return self._round_trip(service, pair).operation(self.times_s(service)[2] / 60, self.route.length_m)
 
-    def run(self, service: ServiceSettings) -> Run:
-        """With a timetable, its headway is the mean over the service hours."""
+    def clock_timetable(self, service: ServiceSettings, pair: "Pair" = ()) -> ClockTimetable:
+        if self.timetable:
+            return ClockTimetable((Departures.given(self.timetable.days, self.timetable.leaves_s),))
+        timetable = self._round_trip(service, pair).timetable()
+        return timetable.each_way()[pair.index(self)] if pair else timetable
+
+    def run(self, service: ServiceSettings, pair: "Pair" = ()) -> Run:
+        """Its headway is the mean over the service hours."""
         time_s, _, run_s = self.times_s(service)
         if self.timetable is None:
-            fleet = Fleet(None, self.headway_min or service.headway_min, service.layover_share)
-            return Run(self.stops.door_xy, time_s / 60, *fleet.timing(run_s / 60, self.route.closed))
-        hours = self.timetable.leaves_s / 3600
-        count = int(((hours >= service.start_hour) & (hours < service.end_hour)).sum())
-        headway_min = 60 * (service.end_hour - service.start_hour) / count if count else np.inf
-        return Run(self.stops.door_xy, time_s / 60, headway_min)
+            fleet = replace(Fleet.of(None, service), headway_min=_headway_min(pair or [self], service))
+            return Run(self.stops.door_xy, time_s / 60, *fleet.mean_timing(run_s / 60, self.route.closed))
+        count = int(service.day.holds(self.timetable.leaves_s).sum())
+        return Run(self.stops.door_xy, time_s / 60, 60 * service.day.hours / count if count else np.inf)
+
+    def _round_trip(self, service: ServiceSettings, pair: "Pair") -> RoundTrip:
+        """With no route for it, the way back from a terminal is taken to be as long and as slow."""
+        ways = pair or [self] * (1 if self.route.closed else 2)
+        runs_min, length_m = (
+            [way.times_s(service)[2] / 60 for way in ways],
+            sum(way.route.length_m for way in ways),
+        )
+        return RoundTrip(runs_min, length_m, service, _headway_min(ways, service))
 
     @classmethod
     def along(
@@ -153,11 +166,43 @@ class Line:
         return cls.along(area, route, weights, progress=progress, **fields)
 
 
+Pair = tuple[Line, ...]  # the two directions of a line between terminals, which share their buses; or none
+
+
+def pairs_of(lines: Sequence[Line]) -> list[Pair]:
+    """For each line. Directions of one proposal pair up if they have one number and no timetable."""
+    pairs: list[Pair] = [()] * len(lines)
+    single: dict[tuple[str, str, bool], list[int]] = {}
+    for row, line in enumerate(lines):
+        if line.number and not (line.route.closed or line.timetable):
+            rows = single.setdefault((line.proposal, line.number, line.fit is None), [])
+            there = next((other for other in rows if _leads_back(line, lines[other])), None)
+            if there is None:
+                rows.append(row)
+            else:
+                rows.remove(there)
+                pairs[there] = pairs[row] = (lines[there], line)
+    return pairs
+
+
 def runs_of(lines: Sequence[Line], service: ServiceSettings) -> list[tuple[Line, Run]]:
     """Of one proposal. A modelled line that is no loop also comes back, unless its way back is among them."""
-    runs, numbers = [], Counter(line.number for line in lines if line.number)
-    for line in lines:
-        runs.append((line, line.run(service)))
-        if not (line.route.closed or line.timetable or numbers[line.number] > 1):
+    runs = []
+    for line, pair in zip(lines, pairs_of(lines), strict=True):
+        runs.append((line, line.run(service, pair)))
+        if not (line.route.closed or line.timetable or pair):
             runs.append((line, runs[-1][1].back()))
     return runs
+
+
+def _leads_back(line: Line, other: Line) -> bool:
+    (start, end), (other_start, other_end) = (
+        shapely.get_coordinates(one.route.line)[[0, -1]] for one in (line, other)
+    )
+    turning_m = math.dist(start, other_end) + math.dist(end, other_start)
+    return turning_m < math.dist(start, other_start) + math.dist(end, other_end)
+
+
+def _headway_min(ways: Sequence[Line], service: ServiceSettings) -> float:
+    """The shortest of the week. Directions that share their buses keep one."""
+    return max(way.headway_min or service.peak_headway_min for way in ways)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from cruise_planner.arrays import group_starts
+from cruise_planner.arrays import Bools, Ints, group_starts
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.network.driving_side import Side
@@ -27,12 +27,14 @@ from cruise_planner.transit.line import Fit, Line, Role
 from cruise_planner.transit.operation import OwnTimetable
 from cruise_planner.transit.stops.placing import Stops
 from cruise_planner.transit.study_area import StudyArea
+from cruise_planner.transit.timetable import timing_points
 
 Layers = dict[str, pd.DataFrame]
 
 _BACKDROP_MARGIN_M = 600.0
 _MOST_BACKDROP_ROADS = 40_000  # past this, side streets would only be a grey wash
 _SAME_LENGTH_M = 0.5
+_AT_WAYPOINT_M = 50.0
 _MOST_SOURCES = 4
 _OF_A_LINE = ("routes", "lines", "stops", "departures", "illegal_moves")
 _MOVE_COLUMNS = {
@@ -61,6 +63,7 @@ def line_layers(evaluation: Evaluation, progress: Progress = UNWATCHED) -> Layer
             _numbered(list(map(_stop_rows, results))),
             shapely.points(np.concatenate([line.stops.xy for line in lines])),
         ),
+        "departures": _numbered([_departure_rows(result, lines) for result in results]),
         "walksheds": frame.layer({"route_id": np.array(list(stopping), dtype=int)}, outlines),
         "sharp_turns": frame.layer(
             _numbered(list(map(_sharp_turn_rows, results))),
@@ -186,8 +189,23 @@ def _line_row(line: Line) -> dict[str, Any]:
     }
 
 
+def _departure_rows(result: LineResult, lines: list[Line]) -> pd.DataFrame:
+    rows = result.line.clock_timetable(result.area.service, result.pair).rows()
+    return rows.assign(bus_of=lines.index((result.pair or [result.line])[0]) + 1)
+
+
+def _timing_points(result: LineResult, places: Ints) -> Bools:
+    """A stop that the planner asked for comes before the busiest."""
+    line, (time_s, _, run_s) = result.line, result.times_s
+    riders = np.nan_to_num(result.gains.boardings + result.gains.alightings)
+    is_asked = (np.abs(line.stops.along_m[:, None] - line.waypoints_m) <= _AT_WAYPOINT_M).any(axis=1)
+    weights = np.where(is_asked, np.inf, riders if riders.any() else places)
+    return timing_points(time_s / 60, weights, run_s / 60, is_loop=line.route.closed)
+
+
 def _stop_rows(result: LineResult) -> pd.DataFrame:
     stops, count, (time_s, dwell_s, _) = result.line.stops, len(result.line.stops), result.times_s
+    places = np.bincount(result.walks["stop"], minlength=count)
     return pd.DataFrame(
         {
             "seq": np.arange(count) + 1,
@@ -198,8 +216,9 @@ def _stop_rows(result: LineResult) -> pd.DataFrame:
             "kerb": result.area.side,
             "time_min": (time_s / 60).round(2),
             "dwell_s": dwell_s,
+            "timing_point": _timing_points(result, places),
             "can_hail": result.can_hail,
-            "pois_walk": np.bincount(result.walks["stop"], minlength=count),
+            "pois_walk": places,
             "weight_walk": np.bincount(result.stop, result.weights, count).astype(float).round(2),
             "boardings": result.gains.boardings.round(1),
             "alightings": result.gains.alightings.round(1),
@@ -271,16 +290,12 @@ def _matched_layers(evaluation: Evaluation) -> Layers:
         (at, m.kind.value, m.street, round(m.along_m, 1), round(m.length_m, 1), m.kind.detail)
         for at, m in moves
     ]
-    leaving = [
-        (at, round(s)) for at, line in lines.items() if line.timetable for s in line.timetable.leaves_s
-    ]
     # A line that is scored by several schemes counts once.
     distinct = {id(line.route): at - 1 for at, line in lines.items() if line.fit}
     return {
         "illegal_moves": evaluation.area.frame.layer(
             pd.DataFrame(rows, columns=list(_MOVE_COLUMNS)).astype(_MOVE_COLUMNS), [m.point for _, m in moves]
         ),
-        "departures": pd.DataFrame(leaving, columns=["route_id", "leaves_s"], dtype=int),
         "today": pd.DataFrame([evaluation.together(list(distinct.values()))]),
     }
 

@@ -1,13 +1,17 @@
 """What it takes to run a route: buses, hours, kilometres and money."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from cruise_planner.arrays import Floats
 from cruise_planner.sources.gtfs.timetable import Timetable
+from cruise_planner.transit.fleet import cycle_min, least_cycle_min
+from cruise_planner.transit.service_week import main_of
 from cruise_planner.transit.settings import ServiceSettings
+from cruise_planner.transit.timetable import ClockTimetable
 
 RUN_TIME_MARGIN = 0.15
 WALK_KMH = 4.8
@@ -21,6 +25,7 @@ class Operation:
     run_min: float
     departures_day: int
     headway_min: float
+    peak_headway_min: float  # NaN where none is shorter than the usual one
     layover_min: float
     cycle_min: float
     vehicles: int
@@ -32,32 +37,51 @@ class Operation:
     cost_year: float  # NaN without a rate
 
 
-def operate(run_min: float, length_m: float, settings: ServiceSettings, *, is_loop: bool) -> Operation:
-    """A line between two terminals is taken to be as long and as slow on its way back."""
-    runs = 1 if is_loop else 2
+@dataclass(frozen=True, eq=False)
+class RoundTrip:
+    """What a bus drives before it sets out again: a lap, or the way to a terminal and the way back."""
 
-    def vehicles(factor: float) -> int:
-        least_cycle_min = runs * run_min * factor * (1 + settings.layover_share)
-        return max(math.ceil(least_cycle_min / settings.headway_min - 1e-9), 1)
+    runs_min: Sequence[float]
+    length_m: float  # of them all
+    service: ServiceSettings
+    own_headway_min: float | None = None
 
-    cycle_min = float(vehicles(1) * settings.headway_min)
-    cycles_a_year = departures_a_day(settings) * settings.days_per_week * WEEKS_A_YEAR
-    hours, km = cycles_a_year * cycle_min / 60, cycles_a_year * runs * length_m / 1000
-    shown_run_min = math.floor(run_min * 100 + 1e-6) / 100  # rounding up could pass the budget
-    return Operation(
-        run_min=shown_run_min,
-        departures_day=departures_a_day(settings),
-        headway_min=float(settings.headway_min),
-        layover_min=round(cycle_min - runs * shown_run_min, 2),
-        cycle_min=cycle_min,
-        vehicles=vehicles(1),
-        vehicles_faster=vehicles(1 - RUN_TIME_MARGIN),
-        vehicles_slower=vehicles(1 + RUN_TIME_MARGIN),
-        speed_kmh=round(length_m * 0.06 / run_min, 2) if run_min else np.nan,
-        revenue_hours_year=round(hours, 1),
-        revenue_km_year=round(km, 1),
-        cost_year=_cost(hours, km, settings),
-    )
+    @property
+    def least_cycle_min(self) -> float:
+        return least_cycle_min(sum(self.runs_min), self.service.layover_share)
+
+    def timetable(self) -> ClockTimetable:
+        timetable = ClockTimetable.planned(self.service.week(self.own_headway_min), self.least_cycle_min)
+        ways_min = [least_cycle_min(run_min, self.service.layover_share) for run_min in self.runs_min]
+        return timetable.turning(*ways_min) if len(ways_min) > 1 else timetable
+
+    def operation(self, run_min: float, length_m: float) -> Operation:
+        """For the route that makes one of its runs. Buses, hours and cost are those of the whole."""
+        timetable, least_min = self.timetable(), self.least_cycle_min
+        week = self.service.week(self.own_headway_min)
+        headway_min = float(week[main_of([kind.days for kind in week])].usual_headway_min)
+        peak_min = min(float(kind.headway_min.min()) for kind in timetable.kinds)
+        hours = WEEKS_A_YEAR * sum(len(kind.days) * kind.hours for kind in timetable.kinds)
+        km = WEEKS_A_YEAR * sum(len(kind.days) * len(kind) for kind in timetable.kinds) * self.length_m / 1000
+        return Operation(
+            run_min=_rounded_down(run_min),
+            departures_day=len(timetable.day),
+            headway_min=headway_min,
+            peak_headway_min=peak_min if peak_min < headway_min else np.nan,
+            layover_min=round(cycle_min(least_min, headway_min) - sum(map(_rounded_down, self.runs_min)), 2),
+            cycle_min=cycle_min(least_min, headway_min),
+            vehicles=timetable.buses_for(least_min),
+            vehicles_faster=timetable.buses_for(least_min * (1 - RUN_TIME_MARGIN)),
+            vehicles_slower=timetable.buses_for(least_min * (1 + RUN_TIME_MARGIN)),
+            speed_kmh=round(length_m * 0.06 / run_min, 2) if run_min else np.nan,
+            revenue_hours_year=round(hours, 1),
+            revenue_km_year=round(km, 1),
+            cost_year=_cost(hours, km, self.service),
+        )
+
+
+def _rounded_down(run_min: float) -> float:
+    return math.floor(run_min * 100 + 1e-6) / 100  # rounding up could pass the budget
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +94,16 @@ class OwnTimetable:
     week_s: float  # driven in a usual week
     week_m: float
     vehicles: int
+    days: Sequence[int] = (0, 1, 2, 3, 4)  # of the week, that have these departures
 
     @classmethod
     def of(cls, timetable: Timetable, length_m: float | None) -> "OwnTimetable":
         """`length_m` is that of its main variant, if all of that lies on the roads."""
         length_m, (week_s, week_m) = length_m or timetable.lengths_m[0], timetable.a_week()
         run_s, week_m = float(timetable.call_times_s[0][-1]), week_m * length_m / timetable.lengths_m[0]
-        return cls(timetable.leaves_s, run_s, length_m, week_s, week_m, _most_at_once(timetable))
+        return cls(
+            timetable.leaves_s, run_s, length_m, week_s, week_m, _most_at_once(timetable), timetable.days
+        )
 
     def operation(self, settings: ServiceSettings) -> Operation:
         hours = self.week_s / 3600 * (1 + settings.layover_share) * WEEKS_A_YEAR
@@ -85,6 +112,7 @@ class OwnTimetable:
             run_min=round(self.run_s / 60, 2),
             departures_day=len(self.leaves_s),
             headway_min=round(float(np.median(gaps_s)) / 60, 1) if len(gaps_s) else np.nan,
+            peak_headway_min=np.nan,
             layover_min=np.nan,
             cycle_min=np.nan,
             vehicles=self.vehicles,
@@ -110,7 +138,3 @@ def _cost(hours: float, km: float, settings: ServiceSettings) -> float:
     rates = ((settings.cost_per_hour, hours), (settings.cost_per_km, km))
     costs = [rate * amount for rate, amount in rates if rate is not None]
     return round(float(sum(costs)), 2) if costs else np.nan
-
-
-def departures_a_day(settings: ServiceSettings) -> int:
-    return math.ceil((settings.end_hour - settings.start_hour) * 60 / settings.headway_min - 1e-9)

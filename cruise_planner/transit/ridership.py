@@ -21,8 +21,6 @@ ON_BOARD_TODAY = 0.5  # of the time of a trip by the existing service
 EVEN_SHARE = 0.05  # who take the bus where it is as good as the other way
 SPREAD = 3.0  # the low and the high estimate have odds this many times less and more
 CALIBRATED_SPREAD = 1.5
-# Percent of a day's trips that start in each hour from midnight: an assumed weekday with two peaks.
-TRIPS_BY_HOUR = (0.3, 0.2, 0.1, 0.1, 0.3, 1, 3, 7, 9, 5.5, 5.5, 6, 6, 6, 6, 9, 8, 8, 6, 4.5, 3, 2.5, 2, 1)
 _LIKELY_CONSTANTS = (-30.0, 30.0)
 
 
@@ -59,6 +57,9 @@ def bus_utility(times: ZoneTimes, on_board_min: Minutes, origins: Ints, ends: In
 
 def share_in_service(service: ServiceSettings) -> float:
     """Of a day's trips, those that start within the service hours."""
-    so_far = np.cumsum([0, *TRIPS_BY_HOUR, *TRIPS_BY_HOUR]) / sum(TRIPS_BY_HOUR)
-    start, end = np.interp([service.start_hour, service.end_hour], np.arange(len(so_far)), so_far)
-    return float(end - start)
+    return sum(service.day.shares)
+
+
+def full_days_a_week(service: ServiceSettings) -> float:
+    """A day counts by the share of trips within its hours, against the day that the figures are for."""
+    return sum(len(kind.days) * sum(kind.shares) for kind in service.week()) / share_in_service(service)

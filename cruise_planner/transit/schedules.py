@@ -10,12 +10,13 @@ from scipy.spatial import cKDTree
 
 from cruise_planner.arrays import Bools, Floats, least_of_each
 from cruise_planner.sources.bus_lines.line import OFF_ROAD_STOP_M, BusLine
-from cruise_planner.sources.gtfs.feed import DAY_S
 from cruise_planner.sources.gtfs.timetable import Timetable
 from cruise_planner.sources.model import RoadClass
-from cruise_planner.transit.fleet import Fleet
+from cruise_planner.transit.fleet import least_cycle_min
 from cruise_planner.transit.run_times import running_kmh
 from cruise_planner.transit.settings import ServiceSettings
+from cruise_planner.transit.timetable import ClockTimetable
+from cruise_planner.units import DAY_S
 
 _SAME_TERMINAL_M = 150.0
 _SAMPLE_M = 20.0
@@ -42,18 +43,16 @@ def schedules_of(lines: Sequence[BusLine], service: ServiceSettings) -> list[Sch
     schedules = [one for line in lines if line.timetable for one in _timetabled(line.timetable)]
     untimed = [line for line in lines if line.timetable is None]
     terminals = [shapely.get_coordinates(line.line)[[0, -1]] for line in untimed]
-    fleet, pace_s_per_m = Fleet.of(None, service), _pace_s_per_m(service)
+    pace_s_per_m = _pace_s_per_m(service)
     for line, own in zip(untimed, terminals, strict=True):
         xy, along_m = _calls_along(line, service.stop_spacing_m)
         is_loop = math.dist(*own) <= _SAME_TERMINAL_M
-        headway_min, cycle_min = fleet.timing(line.line.length * pace_s_per_m / 60, is_loop)
-        schedules += repeated(
-            xy,
-            np.column_stack([along_m, along_m]) * pace_s_per_m,
-            leaves_s(service),
-            loop_buses=round((cycle_min or 0) / headway_min),
-            runs_back=not (is_loop or has_opposite(own, terminals)),
-        )
+        least_min = least_cycle_min(line.line.length * pace_s_per_m / 60, service.layover_share)
+        timetable = ClockTimetable.planned(service.week(), least_min)
+        times_s = np.column_stack([along_m, along_m]) * pace_s_per_m
+        schedules += repeated(xy, times_s, timetable, is_loop=is_loop)
+        if not (is_loop or has_opposite(own, terminals)):
+            schedules += repeated(*backwards(xy, times_s), timetable)
     return schedules
 
 
@@ -62,32 +61,39 @@ def has_opposite(own: Floats, terminals: Sequence[Floats]) -> bool:
     return any(np.hypot(*(other - own[::-1]).T).max() <= _SAME_TERMINAL_M for other in terminals)
 
 
-def leaves_s(service: ServiceSettings) -> Floats:
-    """The day's departures from the first stop."""
-    return np.arange(service.start_hour * 3600, service.end_hour * 3600 - 1e-6, service.headway_min * 60)
-
-
 def repeated(
-    xy: Floats, times_s: Floats, starts_s: Floats, *, loop_buses: int = 0, runs_back: bool = False
+    xy: Floats,
+    times_s: Floats,
+    timetable: ClockTimetable,
+    weekday: int | None = None,
+    *,
+    is_loop: bool = False,
 ) -> list[Schedule]:
-    """One run, made every day at each of the starts. `times_s` has each call's arrival and departure in it.
+    """One run, made at each departure of a day and the two beside it.
 
-    The buses of a loop take its departures in turn, and riders may stay on from one lap to the next.
+    `times_s` has each call's arrival and departure. Riders of a loop may stay on for their bus's next lap.
     """
 
     def runs(xy: Floats, clock_s: Floats, boarded: int) -> Schedule:
-        call, days_s = np.arange(len(xy)), np.concatenate([clock_s + DAY_S * day for day in (-1, 0, 1)])
-        return Schedule(xy, call < boarded, call > 0, days_s[..., 0], days_s[..., 1])
+        call = np.arange(len(xy))
+        return Schedule(xy, call < boarded, call > 0, clock_s[..., 0], clock_s[..., 1])
 
-    starts_s, count = starts_s[:, None, None], len(xy)
-    laps_s = starts_s + times_s
-    schedules = [runs(xy, laps_s[-loop_buses:], count - 1)]
-    if loop_buses:
-        two_laps_s = np.concatenate([laps_s[:-loop_buses], laps_s[loop_buses:]], axis=1)
-        schedules.append(runs(np.vstack([xy, xy]), two_laps_s, count))
-    if runs_back:
-        schedules.append(runs(xy[::-1], starts_s + times_s.max(initial=0) - times_s[::-1, ::-1], count - 1))
-    return schedules
+    last_s, through_s = [np.empty((0, len(xy), 2))], [np.empty((0, 2 * len(xy), 2))]
+    for day in (-1, 0, 1):
+        if kind := timetable.day if weekday is None else timetable.on(weekday + day):
+            laps_s, goes_on = (
+                kind.leaves_s[:, None, None] + DAY_S * day + times_s,
+                is_loop & (kind.onward >= 0),
+            )
+            last_s.append(laps_s[~goes_on])
+            through_s.append(np.concatenate([laps_s[goes_on], laps_s[kind.onward[goes_on]]], axis=1))
+    schedules = [runs(xy, np.concatenate(last_s), len(xy) - 1)]
+    return schedules + [runs(np.vstack([xy, xy]), np.concatenate(through_s), len(xy))] * is_loop
+
+
+def backwards(xy: Floats, times_s: Floats) -> tuple[Floats, Floats]:
+    """The calls of a way back that is as slow."""
+    return xy[::-1], times_s.max(initial=0) - times_s[::-1, ::-1]
 
 
 def _timetabled(timetable: Timetable) -> list[Schedule]:

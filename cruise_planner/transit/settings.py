@@ -7,6 +7,8 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
 from cruise_planner.settings import Settings, setting
 from cruise_planner.sources.model import RoadClass
+from cruise_planner.transit.headways import EXAMPLE, HEADWAY_RANGE_MIN, read_week
+from cruise_planner.transit.service_week import DayType, Period, main_of
 from cruise_planner.units import Unit, UnitSystem
 
 RUNNING_KMH_RANGE = (3.0, 100.0)
@@ -46,7 +48,7 @@ class ServiceSettings(Settings):
         15.0,
         Text("Headway"),
         Unit.MINUTES,
-        within=(1, 240),
+        within=HEADWAY_RANGE_MIN,
         step=5,
         help=Text("The time between buses."),
         is_common=True,
@@ -66,6 +68,16 @@ class ServiceSettings(Settings):
         22.0, Text("Service until hour"), within=(0, 48), step=0.5, help=Text("25 is one o'clock at night.")
     )
     days_per_week: int = setting(7, Text("Days a week"), within=(1, 7), help=Text("Counted from Monday."))
+    headways: str = setting(
+        "",
+        Text("Headways by period"),
+        example="PERIODS",
+        unset=Text("the same all week"),
+        help=Text(
+            "Buses then run only in these periods, such as: Mon-Fri 06:00-22:00 every 15, "
+            "07:00-09:00 every 10; Sat 08:00-18:00 every 30"
+        ),
+    )
     cost_per_hour: float | None = setting(
         None, Text("Cost per hour"), Unit.MONEY, step=10, unset=_NO_RATE, help=_RATE
     )
@@ -111,6 +123,28 @@ class ServiceSettings(Settings):
                 "Service must end after it starts, and within 24 hours. For one o'clock at night, give 25."
             )
             raise InputError(message, setting="end_hour")
+        if not isinstance(self.headways, str):
+            message = tr("Give the periods as one text, like this: {example}")
+            raise InputError(message.format(example=EXAMPLE), setting="headways")
+        self.week()
+
+    def week(self, own_headway_min: float | None = None) -> tuple[DayType, ...]:
+        """A line's own headway replaces the service's. Stated periods keep theirs, unless it is longer."""
+        headway_min = self.headway_min if self.headways else own_headway_min or self.headway_min
+        usual = Period(self.start_hour * 3600, self.end_hour * 3600, headway_min)
+        week = read_week(self.headways, tuple(range(self.days_per_week)), usual)
+        return tuple(kind.at_most_every(own_headway_min) for kind in week) if own_headway_min else week
+
+    @property
+    def day(self) -> DayType:
+        """The one that a day's figures are for."""
+        week = self.week()
+        return week[main_of([kind.days for kind in week])]
+
+    @property
+    def peak_headway_min(self) -> float:
+        """The shortest of the week, which sets the fleet."""
+        return min(period.headway_min for kind in self.week() for period in kind.periods)
 
     @property
     def added_dwell_s(self) -> float:

@@ -16,6 +16,7 @@ from cruise_planner.settings import Settings, setting
 from cruise_planner.sources.bus_lines.line import BusLine
 from cruise_planner.transit.operation import WALK_KMH
 from cruise_planner.transit.schedules import Schedule, schedules_of
+from cruise_planner.transit.service_week import DayType
 from cruise_planner.transit.zone_times import LONGEST_MIN, MOST_WALK_M, TRANSFER_MIN, Minutes
 from cruise_planner.units import Unit
 
@@ -71,7 +72,7 @@ def transit_minutes(
     A transfer counts for TRANSFER_MIN more, and a departure with no journey for the limit.
     """
     settings, service = JourneySettings(), area.service
-    leaves_s = spread_departures(service.start_hour * 3600, service.end_hour * 3600, _DEPARTURES_A_DAY)
+    leaves_s = spread_over(service.day, _DEPARTURES_A_DAY)
     doors, limit = area.walking.doors(xy, progress), round(settings.max_trip_min * 60 / TICK_S)
     minutes = np.empty((len(xy), len(xy)), np.float32)
     schedules = schedules_of(lines, service)
@@ -113,6 +114,14 @@ def spread_departures(start_s: float, end_s: float, count: int) -> Floats:
     if count > 1 and (end_s - start_s) / count % 900 == 0:
         count += 2
     return np.asarray(start_s + (np.arange(count) + 0.5) * (end_s - start_s) / count)
+
+
+def spread_over(day: DayType, count: int) -> Floats:
+    """At even gaps through its service hours."""
+    starts_s, ends_s, _ = np.transpose(day.periods)
+    so_far_s = np.cumsum(ends_s - starts_s)
+    leaves_s = spread_departures(0, so_far_s[-1], count)
+    return np.asarray(leaves_s + (ends_s - so_far_s)[np.searchsorted(so_far_s, leaves_s)])
 
 
 def journeys(

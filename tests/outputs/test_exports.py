@@ -23,13 +23,13 @@ from cruise_planner.outputs.gtfs import FeedSettings, suggest_timezone, write_gt
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.report import write_report
 from cruise_planner.outputs.spreadsheet import write_spreadsheet
-from cruise_planner.outputs.timetable import write_timetable
 from cruise_planner.progress import Progress
 from tests.transit.served_builder import ring, served_plan, street
 
 STREET = '<b>O\'Brien & "Sons", {x}</b>'
 SCHEME = "=SUM(A1);@<i>"
 FEED = FeedSettings("Town Buses", "https://buses.example.org", "europe/berlin", "2030-01-07", language="de")
+HEADWAYS = "Mon-Fri 21:00-01:00 every 30, 22:00-23:00 every 6; Sat 08:00-10:00"
 WRITERS = {
     "zip": write_gtfs,
     "html": write_report,
@@ -45,7 +45,7 @@ def plan(tmp_path_factory):
     folder = tmp_path_factory.mktemp("private-folder")
     osm = ring(STREET, east="highway=primary tunnel=yes")
     drives = ("a b c d a", "w a b", "w a b c d a w")
-    write_plan(served_plan(osm, folder, *drives, scheme=SCHEME, end_hour=25), folder / "plan.gpkg")
+    write_plan(served_plan(osm, folder, *drives, scheme=SCHEME, headways=HEADWAYS), folder / "plan.gpkg")
     return read_plan(folder / "plan.gpkg")
 
 
@@ -58,28 +58,6 @@ def feed_tables(plan, folder, **options):
 def as_planned(plan, **layers):
     """Other layers, as if the planner had made them so."""
     return Plan(plan.layers | layers, plan.settings, plan.notes, plan.credits)
-
-
-def test_the_feed_and_the_timetable_keep_each_routes_own_headway(plan, tmp_path):
-    own = as_planned(plan, routes=plan.routes.assign(headway_min=[20.0, 30.0, 60.0]))
-    feed = feed_tables(own, tmp_path)
-    assert feed["trips"].groupby("route_id").size().tolist() == [57, 1, 19]
-    assert feed["frequencies"]["headway_secs"].tolist() == [1800]
-    write_timetable(own, tmp_path / "times.csv")
-    table = pd.read_csv(tmp_path / "times.csv")
-    assert table.groupby("Route").size().tolist() == [57, 38, 19]
-    second_lap = feed["stop_times"].query("trip_id == '1-2'")["departure_time"].str[:5].tolist()
-    assert table.iloc[1, 3:].dropna().tolist() == second_lap
-    assert (second_lap[0], table.iloc[56, 3]) == ("06:20", "24:40")
-
-
-def test_a_timetable_workbook_has_a_sheet_for_each_route_with_the_feeds_own_departures(plan, tmp_path):
-    departures = pd.DataFrame({"route_id": 2, "leaves_s": [25_230, 30_000]})
-    write_timetable(as_planned(plan, departures=departures), tmp_path / "times.xlsx", route_ids=[1, 2])
-    loop, line = openpyxl.load_workbook(tmp_path / "times.xlsx")
-    assert [row[3] for row in line.values][1:] == ["07:00", "08:20"]
-    assert loop.max_column == 3 + (plan.layers["stops"]["route_id"] == 1).sum() + 1
-    assert (loop["B2"].data_type, loop["B2"].value) == ("s", f"{SCHEME} 1")
 
 
 def validator_notices(path):
@@ -108,7 +86,7 @@ def test_the_validator_does_catch_a_broken_feed(plan, tmp_path):
 
 def test_a_lap_is_one_trip_that_ends_at_its_first_stop(plan, tmp_path):
     tables, route = feed_tables(plan, tmp_path, route_ids=[1]), plan.routes.iloc[0]
-    times, shape = tables["stop_times"].query("trip_id == '1-1'"), tables["shapes"]
+    times, shape = tables["stop_times"].query("trip_id == '1-MoTuWeThFr-1'"), tables["shapes"]
     assert times["stop_id"].tolist() == [*range(1, route["stops"] + 1), 1]
     assert times["shape_dist_traveled"].iloc[-1] == shape["shape_dist_traveled"].iloc[-1] == route["length_m"]
     driven_m = Geod(ellps="WGS84").line_length(shape["shape_pt_lon"], shape["shape_pt_lat"])
@@ -130,7 +108,6 @@ def test_each_bus_of_a_loop_has_a_block_of_laps_that_join_up(tmp_path):
     assert set(calls["stop_id"].first()) == set(calls["stop_id"].last()) == {1}
     layovers = (laps.groupby("block_id")["leaves"].shift(-1) - laps["is_back"]).dropna()
     assert layovers.dt.total_seconds().to_numpy() == pytest.approx(route["layover_min"] * 60, abs=1)
-    assert "frequencies" not in tables
 
 
 def test_a_loop_is_signed_by_its_furthest_stop_and_a_line_by_its_last(plan, tmp_path):
@@ -140,7 +117,6 @@ def test_a_loop_is_signed_by_its_furthest_stop_and_a_line_by_its_last(plan, tmp_
     loop = stops[stops["route_id"] == 1].to_crs(25832)
     assert signs[1] == f"Loop via {loop['name'][loop.distance(loop.geometry.iloc[0]).idxmax()]}"
     assert signs[2] == f"Stop {plan.routes['stops'][1]}"
-    assert tables["frequencies"].to_numpy().tolist() == [[2, "06:00:00", "25:00:00", 900, 0]]
 
 
 @pytest.mark.parametrize(
@@ -164,7 +140,7 @@ def test_each_stop_lies_at_its_distance_along_the_shape_even_on_a_stem(plan, tmp
 
 def test_nobody_may_hail_a_bus_in_a_tunnel(plan, tmp_path):
     times = feed_tables(plan, tmp_path, route_ids=[1], feed=replace(FEED, hail_and_ride=True))["stop_times"]
-    times = times.query("trip_id == '1-1'")
+    times = times.query("trip_id == '1-MoTuWeThFr-1'")
     before_tunnel = times.index[times["shape_dist_traveled"] < 1200][-1]
     assert times.index[times["continuous_pickup"] == 1].tolist() == [before_tunnel, len(times) - 1]
 

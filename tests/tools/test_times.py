@@ -1,5 +1,4 @@
 import csv
-from dataclasses import replace
 
 import geopandas as gpd
 import pytest
@@ -62,16 +61,13 @@ def written(town):
         return {(row["from_id"], row["to_id"]): float(row["minutes"]) for row in csv.DictReader(file)}
 
 
-def save_plan(town, *ways, headway_min=10.0, days_per_week=7, **options):
+def save_plan(town, *ways, headways="every 10", **options):
     """Lines at 24 km/h, which is 4 min a side. The plan's own headway is not that of its routes."""
     lines = gpd.GeoDataFrame(geometry=[shapely.LineString([at(*xy) for xy in way]) for way in ways], crs=4326)
-    service = ServiceSettings(
-        commercial_speed_kmh=24, headway_min=60, stop_spacing_m=800, days_per_week=days_per_week
-    )
+    service = ServiceSettings(commercial_speed_kmh=24, headway_min=60, stop_spacing_m=800, headways=headways)
     roads = RoadSource(town / "roads.gpkg")
     plan = score(ScoreRequest(roads=roads, lines=Source(lines), service=service, drive_on="right", **options))
-    routes = plan.routes.assign(headway_min=headway_min, vehicles=2)
-    write_plan(replace(plan, layers=plan.layers | {"routes": routes}), town / "plan.gpkg")
+    write_plan(plan, town / "plan.gpkg")
     return town / "plan.gpkg"
 
 
@@ -114,7 +110,7 @@ def test_a_plans_loop_runs_at_its_own_headway_and_riders_stay_on_past_the_depot(
 def test_a_plans_line_runs_back_unless_its_opposite_is_there(town):
     plan = save_plan(town, RING[:3], RING[2::-1], schemes=["demand"])
     assert run(town, "--plan", plan, "--route", 1) == 0
-    assert written(town)["1e3", "007"] == pytest.approx(5 + 8, abs=0.3)
+    assert written(town)["1e3", "007"] == pytest.approx(4 + 8, abs=0.3)  # 8 min there and a layover: 7:09
     area = StudyArea(AreaRequest(roads=RoadSource(town / "roads.gpkg")))
     assert len(steps.planned_schedules(exported_routes(read_plan(plan)), area)) == 2
 
@@ -128,8 +124,14 @@ def test_only_the_first_of_a_plans_schemes_runs_and_the_notes_say_so(town, capsy
 
 
 def test_a_plan_for_weekdays_does_not_run_on_a_saturday(town):
-    assert run(town, "--plan", save_plan(town, RING, days_per_week=5), "--date", "2030-01-05") == 0
+    assert run(town, "--plan", save_plan(town, RING, headways="Mon-Fri"), "--date", "2030-01-05") == 0
     assert written(town)["007", "1e3"] == 40
+
+
+def test_a_date_takes_its_own_kind_of_day_and_the_night_before(town):
+    plan = save_plan(town, RING, headways="Mon-Fri every 10; Sat 23:00-08:00 every 30; Sun 9-17")
+    assert run(town, "--plan", plan, "--date", "2030-01-06") == 0
+    assert written(town)["007", "1e3"] == pytest.approx(25 + 8, abs=1)  # the 31:30 of Saturday
 
 
 def test_ids_that_a_spreadsheet_would_run_or_split_stay_text(town):

@@ -9,12 +9,17 @@ from cruise_planner.design.cost_to_go import find_costs_to_go
 from cruise_planner.errors import InputError
 from cruise_planner.routing.search_graph import RouteConstraints, build_search_graph
 from cruise_planner.transit.fleet import Fleet
-from cruise_planner.transit.operation import operate
+from cruise_planner.transit.operation import RoundTrip
 from cruise_planner.transit.run_times import time_budget
 from cruise_planner.transit.settings import ServiceSettings
 from tests.transit.served_builder import served_plan, street
 
 DEFAULTS = ServiceSettings()
+
+
+def operate(run_min, length_m, settings, is_loop):
+    ways = 1 if is_loop else 2
+    return RoundTrip([run_min] * ways, ways * length_m, settings).operation(run_min, length_m)
 
 
 def test_a_65_minute_run_needs_5_buses_on_a_75_minute_cycle():

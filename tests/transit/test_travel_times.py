@@ -9,6 +9,7 @@ from cruise_planner.transit.request import AreaRequest
 from cruise_planner.transit.schedules import repeated, schedules_of
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.study_area import StudyArea
+from cruise_planner.transit.timetable import ClockTimetable
 from cruise_planner.transit.travel_times import spread_departures, transit_minutes
 from tests.sources.feed_builder import lines_of, timetable, trip, write_feed
 from tests.town import grid
@@ -73,7 +74,8 @@ def test_a_line_without_a_timetable_calls_at_its_stops_in_driving_order():
 
 def test_riders_stay_on_a_loop_while_the_bus_rests_until_its_next_departure():
     times_s = np.array([[0.0, 0], [400, 420], [800, 800]])
-    last, through = repeated(np.zeros((3, 2)), times_s, np.arange(0.0, 3600, 600), loop_buses=2)
+    timetable = ClockTimetable.planned(ServiceSettings(headways="00:00-01:00 every 10").week(), 15)
+    last, through = repeated(np.zeros((3, 2)), times_s, timetable, is_loop=True)
     assert through.arrival_s[4].tolist() == [0, 400, 800, 1200, 1600, 2000]
     assert through.departure_s[4:8, 0].tolist() == [0, 600, 1200, 1800]
     assert last.departure_s[2:4, 0].tolist() == [2400, 3000]

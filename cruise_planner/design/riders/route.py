@@ -58,7 +58,7 @@ class RiderDesign:
         """A segment's reward is the time at stake for the trips along it."""
         service, sites, rng = self.area.service, Sites.of(self.graph), np.random.default_rng([seed, 2])
         access = self.times.access(sites.xy, progress.part(0, 0.4))
-        market = Market.of(self.times, access, service.headway_min / (4 if self.fleets[0].buses else 2))
+        market = Market.of(self.times, access, service.peak_headway_min / (4 if self.fleets[0].buses else 2))
         plain = Objective(self.graph, self.rewards)
         waypoints = Waypoints(plain, service, market, known, effort.waypoints, rng, progress.part(0.4, 0.7))
         flow = waypoints.flows()

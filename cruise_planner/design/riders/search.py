@@ -105,7 +105,7 @@ class Search:
             self._sites.first_sample[segments[at]] + (into_m / SAMPLE_M + 0.5).astype(np.intp)
         ]
         time_min = np.interp(stops_m, np.append(0, along_m), np.append(0, along_s))[sites >= 0] / 60
-        headway_min, cycle_min = fleet.timing(run_min, is_loop)
+        headway_min, cycle_min = fleet.mean_timing(run_min, is_loop)
         saved_min = self._market.saved_min(
             sites[sites >= 0], time_min, headway_min, cycle_min, both_ways=fleet.both_ways or not is_loop
         )

@@ -38,7 +38,9 @@ def stops_for_trips(
     driving_min = driving_seconds(route, service, np.append(spots.along_m, route.length_m)) / 60
     access = times.access(spots.road_xy, progress.part(0, 0.4))
     dwells = route.length_m / service.stop_spacing_m
-    headway_min, cycle_min = fleet.timing(driving_min[-1] + dwells * service.added_dwell_s / 60, route.closed)
+    headway_min, cycle_min = fleet.mean_timing(
+        driving_min[-1] + dwells * service.added_dwell_s / 60, route.closed
+    )
     market, both_ways = Market.of(times, access, headway_min / 2), fleet.both_ways or not route.closed
 
     def gains(chosen: np.ndarray, dwell_min: float) -> tuple[np.ndarray, np.ndarray]:

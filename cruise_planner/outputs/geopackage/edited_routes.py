@@ -1,7 +1,7 @@
 """Notices routes whose rows were changed after planning, as their figures then no longer hold.
 
 Nothing can be worked out again without the roads, which a plan does not hold. Texts, such as a stop's name,
-and added columns are the user's to change.
+the choice of timing points and added columns are the user's to change.
 """
 
 import hashlib
@@ -17,7 +17,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.plan import Plan
 
-_LAYERS = ("routes", "stops", "route_steps", "sharp_turns", "calls")
+_LAYERS = ("routes", "stops", "route_steps", "sharp_turns", "calls", "departures")
 _NO_ROUTE = "?"  # of a row that was added without one
 # In a plan of format 1, shapes that disagree by more than this were moved.
 _LENGTH_SLACK = 1e-5
@@ -36,7 +36,7 @@ def fingerprints_of(plan: Plan) -> Fingerprints:
     prints = {}
     for name in _LAYERS:
         if "route_id" in (layer := plan.layers.get(name, pd.DataFrame())):
-            columns = list(layer.select_dtypes(["number", "bool"]))
+            columns = [one for one in layer.select_dtypes(["number", "bool"]) if one != "timing_point"]
             prints[name] = {"columns": columns, "routes": _digests(layer, columns)}
     return prints
 

@@ -87,23 +87,23 @@ class Calendar:
         day: dt.date = days[usual].item()
         return day
 
-    def days_a_week(self, day: dt.date | None) -> Ints:
-        """How often each service runs in a usual week of the timetable that holds on that day."""
+    def usual_week(self, day: dt.date | None) -> Bools:
+        """Weekdays by services: which run in a usual week of the timetable that holds on that day."""
         if day is None or not self.is_dated:
-            return np.full(self.size, len(WEEK))
+            return np.ones((len(WEEK), self.size), dtype=bool)
         today, changes = np.datetime64(day, "D"), self._changes()
         near = today + _DAY * np.arange(-7 * _WEEKS_EITHER_SIDE, 7 * _WEEKS_EITHER_SIDE + 7)
         near = near[(near >= changes[0]) & (near < changes[-1])]
         timetable = np.searchsorted(changes, near, "right")
         is_same = timetable == np.searchsorted(changes, today, "right")
-        total = np.zeros(self.size, dtype=np.intp)
+        week = np.zeros((len(WEEK), self.size), dtype=bool)
         for weekday in range(len(WEEK)):
             days = _weekday(near) == weekday
             days = near[days & is_same] if (days & is_same).any() else near[days]
             kinds = Counter(self.runs_on(one).tobytes() for one in days[np.argsort(abs(days - today))])
             if kinds:
-                total += np.frombuffer(kinds.most_common(1)[0][0], dtype=bool)
-        return total
+                week[weekday] = np.frombuffer(kinds.most_common(1)[0][0], dtype=bool)
+        return week
 
     def check_covers(self, day: dt.date, label: str) -> None:
         if self.is_dated and not self.span[0] <= day <= self.span[1]:

@@ -25,7 +25,7 @@ class ServiceDay:
         return self._services[0][pattern.service]
 
     def runs_a_week(self, pattern: Pattern) -> Ints:
-        return self._days_a_week[pattern.service]
+        return np.asarray(self.week[:, pattern.service].sum(axis=0))
 
     def departures_s(self, pattern: Pattern) -> Floats:
         """Runs by calls, on this day's clock: last night's runs after midnight are among them."""
@@ -45,8 +45,8 @@ class ServiceDay:
         return {days: self.feed.calendar.runs_on(date) for days, date in days.items()}
 
     @cached_property
-    def _days_a_week(self) -> Ints:
-        return self.feed.calendar.days_a_week(self.date)
+    def week(self) -> Bools:
+        return self.feed.calendar.usual_week(self.date)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +62,17 @@ class Timetable:
     def leaves_s(self) -> Floats:
         """The day's departures from the first stop, in order."""
         return np.sort(np.concatenate([p.departure_s[self.day.runs(p), 0] for p in self.patterns]))
+
+    @property
+    def days(self) -> list[int]:
+        """Its own day of the week, and those that usually have the same departures. Monday is 0."""
+        own, leaves_s = self.day.date and self.day.date.weekday(), self.leaves_s
+        by_day = ([p.departure_s[runs[p.service], 0] for p in self.patterns] for runs in self.day.week)
+        return [
+            day
+            for day, times_s in enumerate(by_day)
+            if day == own or np.array_equal(np.sort(np.concatenate(times_s)), leaves_s)
+        ]
 
     @cached_property
     def call_times_s(self) -> tuple[Floats, Floats]:

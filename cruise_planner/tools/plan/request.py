@@ -199,7 +199,7 @@ class PlanRequest(DemandRequest):
                 tr("Give one budget: a length, a run time or a number of buses."), setting="max_km"
             )
         if self.buses is not None:
-            most = max(int(MAX_BUDGET_MIN / self.service.headway_min), 1) * self.routes * self.directions
+            most = max(int(MAX_BUDGET_MIN / self.service.peak_headway_min), 1) * self.routes * self.directions
             check_count(self.buses, 1, most, name=tr("The number of buses"), setting="buses")
             if self.buses < self.routes * self.directions:
                 message = tr(

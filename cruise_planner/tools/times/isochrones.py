@@ -19,7 +19,12 @@ from cruise_planner.tools.times.steps import planned_schedules
 from cruise_planner.transit.pointing import in_frame
 from cruise_planner.transit.schedules import Schedule, schedules_of
 from cruise_planner.transit.study_area import StudyArea
-from cruise_planner.transit.travel_times import JourneySettings, median_minutes, spread_departures
+from cruise_planner.transit.travel_times import (
+    JourneySettings,
+    median_minutes,
+    spread_departures,
+    spread_over,
+)
 
 BANDS_MIN = (15, 30, 45)
 _LEAST_CELL_M = 60.0
@@ -58,8 +63,7 @@ def find_isochrones(
     places = shapely.get_coordinates(shapely.centroid(area.places.table.geometry.to_numpy()))
     progress = progress.part(0, 1, tr("Working out travel times"))
     cells, cell_m = area.cache.get(Isochrones, (area.walking,), lambda: _cells(area, progress))
-    start_s, end_s = window_s or (service.start_hour * 3600, service.end_hour * 3600)
-    leaves_s = spread_departures(start_s, end_s, DEPARTURES)
+    leaves_s = spread_departures(*window_s, DEPARTURES) if window_s else spread_over(service.day, DEPARTURES)
 
     def reached(schedules: Sequence[Schedule], part: Progress) -> list[Isochrone]:
         minutes = median_minutes(area.walking, schedules, origin, cells, leaves_s, settings, part)[0]

@@ -10,7 +10,7 @@ import shapely
 from cruise_planner.arrays import within_bounds
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.outputs.exported_routes import ExportedRoute, exported_routes, service_of
+from cruise_planner.outputs.exported_routes import ExportedRoute, exported_routes
 from cruise_planner.outputs.exporter import LINE_TOOLS
 from cruise_planner.outputs.geopackage.file import read_plan
 from cruise_planner.outputs.geopackage.record import to_record
@@ -25,7 +25,7 @@ from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.line import Role
 from cruise_planner.transit.request import AreaRequest
 from cruise_planner.transit.run_times import USUAL_KMH
-from cruise_planner.transit.schedules import Schedule, has_opposite, repeated, schedules_of
+from cruise_planner.transit.schedules import Schedule, backwards, has_opposite, repeated, schedules_of
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.travel_times import median_minutes, spread_departures
@@ -48,7 +48,9 @@ def find_times(request: TimesRequest, cache: Cache, progress: Progress) -> Plan:
     routes = _chosen_routes(request, notes)
     roads = StudyArea(AreaRequest(roads=request.roads), cache, area.progress).road_map  # before any feed
     ids, xy = read_named_points(request.points, roads, MAX_POINTS, notes, progress.part(0.15, 0.15))
-    schedules = schedules_of(area.today.existing or [], service) + planned_schedules(routes, area)
+    schedules = schedules_of(area.today.existing or [], service) + planned_schedules(
+        routes, area, _weekday(request)
+    )
     doors, leaves_s = area.walking.doors(xy), spread_departures(*window_s(request.window), request.departures)
     note = tr("Points that lie more than a walk from any way have no journeys ({count}): {ids}.")
     notes += listing(note, ids[doors.access_m > request.journey.stop_walk_m])
@@ -76,8 +78,10 @@ def proposal_of(plan: Plan, route_id: int | None = None) -> list[int]:
     return [int(number) for number in routes.index[proposal == own]]
 
 
-def planned_schedules(routes: Sequence[ExportedRoute], area: StudyArea) -> list[Schedule]:
-    """By their stored stops and times."""
+def planned_schedules(
+    routes: Sequence[ExportedRoute], area: StudyArea, weekday: int | None = None
+) -> list[Schedule]:
+    """By their stored stops and timetable: of that day of the week, or else the one of their figures."""
     routes = [route for route in routes if len(route.stops) > 1]
     terminals = [shapely.get_coordinates(route.line)[[0, -1]] for route in routes]
     schedules = []
@@ -87,13 +91,10 @@ def planned_schedules(routes: Sequence[ExportedRoute], area: StudyArea) -> list[
         xy = area.frame.project_xy(calls.get_coordinates().to_numpy(), calls.crs)
         if not within_bounds(xy, area.road_map.roads.total_bounds, OFF_ROAD_STOP_M).any():
             raise no_overlap(route.name)
-        schedules += repeated(
-            xy,
-            calls[["arrival_s", "departure_s"]].to_numpy(float),
-            np.array(route.leaves_s, dtype=float),
-            loop_buses=route.loop_buses,
-            runs_back=not (route.closed or route.has_timetable or has_opposite(own, terminals)),
-        )
+        times_s, timetable = calls[["arrival_s", "departure_s"]].to_numpy(float), route.timetable
+        schedules += repeated(xy, times_s, timetable, weekday, is_loop=route.closed)
+        if route.comes_back and not has_opposite(own, terminals):
+            schedules += repeated(*backwards(xy, times_s), timetable.each_way()[1], weekday)
     return schedules
 
 
@@ -104,14 +105,19 @@ def _chosen_routes(request: TimesRequest, notes: list[str]) -> list[ExportedRout
     if plan.command not in LINE_TOOLS:
         raise InputError(tr("This plan holds no bus lines."), setting="plan")
     routes = exported_routes(plan, request.route_ids or proposal_of(plan))
-    if request.date and dt.date.fromisoformat(request.date).weekday() >= service_of(plan).days_per_week:
+    weekday = _weekday(request)
+    if weekday is not None and not any(route.timetable.on(weekday) for route in routes):
         notes.append(tr("The plan's routes do not run on {date}.").format(date=request.date))
-        return []
+        return routes  # last night's may still be out
     names = ", ".join(f"{route.route_id} ({route.name})" for route in routes)
     notes.append(tr("These routes of the plan run: {routes}.").format(routes=names))
     if not request.route_ids and len(routes) < len(plan.routes):
         notes.append(tr("They are those of its first scheme. To run others, give their numbers."))
     return routes
+
+
+def _weekday(request: TimesRequest) -> int | None:
+    return dt.date.fromisoformat(request.date).weekday() if request.date else None
 
 
 def _pairs(ids: Texts, minutes: Minutes) -> pd.DataFrame:
