@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from heapq import heapify, heappop, heappush
 from itertools import accumulate, pairwise
 from math import inf
 from typing import Any, NamedTuple
@@ -22,6 +23,8 @@ _FEW_BUSES = 8  # up to here, trying each is quicker than bounding all
 _NOWHERE = -1  # the position after the last call of an open schedule
 
 _Line = Sequence[float]  # a row or column of a matrix
+# A bound on the cost, the travel added, and the index and position of each end. Index 0 is yet to be chosen.
+_Option = tuple[float, float, int, int, int, int]
 _Span = tuple[int, int, float]  # two calls, and the most seconds from the beginning of one to the other's
 
 
@@ -49,7 +52,7 @@ class End(NamedTuple):
 class Ride:
     number: int  # the caller's own
     pickup: End
-    dropoff: End | None  # None to stay on board until the last call of a closed schedule
+    dropoff: End  # with no positions, it is at the last call of a closed schedule
     passengers: int = 1
     longest_s: float = inf  # from the end of the pickup's dwell to the beginning of the drop-off
 
@@ -105,16 +108,24 @@ class Schedule:
         self.calls = calls = tuple(calls)
         seconds = travel.seconds_from
         self._legs_s = [a.dwell_s + seconds[a.position][b.position] for a, b in pairwise(calls)]
-        self._non_stop_s = non_stop_s = list(accumulate(self._legs_s, initial=0.0))
-        spans, on_board = _spans(calls, longest_s)
+        self.non_stop_s = non_stop_s = list(accumulate(self._legs_s, initial=0.0))
+        spans, on_board, staying = _spans(calls, longest_s)
+        opens_s, self._closes_s = [call.earliest_s for call in calls], [call.latest_s for call in calls]
+        for end in staying:
+            opens_s[-1], self._closes_s[-1] = (
+                max(opens_s[-1], end.earliest_s),
+                min(self._closes_s[-1], end.latest_s),
+            )
         self._spans = [(a, b, most) for a, b, most in spans if non_stop_s[b] - non_stop_s[a] <= most]
         self.loads = list(accumulate([call.boarding for call in calls], initial=on_board))[1:]  # after each
-        self.times_s = _settle([call.earliest_s for call in calls], self._legs_s, self._spans)
+        self.times_s = _settle(opens_s, self._legs_s, self._spans)
         self.is_feasible = (
             len(self._spans) == len(spans)
             and non_stop_s[-1] < inf
             and max(self.loads) <= seats
-            and all(t <= call.latest_s + _ROUNDING_S for t, call in zip(self.times_s, calls, strict=True))
+            and all(
+                t <= close_s + _ROUNDING_S for t, close_s in zip(self.times_s, self._closes_s, strict=True)
+            )
         )
 
     @cached_property
@@ -126,7 +137,7 @@ class Schedule:
         """When each call begins at the latest, if every promise is to be kept."""
         last = len(self.calls) - 1
         spans = [(last - b, last - a, most) for a, b, most in self._spans]
-        mirrored = _settle([-call.latest_s for call in reversed(self.calls)], self._legs_s[::-1], spans)
+        mirrored = _settle([-close_s for close_s in reversed(self._closes_s)], self._legs_s[::-1], spans)
         return [-time_s for time_s in reversed(mirrored)]
 
     def with_calls(self, calls: Iterable[Call]) -> "Schedule":
@@ -156,74 +167,77 @@ class Schedule:
         return self._cheapest(ride, _narrowed(ride, self.travel), rider_weight, below)
 
     def _cheapest(self, ride: Ride, narrowed: Ride, weight: float, below: float) -> Insertion | None:
-        best, calls = None, self.calls
-        for bound, cost, first, pickup, second, dropoff in sorted(self._options(narrowed, weight, below)):
-            if bound >= below:
-                break
-            boards = [Call(pickup, *ride.pickup[1:], ride, ride.passengers)]
-            alights = [Call(dropoff, *ride.dropoff[1:], ride, -ride.passengers)] if ride.dropoff else []
-            tried = self.with_calls(
-                [*calls[:first], *boards, *calls[first:second], *alights, *calls[second:]]
-            )
+        """Best first, so that few pickups get their drop-offs, and few of those the full check."""
+        best, options = None, list(self._pickups(narrowed, weight, below))
+        heapify(options)
+        while options and options[0][0] < below:
+            _, cost, first, pickup, second, dropoff = heappop(options)
+            if not second:
+                for option in self._dropoffs(narrowed, weight, cost, first, pickup):
+                    heappush(options, option)
+                continue
+            calls = list(self.calls)
+            if dropoff != _NOWHERE:
+                calls.insert(second, Call(dropoff, *ride.dropoff[1:], ride, -ride.passengers))
+            calls.insert(first, Call(pickup, *ride.pickup[1:], ride, ride.passengers))
+            tried = self.with_calls(calls)
             if weight:
-                cost += weight * (
-                    tried._arrivals_s - self._arrivals_s - ride.passengers * ride.pickup.earliest_s
-                )
+                later_s = tried._arrivals_s - self._arrivals_s - ride.passengers * ride.pickup.earliest_s
+                cost += weight * later_s
             if tried.is_feasible and cost < below:
                 best, below = Insertion(cost, tried), cost
         return best
 
-    def _options(
-        self, ride: Ride, weight: float, below: float
-    ) -> Iterator[tuple[float, float, int, int, int, int]]:
-        """Those that pass the quick tests: a bound, the added travel, and each end's index and position."""
-        travel, calls, gaps, passengers = self.travel, self.calls, self._gaps, ride.passengers
-        seconds_from, cost_from = travel.seconds_from, travel.cost_from
-        seconds_to, cost_to = travel.seconds_to, travel.cost_to
-        pickups, ready_s, board_by_s, board_s = ride.pickup
-        dropoffs, open_s, alight_by_s, alight_s = ride.dropoff or End(())
-        longest_s = ride.longest_s + _ROUNDING_S
-        for first in range(bisect_left(self.latest_s, ready_s, 1) - 1, len(gaps)):
-            start, following, start_s, due_s, free, spare_s, direct_s, direct_cost = gaps[first]
-            if start_s > board_by_s:
+    def _pickups(self, ride: Ride, weight: float, below: float) -> Iterator[_Option]:
+        travel, gaps, passengers = self.travel, self._gaps, ride.passengers
+        pickups, ready_s, by_s, dwell_s = ride.pickup
+        for index in range(bisect_left(self.latest_s, ready_s, 1), len(gaps) + 1):
+            here, there, leave_s, due_s, free, spare_s, drive_s, cost = gaps[index - 1]
+            if leave_s > by_s:
                 break
             for pickup in pickups if free >= passengers else ():
-                reach_s, onward_s = seconds_from[start][pickup], seconds_to[following][pickup]
-                leave_s = max(start_s + reach_s, ready_s) + board_s
-                if (
-                    start_s + reach_s > board_by_s
-                    or leave_s + onward_s > due_s
-                    or reach_s + board_s + onward_s - direct_s > spare_s
-                ):
-                    continue
-                onward_cost = cost_to[following][pickup]
-                added = cost_from[start][pickup] + onward_cost - direct_cost
-                if added >= below:
-                    continue
-                here, there, by_s, room_s, ridden_s = pickup, following, due_s, spare_s, 0.0
-                for second in range(first + 1, len(gaps) + 1):
-                    for dropoff in dropoffs:
-                        drive_s, rest_s = seconds_from[here][dropoff], alight_s + seconds_to[there][dropoff]
-                        arrive_s = max(leave_s + drive_s, open_s)
-                        if (
-                            arrive_s <= alight_by_s
-                            and arrive_s + rest_s <= by_s
-                            and ridden_s + drive_s <= longest_s
-                            and drive_s + rest_s - onward_s <= room_s
-                        ):
-                            cost = added + cost_from[here][dropoff] + cost_to[there][dropoff] - onward_cost
-                            bound = cost + weight * passengers * (arrive_s - ready_s) if weight else cost
-                            if bound < below:
-                                yield bound, cost, first + 1, pickup, second, dropoff
-                    if second == len(gaps):
-                        if not dropoffs and ridden_s + onward_s <= longest_s:
-                            yield added, added, first + 1, pickup, second, _NOWHERE
-                        break
-                    passed_s = onward_s + calls[second].dwell_s
-                    here, there, planned_s, by_s, seats, room_s, onward_s, onward_cost = gaps[second]
-                    leave_s, ridden_s = max(leave_s + passed_s, planned_s), ridden_s + passed_s
-                    if seats < passengers or leave_s > alight_by_s or ridden_s > longest_s:
-                        break
+                reach_s, rest_s = (
+                    travel.seconds_from[here][pickup],
+                    dwell_s + travel.seconds_to[there][pickup],
+                )
+                begin_s = max(leave_s + reach_s, ready_s)
+                if begin_s <= by_s and begin_s + rest_s <= due_s and reach_s + rest_s - drive_s <= spare_s:
+                    added = travel.cost_from[here][pickup] + travel.cost_to[there][pickup] - cost
+                    bound = added + weight * passengers * (begin_s - ready_s) if weight else added
+                    if bound < below:
+                        yield bound, added, index, pickup, 0, _NOWHERE
+
+    def _dropoffs(
+        self, ride: Ride, weight: float, added: float, first: int, pickup: int
+    ) -> Iterator[_Option]:
+        """Follows the bus from the pickup, for as long as the ride can last."""
+        travel, gaps, passengers = self.travel, self._gaps, ride.passengers
+        _, ready_s, _, board_s = ride.pickup
+        dropoffs, open_s, by_s, dwell_s = ride.dropoff
+        here, there, leave_s, due_s, _, spare_s, _, _ = gaps[first - 1]
+        leave_s = max(leave_s + travel.seconds_from[here][pickup], ready_s) + board_s
+        here, drive_s, cost = pickup, travel.seconds_to[there][pickup], travel.cost_to[there][pickup]
+        left_s = ride.longest_s + _ROUNDING_S
+        for index in range(first, len(gaps) + 1):
+            for dropoff in dropoffs:
+                reach_s, rest_s = (
+                    travel.seconds_from[here][dropoff],
+                    dwell_s + travel.seconds_to[there][dropoff],
+                )
+                begin_s = max(leave_s + reach_s, open_s)
+                is_in_time = begin_s <= by_s and begin_s + rest_s <= due_s
+                if is_in_time and reach_s <= left_s and reach_s + rest_s - drive_s <= spare_s:
+                    both = added + travel.cost_from[here][dropoff] + travel.cost_to[there][dropoff] - cost
+                    bound = both + weight * passengers * (begin_s - ready_s) if weight else both
+                    yield bound, both, first, pickup, index, dropoff
+            if index < len(gaps):
+                passed_s = drive_s + self.calls[index].dwell_s
+                here, there, planned_s, due_s, free, spare_s, drive_s, cost = gaps[index]
+                leave_s, left_s = max(leave_s + passed_s, planned_s), left_s - passed_s
+                if free < passengers or leave_s > by_s or left_s < 0:
+                    return
+        if not dropoffs and drive_s <= left_s and leave_s + drive_s <= by_s:
+            yield added, added, first, pickup, len(gaps), _NOWHERE
 
     @cached_property
     def _arrivals_s(self) -> float:
@@ -233,7 +247,7 @@ class Schedule:
 
     @cached_property
     def _gaps(self) -> list[_Gap]:
-        calls, non_stop_s, travel = self.calls, self._non_stop_s, self.travel
+        calls, non_stop_s, travel = self.calls, self.non_stop_s, self.travel
         spares_s = [inf] * len(calls)
         for first, last, most_s in self._spans:
             spare_s = most_s - non_stop_s[last] + non_stop_s[first] + _ROUNDING_S
@@ -285,6 +299,12 @@ class Dispatcher:
             self._schedules[bus] = schedule
             self._changed.add(bus)
 
+    def append(self, schedule: Schedule) -> None:
+        """One more bus."""
+        self._changed.add(len(self))
+        self._schedules.append(schedule)
+        self._table = np.pad(self._table, ((0, 1), (0, 0), (0, 0)))
+
     def cheapest(
         self,
         ride: Ride,
@@ -314,7 +334,7 @@ class Dispatcher:
             return [(-inf, bus) for bus in range(len(self))]
         self._refresh()
         bounds, begins_s = self._least_detours(ride.pickup, ride.passengers, now_s)
-        if ride.dropoff:
+        if ride.dropoff.positions:
             detours, alights_s = self._least_detours(ride.dropoff, ride.passengers, now_s)
             bounds = np.maximum(bounds, detours)
             if self.rider_weight:
@@ -355,16 +375,17 @@ class Dispatcher:
 
 
 def direct_s(ride: Ride, travel: Travel) -> float:
-    """The quickest drive from the pickup to the drop-off; 0 without one."""
-    if ride.dropoff is None:
-        return 0.0
-    return min(travel.seconds_from[a][b] for a in ride.pickup.positions for b in ride.dropoff.positions)
+    """The quickest drive from the pickup to the drop-off; 0 if that has no positions."""
+    return min(
+        (travel.seconds_from[a][b] for a in ride.pickup.positions for b in ride.dropoff.positions),
+        default=0.0,
+    )
 
 
 def _narrowed(ride: Ride, travel: Travel) -> Ride:
     """With each window cut to what the other implies, so that fewer gaps are tried."""
     pickup, dropoff = ride.pickup, ride.dropoff
-    if dropoff is None or (least_s := pickup.dwell_s + direct_s(ride, travel)) == inf:
+    if (least_s := pickup.dwell_s + direct_s(ride, travel)) == inf:
         return ride
     most_s = pickup.dwell_s + ride.longest_s
     board_s = (
@@ -382,8 +403,8 @@ def _narrowed(ride: Ride, travel: Travel) -> Ride:
     )
 
 
-def _spans(calls: Sequence[Call], longest_s: float) -> tuple[list[_Span], int]:
-    """The limits of the rides and of the whole, and the passengers on board at the start."""
+def _spans(calls: Sequence[Call], longest_s: float) -> tuple[list[_Span], int, list[End]]:
+    """The limits of the rides and of the whole, the passengers at the start, and the drop-offs at the end."""
     boarded: dict[Ride, int] = {}
     rides, last, on_board = [], len(calls) - 1, 0
     for index, (_, _, _, _, ride, boarding) in enumerate(calls):
@@ -397,7 +418,9 @@ def _spans(calls: Sequence[Call], longest_s: float) -> tuple[list[_Span], int]:
             on_board -= boarding
     rides += [(index, last, ride) for ride, index in boarded.items()]
     spans = [(a, b, calls[a].dwell_s + ride.longest_s) for a, b, ride in rides if ride.longest_s < inf]
-    return [*spans, (0, last, longest_s)] if longest_s < inf else spans, on_board
+    if longest_s < inf:
+        spans.append((0, last, longest_s))
+    return spans, on_board, [ride.dropoff for ride in boarded]
 
 
 def _settle(times_s: list[float], legs_s: Sequence[float], spans: Sequence[_Span]) -> list[float]:

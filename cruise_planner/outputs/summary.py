@@ -29,6 +29,12 @@ _DRIVE = (
     *named("left_turns", "right_turns", "u_turns"),
     _GAP,
 )
+_RIDE = (
+    Metric("wait_min", Text("Wait after the earliest time"), unit=Unit.MINUTES, decimals=1),
+    Metric("ride_min", Text("Ride"), unit=Unit.MINUTES, decimals=1),
+    Metric("direct_min", Text("Direct drive"), unit=Unit.MINUTES, decimals=1),
+    Metric("detour_min", Text("Detour"), unit=Unit.MINUTES, decimals=1),
+)
 _PURCHASE = (
     Metric("lap", Text("Lap")),
     Metric("km", Text("Distance"), unit=Unit.KM, decimals=1),
@@ -53,8 +59,10 @@ def summary_tables(plan: Plan) -> list[Table]:
             return [_problems(plan.layers["problems"])]
         case "refuel":
             return _refuelling(plan)
-        case "path" | "pickups":
+        case "path":
             return [_drives(plan)]
+        case "pickups":
+            return [_drives(plan), *_riders(plan)]
         case "plan" | "score":
             return _services(plan)
     return []
@@ -134,6 +142,18 @@ def _drives(plan: Plan) -> Table:
         if column in routes and routes[column].notna().any()
     ]
     return transposed([*transposed(table), *clocks])
+
+
+def _riders(plan: Plan) -> list[Table]:
+    """Over the passengers who are served. Tours of 0.1.0 have no such figures."""
+    booked = pd.DataFrame(plan.layers["bookings"])
+    if "ride_min" not in booked:
+        return []
+    served = booked.assign(detour_min=booked["ride_min"] - booked["direct_min"])[booked["status"] == "served"]
+    each = served.loc[served.index.repeat(served["passengers"]), [metric.key for metric in _RIDE]]
+    title = tr("Passengers served: {served} of {total}")
+    title = title.format(served=digits(len(each)), total=digits(booked["passengers"].sum()))
+    return [figure_table(plan, each.agg(["mean", "max"]), _RIDE, title, [tr("Mean"), tr("Longest")])]
 
 
 def _refuelling(plan: Plan) -> list[Table]:

@@ -19,7 +19,7 @@ def random_ride(rng, number, ready_s, *, to_the_end=False):
     ends = rng.choice(14, 4, replace=False).tolist()
     pickup = End(tuple(ends[:2]), ready_s, ready_s + 300, 10)
     opens_s = ready_s + 500 if rng.random() < 0.3 else -inf
-    dropoff = None if to_the_end else End(tuple(ends[2:]), opens_s, inf, 5)
+    dropoff = End((), opens_s, ready_s + 600) if to_the_end else End(tuple(ends[2:]), opens_s, inf, 5)
     return Ride(number, pickup, dropoff, int(rng.integers(1, 3)), float(rng.integers(100, 500)))
 
 
@@ -28,14 +28,16 @@ def can_be_driven(calls, travel, seats, longest_s):
     zero = len(calls)
     most = np.full((zero + 1, zero + 1), inf)
     most[0, zero - 1] = longest_s
+    most[zero, :-1], most[:-1, zero] = [call.latest_s for call in calls], [-call.earliest_s for call in calls]
     for index, call in enumerate(calls):
-        most[zero, index], most[index, zero] = call.latest_s, -call.earliest_s
         if index:
             before = calls[index - 1]
             most[index, index - 1] = -before.dwell_s - travel.seconds[before.position, call.position]
         if call.boarding > 0:
             off = next((k for k in range(index + 1, zero) if calls[k].ride is call.ride), zero - 1)
             most[index, off] = call.dwell_s + call.ride.longest_s
+            most[zero, off] = min(most[zero, off], call.ride.dropoff.latest_s)
+            most[off, zero] = min(most[off, zero], -call.ride.dropoff.earliest_s)
     try:
         floyd_warshall(csgraph_from_dense(most, null_value=inf))
     except NegativeCycleError:
@@ -45,9 +47,9 @@ def can_be_driven(calls, travel, seats, longest_s):
 
 def every_insertion(calls, ride):
     for first, second in combinations_with_replacement(range(1, len(calls)), 2):
-        for a, b in product(ride.pickup.positions, ride.dropoff.positions if ride.dropoff else [None]):
+        for a, b in product(ride.pickup.positions, ride.dropoff.positions or [None]):
             on = [Call(a, *ride.pickup[1:], ride, ride.passengers)]
-            off = [Call(b, *ride.dropoff[1:], ride, -ride.passengers)] if ride.dropoff else []
+            off = [Call(b, *ride.dropoff[1:], ride, -ride.passengers)] if ride.dropoff.positions else []
             yield [*calls[:first], *on, *calls[first:second], *off, *calls[second:]]
 
 

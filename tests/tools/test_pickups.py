@@ -10,6 +10,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.jobs.pickups import pickups_problem
 from cruise_planner.outputs.geopackage.file import read_plan, write_plan
 from cruise_planner.outputs.geopackage.record import from_record, to_record
+from cruise_planner.outputs.summary import summary_tables
 from cruise_planner.progress import UNWATCHED
 from cruise_planner.sources.bookings import BookingSource
 from cruise_planner.sources.options import SAMPLE_TOWN, RoadSource
@@ -31,6 +32,12 @@ def request_for(town, spots, columns=None, **settings):
 
 def pickups(*arguments, **settings):
     return plan_pickups(request_for(*arguments, **settings), Cache(), UNWATCHED)
+
+
+def dropoffs(*spots):
+    return dict(
+        zip(("to_lon", "to_lat"), np.transpose([at(*s) if s else (np.nan,) * 2 for s in spots]), strict=True)
+    )
 
 
 def scattered(count):
@@ -70,8 +77,6 @@ def test_calls_along_one_road_come_in_driving_order_with_load_and_time():
 
 @pytest.mark.parametrize(("method", "count"), [("best", 7), ("q-learning", 5), ("best", 30)])
 def test_tours_keep_the_seats_never_reverse_and_pass_their_calls(method, count):
-    if count > 12:
-        pytest.importorskip("pyvrp")
     plan = pickups(grid(), scattered(count), method=method)
     calls = plan.layers["calls"].assign(point=in_metres(plan.layers["calls"]))
     assert sorted(calls["booking_id"]) == list(range(1, count + 1))
@@ -107,7 +112,6 @@ def test_when_none_can_be_served_the_message_says_why():
 
 
 def test_time_windows_are_kept_and_nobody_waits_for_hours():
-    pytest.importorskip("pyvrp")
     columns = {
         "earliest": ["0:00", "7:00", "7:02", "16:00"] * 3,
         "latest": ["0:01", "7:02", "7:05", "16:10"] * 3,
@@ -122,11 +126,67 @@ def test_time_windows_are_kept_and_nobody_waits_for_hours():
 
 
 def test_the_longest_tour_is_kept_and_a_booking_beyond_it_is_named():
-    pytest.importorskip("pyvrp")
     spots = [(220, 100), (100, 220), (-20, 100), (620, 500)]
     plan = pickups(grid(), spots, max_minutes=2, speed_kmh=36)
     assert sorted((60 * plan.routes["duration_min"]).round()) == [100, 120]
     assert plan.layers["bookings"]["status"].tolist() == ["served"] * 3 + ["too_far"]
+
+
+def test_riders_alight_at_their_drop_offs_or_the_depot_and_free_their_seats():
+    columns = dropoffs((420, 300), (-20, 300), None) | {"passengers": [2, 2, 1]}
+    plan = pickups(street(*RING), [(420, 100), (300, 420), (-20, 100)], columns, seats=2, speed_kmh=36)
+    calls, booked = plan.layers["calls"], plan.layers["bookings"]
+    assert calls["kind"].tolist() == ["pickup", "dropoff", "pickup", "dropoff", "pickup"]
+    assert (calls["load"].tolist(), booked["dropoff_seq"].fillna(0).tolist()) == ([2, 0, 2, 0, 1], [2, 4, 0])
+    assert booked["ride_m"].tolist() == pytest.approx([200, 400, 200], abs=0.1)
+    assert (60 * booked[["ride_min", "direct_min"]]).round().to_numpy().tolist() == [
+        [20, 20],
+        [40, 40],
+        [20, 20],
+    ]
+    assert plan.routes[["passengers", "empty_m"]].round().to_numpy().tolist() == [[5, 800]]
+    assert summary_tables(plan)[1][1:] == [["Mean", "0.5", "0.5", "0.0"], ["Longest", "0.7", "0.7", "0.0"]]
+    with pytest.raises(InputError, match="cannot plan drop-offs"):
+        pickups(street(*RING), [(420, 100)], dropoffs((420, 300)), method="q-learning")
+
+
+@pytest.mark.parametrize(
+    ("limits", "tours"),
+    [({}, 2), ({"max_ride_minutes": 60}, 1), ({"max_ride_minutes": 60, "max_detour_minutes": 5}, 3)],
+)
+def test_a_ride_to_the_depot_is_limited_by_default(limits, tours):
+    plan = pickups(street(*RING), [(420, 100), (420, 300), (200, 420)], dwell_s=660, **limits)
+    assert len(plan.routes) == tours
+
+
+def test_a_time_to_arrive_is_met_and_not_by_hours():
+    columns = {"arrive_by": ["8:00", "8:10", "15:00"]}
+    booked = pickups(street(*RING), [(420, 100), (420, 300), (200, 420)], columns).layers["bookings"]
+    assert booked["alights"].tolist() == ["07:40:00", "07:40:00", "14:30:00"]
+
+
+def test_a_bus_waits_empty_between_rides_but_goes_home_for_a_long_break():
+    columns = dropoffs((420, 150), (420, 250), (420, 350)) | {"time": ["7:00", "7:40", "12:00"]}
+    plan = pickups(street(*RING), [(420, 100), (420, 200), (420, 300)], columns, speed_kmh=36)
+    assert plan.routes["calls"].tolist() == [4, 2]
+    assert plan.routes["standing_min"].tolist() == pytest.approx([29.17, 0], abs=0.01)
+    assert plan.layers["bookings"]["wait_min"].tolist() == [10, 0, 0]
+
+
+def test_each_hindrance_to_a_ride_is_named():
+    columns = dropoffs((420, 300), (2000, 0), (420, 50), (420, 300), (-20, 100))
+    columns |= {
+        "earliest": "7:00",
+        "latest": "7:00",
+        "arrive_by": ["", "", "", "6:00", ""],
+        "name": list("ABCDE"),
+    }
+    spots = [(420, 100)] * 4 + [(-20, 300)]
+    plan = pickups(street(*RING, one_way=True), spots, columns, max_ride_minutes=1, max_tours=1, speed_kmh=36)
+    statuses = plan.layers["bookings"]["status"].tolist()
+    assert statuses[1:4] == ["dropoff_out_of_reach", "ride_too_long", "times_clash"]
+    assert {statuses[0], statuses[4]} == {"served", "no_tour"}
+    assert sum(note.startswith("Not served") for note in plan.notes) == 4
 
 
 def test_the_problem_on_the_roads_is_there_for_an_agent():

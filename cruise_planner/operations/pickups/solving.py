@@ -1,6 +1,7 @@
 """The solvers of a pickup problem, and the choice between them."""
 
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from itertools import count
 from types import ModuleType
 from typing import Any, Literal
@@ -13,18 +14,19 @@ from cruise_planner.language import tr
 from cruise_planner.learning.dynamic_programming import policy_iteration, value_iteration
 from cruise_planner.learning.q_learning import Learning, learn_q
 from cruise_planner.learning.settings import LearningSettings
-from cruise_planner.operations.pickups.problem import Problem, Tour
+from cruise_planner.operations.pickups.problem import Problem, Timing, Tour
 from cruise_planner.operations.pickups.process import MAX_TABULAR_BOOKINGS, StateSpace, tabulate
+from cruise_planner.operations.pickups.reinsertion import reinsert
+from cruise_planner.operations.pickups.rides import Rides, tour_of
 from cruise_planner.packages import require
 from cruise_planner.progress import UNWATCHED, Progress
 
-PickupMethod = Literal["best", "value-iteration", "policy-iteration", "q-learning", "pyvrp"]
+PickupMethod = Literal["best", "value-iteration", "policy-iteration", "q-learning", "pyvrp", "insertion"]
 SEARCH_STEPS = {"quick": 2_000, "normal": 20_000, "thorough": 100_000}
 PICKUP_LEARNING = LearningSettings(1.0, 1.0, 0.2, 20_000, 1 - 1e-7, 2_000_000, 2 * MAX_TABULAR_BOOKINGS)
 _FINAL_GREEDY = 0.8
 
-# With time windows a second costs this many metres, or a bus would wait for hours with riders on board.
-_METRES_PER_SECOND = 3
+_STEPS_PER_REINSERTION = 8  # of PyVRP's, which are that much smaller
 _NO_WAY = 10**9
 # PyVRP's clock starts the day before, as a bus may have to leave before midnight.
 _DAY_S = 86_400
@@ -36,11 +38,20 @@ class Solution:
     method: PickupMethod  # the one that ran
     gap: float | None = None  # of a learner: the share by which its tours are longer than the shortest
     learning: Learning | None = None
+    is_mended: bool = False  # the method's own tours broke the longest ride
 
 
-def check_method(method: PickupMethod, bookings: int, *, is_timed: bool) -> None:
+def check_method(method: PickupMethod, bookings: int, *, is_timed: bool, only_collects: bool) -> None:
     """Refuses what cannot work, before any distance is worked out."""
-    if method == "pyvrp" or (method == "best" and (is_timed or bookings > MAX_TABULAR_BOOKINGS)):
+    if method in ("best", "insertion"):
+        return
+    if not only_collects:
+        message = tr(
+            "This method cannot plan drop-offs, times to arrive or a limit on the number of tours. Choose "
+            "the default method."
+        )
+        raise InputError(message, setting="method")
+    if method == "pyvrp":
         _require_pyvrp()
     elif is_timed:
         message = tr("This method cannot keep time windows or a longest tour. Choose the default method.")
@@ -59,15 +70,37 @@ def solve(
     seed: int = 0,
     progress: Progress = UNWATCHED,
 ) -> Solution:
-    check_method(method, len(problem.passengers), is_timed=problem.is_timed)
-    space = None if method == "pyvrp" or problem.is_timed else tabulate(problem, progress.part(0, 0.1))
+    """Each booking must be one that a tour for it alone can serve. The tours keep every limit."""
+    check_method(
+        method, len(problem.passengers), is_timed=problem.is_timed, only_collects=problem.only_collects
+    )
+    rides, first, is_large = Rides(problem), None, len(problem.passengers) > MAX_TABULAR_BOOKINGS
+    if method == "pyvrp" or (method == "best" and problem.only_collects and is_large and find_spec("pyvrp")):
+        first = Solution(_search_tours(rides, steps, seed, progress), "pyvrp")
+    elif method != "insertion" and problem.only_collects and not problem.is_timed:
+        first = _solve_process(
+            problem, method, learning, seed, progress.part(0, 0.3 if method == "best" else 1)
+        )
+    if first and all(rides.schedule(tour).is_feasible for tour in first.tours):
+        return first
+    if first and method != "best":
+        return replace(first, tours=reinsert(rides, first.tours, 0, seed, progress), is_mended=True)
+    start = first.tours if first else []
+    return Solution(reinsert(rides, start, steps // _STEPS_PER_REINSERTION, seed, progress), "insertion")
+
+
+def _solve_process(
+    problem: Problem, method: PickupMethod, learning: LearningSettings, seed: int, progress: Progress
+) -> Solution | None:
+    """The decision process knows no clock. None if it is too large for `best`."""
+    space = tabulate(problem, progress.part(0, 0.1))
     if space is None:
-        if method not in ("best", "pyvrp"):
-            message = tr(
-                "These bookings can be combined in too many ways for this method. Choose the default method."
-            )
-            raise InputError(message, setting="method")
-        return Solution(_search_tours(problem, steps, seed, progress.part(0.1, 1)), "pyvrp")
+        if method == "best":
+            return None
+        message = tr(
+            "These bookings can be combined in too many ways for this method. Choose the default method."
+        )
+        raise InputError(message, setting="method")
     if method == "policy-iteration":
         return Solution(space.tours(policy_iteration(space.process, progress)), method)
     shortest = space.tours(value_iteration(space.process, progress))
@@ -95,19 +128,16 @@ def _learn(space: StateSpace, settings: LearningSettings, seed: int, progress: P
 
 
 def _require_pyvrp() -> ModuleType:
-    return require("pyvrp", tr("pickups with more than a dozen bookings, time windows or a longest tour"))
+    return require("pyvrp", tr("the method pyvrp"))
 
 
-def _search_tours(problem: Problem, steps: int, seed: int, progress: Progress) -> list[Tour]:
-    """For pickups of real size, and those with time windows: PyVRP's iterated local search."""
-    pyvrp, ways, taken = _require_pyvrp(), problem.ways_out, count()
-    data = _problem_data(pyvrp, problem)
+def _search_tours(rides: Rides, steps: int, seed: int, progress: Progress) -> list[Tour]:
+    """PyVRP's iterated local search."""
+    pyvrp, ways, taken = _require_pyvrp(), rides.problem.ways_out, count()
+    data = _problem_data(pyvrp, rides.problem)
     # A tour for each booking is feasible, and the search only ever replaces its best with a feasible one.
-    lone_tours = []
-    for booking in range(len(problem.passengers)):
-        calls = np.flatnonzero(problem.booking_of == booking)
-        way_out, call = divmod(int(problem.lone_tour_m[:, calls].argmin()), len(calls))
-        lone_tours.append(pyvrp.Route(data, [int(calls[call]) - ways], way_out))
+    alone = [tour_of(found.schedule) for found in rides.alone if found]
+    lone_tours = [pyvrp.Route(data, [tour.calls[0] - ways], tour.way_out) for tour in alone]
 
     def is_done(_best_cost: float) -> bool:
         step = next(taken)
@@ -123,7 +153,7 @@ def _search_tours(problem: Problem, steps: int, seed: int, progress: Progress) -
 
 
 def _problem_data(pyvrp: ModuleType, problem: Problem) -> Any:
-    ways, timing = problem.ways_out, problem.timing if problem.is_timed else None
+    ways, timing = problem.ways_out, problem.timing
     booking_of = problem.booking_of[ways:]
     choices = np.flatnonzero(np.bincount(booking_of) > 1).tolist()
     group_of = {booking: group for group, booking in enumerate(choices)}
@@ -137,11 +167,10 @@ def _problem_data(pyvrp: ModuleType, problem: Problem) -> Any:
         )
         for position, booking in enumerate(booking_of.tolist(), start=ways)
     ]
-    clock = {}
-    if timing and timing.has_windows:
-        clock["unit_duration_cost"] = _METRES_PER_SECOND
-    if timing and timing.max_tour_s < np.inf:
-        clock["shift_duration"] = int(timing.max_tour_s)
+    drive_s, tour_s = (
+        _with_ride_limits(problem, timing) if timing else (np.zeros_like(problem.distance_m), np.inf)
+    )
+    clock = {"shift_duration": int(tour_s)} if tour_s < np.inf else {}
     buses = len(problem.passengers)
     return pyvrp.ProblemData(
         locations=[pyvrp.Location(0, 0) for _ in problem.booking_of],
@@ -149,17 +178,33 @@ def _problem_data(pyvrp: ModuleType, problem: Problem) -> Any:
         depots=[pyvrp.Depot(way) for way in range(ways)],
         vehicle_types=[pyvrp.VehicleType(buses, [problem.seats], way, way, **clock) for way in range(ways)],
         distance_matrices=[_whole(problem.distance_m)],
-        duration_matrices=[_whole(timing.drive_s if timing else np.zeros_like(problem.distance_m))],
+        duration_matrices=[_whole(drive_s)],
         groups=[pyvrp.ClientGroup(np.flatnonzero(booking_of == booking).tolist()) for booking in choices],
     )
 
 
+def _with_ride_limits(problem: Problem, timing: Timing) -> tuple[Floats, float]:
+    """Driving times and a longest tour that also keep the longest rides, which PyVRP does not know.
+
+    The first to board has the longest ride and the longest detour. So the drive out to a call is made to
+    last until no more than that rider's limit is left of the tour.
+    """
+    ways, drive_s = problem.ways_out, timing.drive_s.copy()
+    left_s = (timing.dwell_s + timing.longest_ride_s)[problem.booking_of[ways:]]
+    tour_s = timing.max_tour_s
+    if tour_s == np.inf:
+        tour_s, drive_s[:ways] = left_s.max(), 0
+    if tour_s < np.inf:
+        drive_s[:ways, ways:] = np.maximum(drive_s[:ways, ways:], tour_s - left_s)
+    return drive_s, tour_s
+
+
 def _window(problem: Problem, booking: int) -> dict[str, int]:
-    if problem.timing is None or not problem.is_timed:
+    if problem.timing is None:
         return {}
-    bounds = {"tw_early": problem.timing.earliest_s[booking], "tw_late": problem.timing.latest_s[booking]}
+    bounds = dict(zip(("tw_early", "tw_late"), problem.timing.pickup_s[booking], strict=True))
     window = {name: int(_DAY_S + bound) for name, bound in bounds.items() if np.isfinite(bound)}
-    return window | {"service_duration": int(problem.timing.dwell_s)}
+    return window | {"service_duration": int(problem.timing.dwell_s[booking])}
 
 
 def _whole(matrix: Floats) -> np.ndarray:

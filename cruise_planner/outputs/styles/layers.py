@@ -261,7 +261,8 @@ def stop_style(looks: Sequence[RouteLook]) -> str:
 
 
 def call_style(looks: Sequence[RouteLook]) -> str:
-    return qml.document(_rings(looks, 2.8), _labels("seq"))
+    text = """concat("seq", if("kind" = 'dropoff', '↓', '↑'))"""
+    return qml.document(_rings(looks, 2.8), qml.labels(text, size_pt=8, distance=2.2, is_expression=True))
 
 
 def booking_style() -> str:

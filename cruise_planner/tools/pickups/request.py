@@ -7,7 +7,7 @@ from cruise_planner.learning.settings import LearningSettings
 from cruise_planner.limits import MAX_BUDGET_MIN
 from cruise_planner.operations.pickups.solving import PICKUP_LEARNING, PickupMethod
 from cruise_planner.settings import REQUIRED, Kind, same_as, setting
-from cruise_planner.sources.bookings import BookingSource
+from cruise_planner.sources.bookings import MAX_BOOKINGS, BookingSource
 from cruise_planner.sources.frame import Location
 from cruise_planner.tools.path.request import DriveRequest
 from cruise_planner.tools.plan.request import Effort, PlanRequest
@@ -15,6 +15,7 @@ from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.units import Unit
 
 MAX_SEATS = 1000
+_USUAL_DETOUR_MIN = 20
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -24,14 +25,32 @@ class PickupsRequest(DriveRequest):
     )
     depot: Location = same_as(PlanRequest, "depot")
     seats: int = setting(REQUIRED, Text("Seats"), within=(1, MAX_SEATS), is_common=True)
+    max_ride_minutes: float | None = setting(
+        None, Text("Longest ride"), Unit.MINUTES, within=(1, MAX_BUDGET_MIN), is_common=True
+    )
+    max_detour_minutes: float | None = setting(
+        None,
+        Text("Most that a ride may take over the direct drive"),
+        Unit.MINUTES,
+        within=(0, MAX_BUDGET_MIN),
+        unset=Text("20, or as the longest ride allows"),
+        is_common=True,
+    )
     max_minutes: float | None = setting(
         None, Text("Longest tour"), Unit.MINUTES, within=(1, MAX_BUDGET_MIN), is_common=True
     )
+    max_tours: int | None = setting(None, Text("Most tours"), within=(1, MAX_BOOKINGS))
     dwell_s: float = setting(
         ServiceSettings.dwell_s, Text("Time at each call"), Unit.SECONDS, within=(0, 3600)
     )
     method: PickupMethod = setting("best", Text("Method"))
-    effort: Effort = same_as(PlanRequest, "effort")  # of PyVRP
+    effort: Effort = same_as(PlanRequest, "effort")  # of the searches
+
+    @property
+    def detour_minutes(self) -> float | None:
+        """One of the two limits on a ride always holds."""
+        is_unset = self.max_detour_minutes is None and self.max_ride_minutes is None
+        return _USUAL_DETOUR_MIN if is_unset else self.max_detour_minutes
 
     def learning_settings(self) -> LearningSettings:
         return self.learning.applied_to(PICKUP_LEARNING)

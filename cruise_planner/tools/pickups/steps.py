@@ -1,4 +1,4 @@
-"""Tours that collect booked passengers within the seats of the bus."""
+"""Tours that carry booked passengers within the seats of the bus and the longest ride."""
 
 from dataclasses import replace
 
@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from cruise_planner.arrays import Floats
-from cruise_planner.jobs.pickups import Survey, survey_bookings, unserved
+from cruise_planner.jobs.pickups import SERVED, Survey, survey_bookings, unserved
 from cruise_planner.language import tr
-from cruise_planner.operations.pickups.problem import Tour, timetable
+from cruise_planner.operations.insertion import Schedule
+from cruise_planner.operations.pickups.problem import Tour
+from cruise_planner.operations.pickups.rides import timetable
 from cruise_planner.operations.pickups.solving import SEARCH_STEPS, Solution, solve
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.progress import Progress
@@ -17,7 +19,7 @@ from cruise_planner.tools.pickups.request import PickupsRequest
 from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.stops.calls import Call
 from cruise_planner.transit.stops.names import name_call
-from cruise_planner.units import Units
+from cruise_planner.units import Unit, Units
 
 
 def plan_pickups(request: PickupsRequest, cache: Cache, progress: Progress) -> Plan:
@@ -25,7 +27,11 @@ def plan_pickups(request: PickupsRequest, cache: Cache, progress: Progress) -> P
     area, depot, bookings = survey.area, survey.depot, survey.bookings
     solution = _solve(request, survey, progress.part(0.3, 0.95, tr("Planning the tours")))
     layers = _tour_layers(survey, solution, progress.part(0.95, 1, tr("Drawing the routes")))
-    layers["bookings"] = _bookings_layer(survey, layers["calls"])
+    status = survey.status.copy()
+    status[(status == SERVED) & ~np.isin(np.arange(len(status)) + 1, layers["calls"]["booking_id"])] = (
+        "no_tour"
+    )
+    layers["bookings"] = _bookings_layer(survey, status, layers.pop("rides"))
     about_depot = {
         "name": [name_call(Call(depot), survey.network.arrays, area.road_map, area.pieces)],
         "snap_m": [round(depot.distance_m, 1)],
@@ -33,8 +39,9 @@ def plan_pickups(request: PickupsRequest, cache: Cache, progress: Progress) -> P
     layers["depot"] = area.frame.layer(about_depot, [depot.point])
 
     notes = [
-        *unserved(request, bookings, survey.status),
+        *unserved(request, bookings, status),
         *bookings.notes,
+        *_limit_notes(request, solution),
         tr("The depot was moved {distance} onto the road.").format(distance=Units().short(depot.distance_m)),
     ]
     if off_side := int((~layers["calls"]["kerb_side"]).sum()):
@@ -50,10 +57,20 @@ def plan_pickups(request: PickupsRequest, cache: Cache, progress: Progress) -> P
     return plan_of("pickups", area, layers, notes)
 
 
+def _limit_notes(request: PickupsRequest, solution: Solution) -> list[str]:
+    notes = []
+    if request.detour_minutes is not None:
+        note = tr("No ride takes more than {time} over its direct drive.")
+        notes.append(note.format(time=Units().text(request.detour_minutes, Unit.MINUTES)))
+    if solution.is_mended:
+        notes.append(tr("This method knows no longest ride, so riders were moved to other tours to keep it."))
+    return notes
+
+
 def _solve(request: PickupsRequest, survey: Survey, progress: Progress) -> Solution:
     """With the tours in the order that they leave, and else of their first booking."""
     solution = solve(
-        survey.problem.at(survey.usable),
+        survey.rides.problem.at(survey.usable),
         request.method,
         steps=SEARCH_STEPS[request.effort],
         learning=request.learning_settings(),
@@ -61,26 +78,31 @@ def _solve(request: PickupsRequest, survey: Survey, progress: Progress) -> Solut
         progress=progress,
     )
     tours = [Tour(tour.way_out, tuple(survey.usable[list(tour.calls)].tolist())) for tour in solution.tours]
-    tours.sort(key=lambda t: (timetable(t, survey.problem.booking_of, survey.timing)[0][0], min(t.calls)))
+    tours.sort(key=lambda t: (timetable(survey.rides.schedule(t))[0][0], min(t.calls)))
     return replace(solution, tours=tours)
 
 
 def _tour_layers(survey: Survey, solution: Solution, progress: Progress) -> dict[str, pd.DataFrame]:
-    """`routes`, `route_steps` and `calls`. The problem numbers its bookings as `bookings` does."""
-    problem, bookings, frame = survey.problem, survey.bookings, survey.area.frame
+    """`routes`, `route_steps`, `calls`, and the `rides` of the bookings that are served."""
+    problem, frame = survey.rides.problem, survey.area.frame
     routes = [survey.legs.route(tour, progress) for tour in solution.tours]
-    driven, tables, points = [], [], []
+    driven, calls, rides, points = [], [], [], []
     for route_id, tour in enumerate(solution.tours, 1):
+        schedule = survey.rides.schedule(tour)
         made = survey.calls[np.array(tour.calls) - problem.ways_out]
-        times_s, is_clock = timetable(tour, problem.booking_of, survey.timing)
-        clock = _clock(times_s if is_clock else times_s * np.nan)
-        boarding = bookings.passengers[made.booking]
-        legs_m = problem.distance_m[tour.positions[:-2], tour.positions[1:-1]]
+        times_s, is_clock = timetable(schedule)
+        legs_m = problem.distance_m[tour.positions[:-1], tour.positions[1:]]
+        along_m, clock_s = np.append(0, legs_m.cumsum()), times_s if is_clock else times_s * np.nan
+        boarding, clock = np.array([call.boarding for call in schedule.calls[1:-1]]), _clock(clock_s)
+        own = _rides(schedule, times_s, clock_s, along_m).assign(route_id=route_id)
         figures = {
             "name": tr("Tour {number}").format(number=route_id),
             "calls": len(boarding),
-            "passengers": int(boarding.sum()),
+            "passengers": int(boarding.clip(0).sum()),
             "duration_min": round((times_s[-1] - times_s[0]) / 60, 2),
+            "standing_min": round((times_s[-1] - times_s[0] - schedule.non_stop_s[-1]) / 60, 2),
+            "empty_m": round(legs_m[np.array(schedule.loads[:-1]) == 0].sum(), 2),
+            "longest_ride_min": own["ride_min"].max(),
             "leaves": clock[0],
             "returns": clock[-1],
             "gap_percent": np.nan if solution.gap is None else round(100 * solution.gap, 3),
@@ -90,24 +112,45 @@ def _tour_layers(survey: Survey, solution: Solution, progress: Progress) -> dict
             "route_id": route_id,
             "seq": np.arange(len(boarding)) + 1,
             "booking_id": made.booking + 1,
-            "name": bookings.names[made.booking],
+            "name": survey.bookings.names[made.booking],
+            "kind": np.where(boarding > 0, "pickup", "dropoff"),
             "street": survey.network.arrays.column("name")[made.road],
-            "passengers": boarding,
-            "load": boarding.cumsum(),
-            "distance_m": legs_m.cumsum().round(2),
+            "passengers": np.abs(boarding),
+            "load": schedule.loads[1:-1],
+            "distance_m": along_m[1:-1].round(2),
             "elapsed_min": ((times_s[1:-1] - times_s[0]) / 60).round(2),
             "time": clock[1:-1],
             "kerb_side": made.kerb_side,
             "walk_m": made.walk_m.round(1),
         }
-        tables.append(pd.DataFrame(columns))
+        calls.append(pd.DataFrame(columns))
+        rides.append(own)
         points += list(made.point)
     layers = drive_layers(routes, driven, survey.area.side, frame)
-    return layers | {"calls": frame.layer(pd.concat(tables), points)}
+    return layers | {"calls": frame.layer(pd.concat(calls), points), "rides": pd.concat(rides)}
 
 
-def _bookings_layer(survey: Survey, calls: pd.DataFrame) -> pd.DataFrame:
-    bookings, status, frame = survey.bookings, survey.status, survey.area.frame
+def _rides(schedule: Schedule, times_s: Floats, clock_s: Floats, along_m: Floats) -> pd.DataFrame:
+    """A row for each booking of a tour. The arrays have an entry for each call of its schedule."""
+    boards = {call.ride: at for at, call in enumerate(schedule.calls) if call.ride and call.boarding > 0}
+    alights = {call.ride: at for at, call in enumerate(schedule.calls) if call.boarding < 0}
+    on, off = list(boards.values()), [alights.get(ride, -1) for ride in boards]
+    _, ready_s, _, dwell_s = zip(*(ride.pickup for ride in boards), strict=True)
+    columns = {
+        "booking_id": [ride.number + 1 for ride in boards],
+        "seq": on,
+        "dropoff_seq": [alights.get(ride) for ride in boards],
+        "boards": _clock(clock_s[on]),
+        "alights": _clock(clock_s[off]),
+        "wait_min": np.where(np.isfinite(ready_s), times_s[on] - ready_s, np.nan) / 60,
+        "ride_min": (times_s[off] - times_s[on] - dwell_s) / 60,
+        "ride_m": along_m[off] - along_m[on],
+    }
+    return pd.DataFrame(columns).astype({"dropoff_seq": "Int64"}).round(2)
+
+
+def _bookings_layer(survey: Survey, status: np.ndarray, rides: pd.DataFrame) -> pd.DataFrame:
+    bookings = survey.bookings
     table = pd.DataFrame(
         {
             "booking_id": np.arange(len(status)) + 1,
@@ -116,11 +159,13 @@ def _bookings_layer(survey: Survey, calls: pd.DataFrame) -> pd.DataFrame:
             "passengers": bookings.passengers,
             "earliest": _clock(bookings.earliest_s),
             "latest": _clock(bookings.latest_s),
+            "arrive_by": _clock(bookings.dropoff_latest_s),
             "status": status,
+            "direct_min": np.where(np.isfinite(survey.direct_s), survey.direct_s / 60, np.nan).round(2),
         }
     )
-    served = calls[["booking_id", "route_id", "seq"]].astype({"route_id": "Int64", "seq": "Int64"})
-    return frame.layer(table.merge(served, how="left", on="booking_id"), bookings.points)
+    served = rides.astype({"route_id": "Int64", "seq": "Int64"})
+    return survey.area.frame.layer(table.merge(served, how="left", on="booking_id"), bookings.points)
 
 
 def _clock(times_s: Floats) -> list[str | None]:

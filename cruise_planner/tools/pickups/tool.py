@@ -25,13 +25,15 @@ def _layers(request: PickupsRequest) -> set[str]:
 TOOL = Tool(
     name="pickups",
     title=Text("Plan booked pickups"),
-    tags=Text("bus,booking,pickup,tour,on demand,VRP"),
+    tags=Text("bus,booking,pickup,drop-off,tour,on demand,dial-a-ride,VRP"),
     help=[
-        Text("Plans the shortest tours that bring booked passengers to the depot within the seats."),
         Text(
-            "Bookings are points, or a table with lon, lat and passengers, and may have an earliest and a "
-            "latest time. One that cannot be served is named. Time windows, a longest tour or more than 12 "
-            "bookings need the optional package PyVRP."
+            "Plans the shortest tours that take booked passengers to their drop-offs, or to the depot, "
+            "within the seats and the longest ride."
+        ),
+        Text(
+            "Bookings are points, or a table with lon, lat and passengers. They may have dropoff_lon and "
+            "dropoff_lat, an earliest and a latest time, and arrive_by. One that cannot be served is named."
         ),
     ],
     request=PickupsRequest,

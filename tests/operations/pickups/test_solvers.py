@@ -8,7 +8,8 @@ import pytest
 
 from cruise_planner.errors import CancelledError, InputError, MissingPackageError
 from cruise_planner.operations.pickups import Problem, Tour, make_environment, process
-from cruise_planner.operations.pickups.problem import Timing, timetable
+from cruise_planner.operations.pickups.problem import Timing
+from cruise_planner.operations.pickups.rides import Rides, timetable
 from cruise_planner.operations.pickups.solving import PICKUP_LEARNING, solve
 from cruise_planner.progress import Progress
 
@@ -17,6 +18,15 @@ def on_a_plane(bookings, seed=0):
     rng = np.random.default_rng(seed)
     xy = rng.uniform(0, 5000, (bookings + 1, 2))
     return Problem.from_distances(np.linalg.norm(xy[:, None] - xy, axis=2), rng.integers(1, 5, bookings), 10)
+
+
+def timed(problem, longest_ride_s):
+    """At a metre a second, with 10 s at each call and no windows."""
+    each = np.ones(len(problem.passengers))
+    windows = (np.outer(each, [-np.inf, np.inf]) for _ in range(2))
+    return replace(
+        problem, timing=Timing(problem.distance_m.round(), 10 * each, *windows, longest_ride_s * each)
+    )
 
 
 def like_roads(seed):
@@ -52,7 +62,7 @@ def check_serves_all(problem, tours):
     assert max(problem.passengers[bookings].sum() for bookings in served) <= problem.seats
 
 
-@pytest.mark.parametrize("method", ["value-iteration", "policy-iteration", "pyvrp"])
+@pytest.mark.parametrize("method", ["value-iteration", "policy-iteration", "pyvrp", "insertion"])
 @pytest.mark.parametrize("seed", range(8))
 def test_solvers_agree_with_brute_force(method, seed):
     if method == "pyvrp":
@@ -60,7 +70,7 @@ def test_solvers_agree_with_brute_force(method, seed):
     problem = like_roads(seed)
     tours = solve(problem, method, steps=1000).tours
     check_serves_all(problem, tours)
-    assert problem.length_m(tours) == brute_force(problem)
+    assert problem.length_m(tours) == pytest.approx(brute_force(problem), rel=0.01 * (method == "insertion"))
 
 
 def test_the_learner_is_within_two_percent_at_eight_bookings():
@@ -83,7 +93,7 @@ def test_the_default_is_exact_when_small_and_pyvrp_otherwise(monkeypatch):
     assert solve(on_a_plane(5)).method == "value-iteration"
     assert solve(on_a_plane(13), steps=10).method == "pyvrp"
     monkeypatch.setattr(process, "MAX_TABULAR_MOVES", 100)
-    assert solve(on_a_plane(5), steps=10).method == "pyvrp"
+    assert solve(on_a_plane(5), steps=10).method == "insertion"
     with pytest.raises(InputError, match="too many ways"):
         solve(on_a_plane(5), "value-iteration")
 
@@ -93,20 +103,23 @@ def test_exact_methods_state_their_limit():
         solve(on_a_plane(13), "policy-iteration")
 
 
-def test_without_the_optional_packages_small_problems_are_still_solved(monkeypatch):
+def test_without_the_optional_packages_any_problem_is_still_solved(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyvrp", None)
     monkeypatch.setitem(sys.modules, "gymnasium", None)
     check_serves_all(on_a_plane(5), solve(on_a_plane(5)).tours)
+    check_serves_all(on_a_plane(13), solve(on_a_plane(13), steps=100).tours)
     with pytest.raises(MissingPackageError, match="pyvrp"):
-        solve(on_a_plane(13))
+        solve(on_a_plane(13), "pyvrp")
     with pytest.raises(MissingPackageError, match="gymnasium"):
         make_environment(on_a_plane(5))
 
 
-def test_the_search_repeats_with_its_seed_and_can_be_cancelled():
-    pytest.importorskip("pyvrp")
+@pytest.mark.parametrize("method", ["pyvrp", "insertion"])
+def test_the_search_repeats_with_its_seed_and_can_be_cancelled(method):
+    if method == "pyvrp":
+        pytest.importorskip("pyvrp")
     problem = on_a_plane(40)
-    assert solve(problem, steps=50, seed=3).tours == solve(problem, steps=50, seed=3).tours
+    assert solve(problem, method, steps=50, seed=3).tours == solve(problem, method, steps=50, seed=3).tours
 
     class Impatient:
         fraction = 0
@@ -115,10 +128,10 @@ def test_the_search_repeats_with_its_seed_and_can_be_cancelled():
             self.fraction = fraction
 
         def is_cancelled(self):
-            return self.fraction > 0.1
+            return self.fraction > 0.001
 
     with pytest.raises(CancelledError):
-        solve(problem, steps=100_000, progress=Progress(Impatient()))
+        solve(problem, method, steps=100_000, progress=Progress(Impatient()))
 
 
 def test_a_booking_larger_than_the_bus_is_named():
@@ -136,8 +149,30 @@ def test_a_booking_larger_than_the_bus_is_named():
     ],
 )
 def test_a_bus_waits_at_the_depot_and_not_on_the_road(earliest, latest, times):
-    timing = Timing(np.full((3, 3), 100.0), 10, np.array(earliest), np.array(latest))
-    assert timetable(Tour(0, (1, 2)), np.array([-1, 0, 1]), timing)[0].tolist() == times
+    problem = timed(Problem.from_distances(np.full((3, 3), 100), [1, 1], 2), np.inf)
+    problem.timing.pickup_s[:] = np.transpose([earliest, latest])
+    assert timetable(Rides(problem).schedule(Tour(0, (1, 2))))[0].tolist() == times
+
+
+@pytest.mark.parametrize("method", ["best", "q-learning", "pyvrp", "insertion"])
+def test_every_method_keeps_the_longest_ride(method):
+    if method == "pyvrp":
+        pytest.importorskip("pyvrp")
+    free = replace(on_a_plane(5), seats=50)
+    limits_s = free.distance_m[1:, 0].round() + 1500
+
+    def excess_s(tour):
+        legs_s = free.distance_m[tour.positions[1:-1], tour.positions[2:]].round() + 10
+        return (legs_s[::-1].cumsum()[::-1] - 10 - limits_s[np.array(tour.calls) - 1]).max()
+
+    assert max(map(excess_s, solve(free).tours)) > 0
+    solution = solve(
+        timed(free, limits_s), method, steps=400, learning=replace(PICKUP_LEARNING, max_episodes=50)
+    )
+    check_serves_all(free, solution.tours)
+    assert max(map(excess_s, solution.tours)) <= 0
+    assert len(solution.tours) < 5
+    assert solution.is_mended == (method == "q-learning")
 
 
 @pytest.fixture
