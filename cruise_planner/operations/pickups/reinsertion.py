@@ -13,7 +13,7 @@ from cruise_planner.progress import UNWATCHED, Progress
 _MOST_REMOVED = 14
 _STEPS_PER_PAIR = 4  # of rides: a small problem is settled in few steps
 _USUAL_CALLS = 30  # of a tour; longer ones make a step dearer, and get fewer
-_FIRST_HEAT, _LAST_HEAT = 0.3, 0.01  # as shares of the mean cost of a ride
+_FIRST_HEAT, _LAST_HEAT = 0.6, 0.04  # as shares of the mean cost of a ride
 _LONGEST_STAND_S = 3600
 
 

@@ -41,7 +41,9 @@ class Rides:
         for position in tour.calls:
             ride = self.rides[self.problem.booking_of[position]]
             end, sign = (ride.pickup, 1) if position < self._first_dropoff else (ride.dropoff, -1)
-            calls.append(Call(position, *end[1:], ride, sign * ride.passengers))
+            calls.append(
+                Call(position, end.earliest_s, end.latest_s, end.dwell_s, ride, sign * ride.passengers)
+            )
         return empty.with_calls([empty.calls[0], *calls, empty.calls[-1]])
 
     def _ride(self, booking: int) -> Ride:
