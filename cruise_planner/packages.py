@@ -17,10 +17,8 @@ from typing import Any
 from cruise_planner.errors import MissingPackageError
 from cruise_planner.language import tr
 
-_CONDA_NAMES = {"osmium": "pyosmium", "socks": "pysocks", "torch": "pytorch"}
+_CONDA_NAMES = {"socks": "pysocks", "torch": "pytorch"}
 _PIP_NAMES = {"socks": "PySocks"}
-# Whatever else these need comes with QGIS, and pip must not replace it.
-_SELF_SUFFICIENT = {"osmium"}
 
 
 def require(package: str, purpose: str) -> ModuleType:
@@ -86,9 +84,7 @@ def install_command(*packages: str) -> str:
     pythons = {"win32": "python", "darwin": _quoted(str(find_python() or "python3"))}
     # Distributions lock their Python against pip even for the user's own folder.
     python = pythons.get(sys.platform, "PIP_BREAK_SYSTEM_PACKAGES=1 python3")
-    return (
-        f"{python} -m pip install {'--no-deps ' if set(packages) <= _SELF_SUFFICIENT else ''}--user {names}"
-    )
+    return f"{python} -m pip install --user {names}"
 
 
 def find_python() -> Path | None:

@@ -6,7 +6,7 @@ import tomllib
 import venv
 from pathlib import Path
 
-TEST_TOOLS = ("pytest", "openpyxl")
+TEST_TOOLS = ("pytest", "openpyxl", "osmium")
 
 
 def create(prefix: Path) -> None:

@@ -43,9 +43,9 @@ def test_a_package_that_fails_to_load_says_why(tmp_path, monkeypatch):
 )
 def test_advice_in_qgis_never_runs_qgis_as_python_or_touches_its_packages(monkeypatch, platform, hint):
     monkeypatch.setattr(sys, "platform", platform)
-    advice = install_advice("osmium")
+    advice = install_advice("socks")
     assert hint in advice
-    assert advice.endswith("-m pip install --no-deps --user osmium")
+    assert advice.endswith("-m pip install --user PySocks")
     assert "qgis-bin" not in advice
 
 
@@ -60,20 +60,20 @@ def test_a_package_that_qgis_should_bring_never_comes_from_pip(monkeypatch):
 def test_advice_on_macos_names_the_python_in_the_bundle(monkeypatch, tmp_path):
     (tmp_path / "python").touch()
     monkeypatch.setattr(sys, "platform", "darwin")
-    assert f"{tmp_path / 'python'} -m pip" in install_advice("osmium")
+    assert f"{tmp_path / 'python'} -m pip" in install_advice("socks")
 
 
 def test_advice_under_conda_uses_condas_name_and_keeps_what_is_installed(monkeypatch, tmp_path):
     (tmp_path / "conda-meta").mkdir()
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
-    assert install_advice("osmium").endswith(f"--freeze-installed -c conda-forge -p {tmp_path} pyosmium")
+    assert install_advice("socks").endswith(f"--freeze-installed -c conda-forge -p {tmp_path} pysocks")
 
 
 def test_advice_outside_qgis_names_the_running_python(monkeypatch, tmp_path):
     monkeypatch.delitem(sys.modules, "qgis.core", raising=False)
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
     monkeypatch.setattr(sys, "executable", "/my tools/python")
-    assert install_advice("osmium").endswith("'/my tools/python' -m pip install osmium")
+    assert install_advice("socks").endswith("'/my tools/python' -m pip install PySocks")
 
 
 def test_all_that_loads_before_the_version_check_suits_python_3_9(pytestconfig):

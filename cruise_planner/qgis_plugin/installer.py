@@ -7,11 +7,9 @@ from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import QObject, QProcess, pyqtSignal
 
 from cruise_planner.packages import find_python
-from cruise_planner.qgis_plugin.stock_packages import minimum_versions
 
 # All else that these need is stock. Pip may resolve nothing, or it could bring in a second NumPy.
 REQUIREMENTS = {
-    "osmium": (f"osmium>={minimum_versions()['osmium']}",),
     "openpyxl": ("openpyxl", "et-xmlfile"),
     "socks": ("PySocks",),
 }

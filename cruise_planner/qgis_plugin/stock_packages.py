@@ -14,7 +14,6 @@ from cruise_planner.packages import install_advice, newer_qgis_advice
 from cruise_planner.qgis_plugin.translator import BUNDLE
 
 OLDEST_PYTHON = (3, 11)  # older ones cannot read pyproject.toml, which says the same
-_INSTALLED_ON_DEMAND = {"osmium"}
 
 
 def minimum_versions() -> dict[str, str]:
@@ -38,8 +37,6 @@ def stock_problem() -> str | None:
         return problem
     missing, unfit, minimums = [], [], minimum_versions()
     for package, needed in minimums.items():
-        if package in _INSTALLED_ON_DEMAND:
-            continue
         try:
             found = str(import_module(package.replace("-", "_")).__version__)
         except Exception as error:  # one that was built for another NumPy may raise anything

@@ -71,10 +71,9 @@ def test_the_zip_plans_in_qgis_process_with_stock_packages_only(qgis_process, tm
         assert done.returncode == 0, done.stderr
         routes = cruise_planner.read_plan(json.loads(done.stdout)["results"]["OUTPUT"]).routes
         assert list(routes["closed"]) == [True] * (4 if name == "osm" else 2)
-    (tmp_path / "town.osm.pbf").write_bytes(b"\0\0\0\r\n\tOSMHeader")
-    refused = qgis_process(*plan, "ROADS=town.osm.pbf", "OUTPUT=pbf.gpkg")
+    refused = qgis_process(*plan, f"ROADS={town.osm}", "OUTPUT=none.gpkg", without=("scipy",))
     assert refused.returncode != 0
-    assert "osmium" in refused.stderr + refused.stdout
+    assert "missing: scipy" in refused.stderr + refused.stdout
     assert "Traceback" not in refused.stderr + refused.stdout
 
 

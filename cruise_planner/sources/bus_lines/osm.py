@@ -19,8 +19,8 @@ _DRIVEN_ROLES = ("", "forward", "backward", "route", "hail_and_ride")
 
 
 class _LineElements(Elements):
-    def __init__(self, source: str) -> None:
-        super().__init__(source)
+    def clear(self) -> None:
+        super().clear()
         self.lines: dict[int, Relation] = {}
 
     def add_relation(self, relation: int, tags: Tags, members: Sequence[Member]) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from cruise_planner.sources.model import Access, Size
@@ -143,6 +144,8 @@ def _signed_limits(tags: Tags, base: str, direction: str, size: Size | None) -> 
 
 def read_node(tags: Tags, size: Size | None = None) -> NodeRules | None:
     """None for a node that neither hinders a bus nor lets it turn."""
+    if tags.get("highway") not in TURNING_PLACES and not any(map(_may_hinder, tags)):
+        return None
     limits, unknown = size_limits(tags, size=size)
     access = Access.CLOSED if unknown else Access.OPEN
     if access is Access.OPEN and (barrier := tags.get("barrier", "").strip().lower()):
@@ -160,3 +163,8 @@ def read_node(tags: Tags, size: Size | None = None) -> NodeRules | None:
     if access is Access.OPEN and not turning_place and limits == _NO_LIMITS and not by_size:
         return None
     return NodeRules(access, turning_place, limits, tuple(unknown), by_size)
+
+
+@lru_cache(maxsize=4096)
+def _may_hinder(key: str) -> bool:
+    return key == "barrier" or key.startswith(SIZE_KEYS) or key.endswith(":conditional")

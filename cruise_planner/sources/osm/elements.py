@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cruise_planner import limits
-from cruise_planner.arrays import Floats, Ints, expand_ranges
+from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.sources.model import Scenery
@@ -114,6 +114,10 @@ class Elements:
         self.node_ids.append(node)
         self.node_lonlat.extend((lon, lat))
 
+    def locate_nodes(self, nodes: Ints, lonlat: Floats) -> None:
+        self.node_ids.frombytes(nodes.tobytes())
+        self.node_lonlat.frombytes(lonlat.tobytes())
+
     def node_at(self, lon: float, lat: float) -> int:
         """An id for a vertex that has none."""
         if (lon, lat) not in self._made_ids:
@@ -163,7 +167,7 @@ class Elements:
             self.scenery["w", way] = kind, tags.get("name", "")
 
     def add_footprints(
-        self, ways: Sequence[int], buildings: Sequence[Building], owner: Ints, lonlat: Floats
+        self, ways: Sequence[int] | Ints, buildings: Sequence[Building] | Floats, owner: Ints, lonlat: Floats
     ) -> None:
         """`owner` is the position in `ways` of each vertex. An outline that is clipped is left out."""
         is_edge = np.diff(owner) == 0
@@ -228,8 +232,8 @@ class Shapes:
         if not (np.abs(lonlat) <= (180, 90)).all():
             raise DamagedError(tr("a node lies outside the range of longitude and latitude"))
         self._lonlat = lonlat
-        self._nodes = _Index(np.asarray(elements.node_ids))
-        self._ways = _Index(np.asarray(elements.way_ids))
+        self._nodes = IdIndex(np.asarray(elements.node_ids))
+        self._ways = IdIndex(np.asarray(elements.way_ids))
         self._way_starts = elements.way_starts
         self._way_nodes = elements.way_nodes
 
@@ -249,10 +253,10 @@ class Shapes:
         return owner, self._way_nodes[positions]
 
 
-class _Index:
+class IdIndex:
     def __init__(self, ids: Ints) -> None:
-        self._order = np.argsort(ids, kind="stable")
-        self._sorted = ids[self._order]
+        self._order = np.argsort(ids, kind="stable") if (ids[1:] < ids[:-1]).any() else None
+        self._sorted = ids if self._order is None else ids[self._order]
 
     def rows(self, ids: Sequence[int] | Ints) -> Ints:
         """The last row with each id, or -1."""
@@ -260,7 +264,7 @@ class _Index:
         if not len(self._sorted):
             return np.full(len(wanted), -1)
         at = np.searchsorted(self._sorted, wanted, side="right") - 1
-        return np.where(self._sorted[at] == wanted, self._order[at], -1)
+        return np.where(self._sorted[at] == wanted, at if self._order is None else self._order[at], -1)
 
 
 class Versions:
@@ -281,6 +285,11 @@ class Versions:
             # An editor marks an element as deleted without raising its version.
             self._ranks[kind].append(2 * version + is_deleted)
 
+    def note_all(self, kind: str, elements: Ints, versions: Ints, is_deleted: Bools) -> None:
+        ranks = 2 * versions + is_deleted
+        self._ids[kind].frombytes(elements[ranks > 0].tobytes())
+        self._ranks[kind].frombytes(ranks[ranks > 0].tobytes())
+
     def settle(self) -> bool:
         """Whether any copy is to be passed over."""
         for kind, newest in self.newest.items():
@@ -297,3 +306,7 @@ class Versions:
         """A copy with no version, such as Overpass's skeleton, stands for the newest."""
         newest = self.newest[kind].get(element)
         return newest is None or (newest != _GONE and version in (0, newest))
+
+    def all_that_count(self, kind: str, elements: Ints, versions: Ints) -> Bools:
+        pairs = zip(elements.tolist(), versions.tolist(), strict=True)
+        return np.array([self.counts(kind, *pair) for pair in pairs], dtype=bool)

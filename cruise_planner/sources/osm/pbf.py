@@ -1,35 +1,28 @@
-"""The .osm.pbf format, through osmium."""
+"""The elements of an .osm.pbf file. Only those with tags that matter are looked at one by one."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import islice
+from array import array
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import shapely
 
-from cruise_planner.language import tr
-from cruise_planner.packages import require
+from cruise_planner.arrays import Bools, Floats, Ints
 from cruise_planner.progress import Progress
 from cruise_planner.sources.osm.elements import (
     NODE_KEYS,
     WAY_KEYS,
     DamagedError,
     Elements,
+    IdIndex,
     Member,
     Versions,
     is_wanted,
 )
 from cruise_planner.sources.osm.home_tags import Building, building_of, is_residential_land
+from cruise_planner.sources.osm.pbf_blocks import UNITS_PER_DEGREE, Group, Lists, PbfFile
 from cruise_planner.sources.osm.scenery_tags import SCENERY_WAYS, read_scenery
-from cruise_planner.sources.tables.cells import batches
-from cruise_planner.sources.tables.files import check_size
 
-# osmium holds the GIL while it skips elements, so it gets the file a little at a time.
-_BATCH_BYTES = 2**21
-_ELEMENTS_PER_CHECK = 512
-_BUILDINGS_PER_BATCH = 5000
+_READ_WAY_KEYS = WAY_KEYS | {*SCENERY_WAYS, "landuse"}
+_NO_BUILDING = (np.nan,) * len(Building._fields)
 
 
 def is_pbf(head: bytes) -> bool:
@@ -37,199 +30,125 @@ def is_pbf(head: bytes) -> bool:
 
 
 def read_pbf(path: Path, elements: Elements, progress: Progress) -> None:
-    """Relations come first, since they say which untagged ways matter; the ways then say which nodes do."""
-    osmium = require("osmium", tr("reading .osm.pbf files (.osm files need no package)"))
-    file = _File(osmium, path, elements)
+    """A file whose ids do not rise may hold old versions, and is read again without them."""
     try:
-        _find_versions(file, progress.part(0.0, 0.1))
-        _read_relations(file, elements, progress.part(0.1, 0.15))
-        tagged = _read_ways(file, elements, progress.part(0.15, 0.65))
-        keeper = _read_nodes(file, elements, progress.part(0.65, 0.9))
-        _read_buildings(file, elements, keeper, tagged, progress.part(0.9, 1.0))
-    except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
+        file, reading = PbfFile(path, elements.source), _Reading(elements)
+        if file.is_history or not all(map(reading.take_if_in_order, file.groups(progress.part(0, 0.9)))):
+            versions = _versions(file, progress.part(0, 0.2))
+            elements.clear()
+            reading = _Reading(elements)
+            for group in file.groups(progress.part(0.2, 0.9)):
+                reading.take(group, versions.all_that_count(group.kind, group.ids, group.history()[0]))
+        reading.finish(progress.part(0.9, 1))
+    except PbfFile.FAULTS as error:
         raise DamagedError(str(error)) from error
 
 
-class _File:
-    """Python reads the bytes, because osmium cannot open every path on Windows."""
-
-    def __init__(self, osmium: Any, path: Path, elements: Elements) -> None:
-        self.osmium = osmium
-        self.versions = Versions()
-        self.is_history = False  # known after the first scan
-        self._path = path
-        ends = list(_block_ends(path, elements))
-        self._header_end = ends[0][0]
-        self._batch_ends: list[int] = []
-        batched = 0
-        for end, unpacked in ends:
-            if unpacked - batched >= _BATCH_BYTES or end == ends[-1][0]:
-                self._batch_ends.append(end)
-                batched = unpacked
-        self.is_small = ends[-1][1] < _BATCH_BYTES
-
-    def scan(self, kind: Any, progress: Progress, *filters: Any) -> Iterator[Any]:
-        with self._path.open("rb") as file:
-            header = file.read(self._header_end)
-            for end in self._batch_ends:
-                progress.advance(file.tell() / self._batch_ends[-1])
-                batch = header + file.read(end - file.tell())
-                with self.osmium.io.Reader(self.osmium.io.FileBuffer(batch, "pbf"), kind) as reader:
-                    self.is_history = reader.header().has_multiple_object_versions
-                    for count, item in enumerate(self.osmium.OsmFileIterator(reader, *filters)):
-                        if count % _ELEMENTS_PER_CHECK == 0:
-                            progress.check()
-                        yield item
-
-    def newest(self, kind: Any, progress: Progress, *filters: Any) -> Iterator[Any]:
-        items = self.scan(kind, progress, *filters)
-        if not any(self.versions.newest.values()):
-            return items
-        return (item for item in items if self.versions.counts(item.type_str(), item.id, item.version))
+def _versions(file: PbfFile, progress: Progress) -> Versions:
+    versions = Versions()
+    for group in file.groups(progress):
+        versions.note_all(group.kind, group.ids, *group.history())
+    versions.settle()
+    return versions
 
 
-def _find_versions(file: _File, progress: Progress) -> None:
-    """Nodes are too many to look at in Python, unless something says that the file holds old versions."""
-    osm = file.osmium.osm
+class _Reading:
+    """Other ways wait until the end, when it is known which of them the relations need, and so do nodes."""
 
-    def note(kinds: Any, progress: Progress) -> bool:
-        for item in file.scan(kinds, progress):
-            file.versions.note(item.type_str(), item.id, item.version, item.deleted)
-        return file.versions.settle()
+    def __init__(self, elements: Elements) -> None:
+        self._elements = elements
+        self._last_ids: dict[str, int] = {}
+        self._node_ids, self._lonlat = array("q"), array("i")
+        self._tagged_nodes = array("q")
+        self._other_ways: list[tuple[Ints, Lists, Floats]] = []  # their ids, nodes and `Building`s
 
-    if note(osm.WAY | osm.RELATION, progress) or file.is_history or file.is_small:
-        note(osm.NODE, progress.part(1, 1))
+    def take_if_in_order(self, group: Group) -> bool:
+        ids = np.append(self._last_ids.get(group.kind, np.iinfo(np.int64).min), group.ids)
+        if (ids[1:] <= ids[:-1]).any():
+            return False
+        self._last_ids[group.kind] = ids[-1]
+        self.take(group, np.ones(len(group.ids), dtype=bool))
+        return True
 
+    def take(self, group: Group, counts: Bools) -> None:
+        if group.lonlat is not None:
+            self._take_nodes(group, group.lonlat, counts)
+        elif group.kind == "w":
+            self._take_ways(group, counts)
+        else:
+            self._take_relations(group, np.flatnonzero(counts))
 
-def _read_relations(file: _File, elements: Elements, progress: Progress) -> None:
-    for relation in file.newest(file.osmium.osm.RELATION, progress):
-        tags = _tags(relation)
-        if is_wanted(tags):
-            members = [Member(m.type, m.ref, m.role) for m in relation.members]
-            elements.add_relation(relation.id, tags, members)
+    def finish(self, progress: Progress) -> None:
+        elements, index = self._elements, IdIndex(np.asarray(self._node_ids))
+        units = np.asarray(self._lonlat).reshape(-1, 2)
+        tagged = np.array(elements.way_ids)
+        members = {way for ways in elements.outlines.values() for way in ways}
+        for relation in elements.restrictions.values():
+            members.update(relation.refs("w", "from", "via", "to"))
+        wanted, tagged_index = IdIndex(np.setdiff1d(np.fromiter(members, np.int64), tagged)), IdIndex(tagged)
+        for (ids, nodes, buildings), _ in progress.each(self._other_ways):
+            _add_untagged(elements, ids, nodes, np.flatnonzero(wanted.rows(ids) >= 0))
+            # Buildings hold most of a town's nodes, so only their measures are kept.
+            homes = np.flatnonzero(~np.isnan(buildings[:, 0]) & (tagged_index.rows(ids) < 0))
+            outlines = nodes.of(homes)
+            rows = index.rows(outlines.values)
+            lonlat = np.full((len(rows), 2), np.nan)
+            lonlat[rows >= 0] = units[rows[rows >= 0]] / UNITS_PER_DEGREE
+            elements.add_footprints(ids[homes], buildings[homes], outlines.owners(), lonlat)
 
+        vias = [m.ref for r in elements.restrictions.values() for m in r.members if m.kind == "n"]
+        rows = index.rows(np.concatenate([elements.way_nodes, self._tagged_nodes, np.array(vias, np.int64)]))
+        is_used = np.zeros(len(units), dtype=bool)
+        is_used[rows[rows >= 0]] = True
+        elements.locate_nodes(np.asarray(self._node_ids)[is_used], units[is_used] / UNITS_PER_DEGREE)
 
-def _read_ways(file: _File, elements: Elements, progress: Progress) -> set[int]:
-    """Returns those that were read with their tags."""
-    wanted = file.osmium.filter.KeyFilter(*WAY_KEYS.union(SCENERY_WAYS), "landuse")
-    for way in file.newest(file.osmium.osm.WAY, progress.part(0.0, 0.9), wanted):
-        tags = _tags(way)
-        if not WAY_KEYS.isdisjoint(tags) or is_residential_land(tags) or read_scenery(tags):
-            elements.add_way(way.id, [node.ref for node in way.nodes], tags)
-    tagged = set(elements.way_ids)
-    members = {way for ways in elements.outlines.values() for way in ways}
-    for relation in elements.restrictions.values():
-        members.update(relation.refs("w", "from", "via", "to"))
-    members -= tagged
-    if members:
-        # osmium's IdFilter would take megabytes for each of these scattered ids.
-        for way in file.newest(file.osmium.osm.WAY, progress.part(0.9, 1.0)):
-            if way.id in members:
-                elements.add_way(way.id, [node.ref for node in way.nodes], {})
-    return tagged
+    def _take_nodes(self, group: Group, lonlat: Ints, counts: Bools) -> None:
+        lon, lat = np.abs(lonlat.T)
+        is_placed = counts & (lon <= 180 * UNITS_PER_DEGREE) & (lat <= 90 * UNITS_PER_DEGREE)
+        self._node_ids.frombytes(group.ids[is_placed].tobytes())
+        self._lonlat.frombytes(lonlat.astype(np.int32)[is_placed].tobytes())
+        rows = np.flatnonzero(counts & group.has_any(NODE_KEYS))
+        self._tagged_nodes.frombytes(group.ids[rows].tobytes())
+        for node, tags in zip(group.ids[rows].tolist(), group.tags(rows), strict=True):
+            self._elements.tag_node(node, tags)
 
+    def _take_ways(self, group: Group, counts: Bools) -> None:
+        rows, is_other = np.flatnonzero(counts & group.has_any(_READ_WAY_KEYS)), counts.copy()
+        nodes = group.parts[0].of(rows)
+        refs = array("q", nodes.values.tobytes())
+        for row, way, part, tags in zip(
+            rows.tolist(), group.ids[rows].tolist(), nodes.slices(), group.tags(rows), strict=True
+        ):
+            if not WAY_KEYS.isdisjoint(tags) or is_residential_land(tags) or read_scenery(tags):
+                self._elements.add_way(way, refs[part], tags)
+                is_other[row] = False
+        rows = np.flatnonzero(is_other)
+        self._other_ways.append((group.ids[rows], group.parts[0].of(rows), _buildings(group)[rows]))
 
-def _read_nodes(file: _File, elements: Elements, progress: Progress) -> Any:
-    """Returns the handler that gives ways the positions of their nodes."""
-    osmium = file.osmium
-    store = osmium.index.create_map("flex_mem")
-    keeper = osmium.NodeLocationsForWays(store)
-    keeper.ignore_errors()
-    for node in file.newest(
-        osmium.osm.NODE, progress.part(0, 0.5), keeper, osmium.filter.KeyFilter(*NODE_KEYS)
-    ):
-        elements.tag_node(node.id, _tags(node))
-        _locate(elements, node.id, node.location)
-    # The store sorts itself when it meets a way, and finds nothing in an unsorted file until then.
-    osmium.apply(osmium.io.FileBuffer(b"w1 Nn1\n", "opl"), keeper)
-
-    members = [m.ref for r in elements.restrictions.values() for m in r.members if m.kind == "n"]
-    wanted = np.unique(np.concatenate([elements.way_nodes, np.array(members, dtype=np.int64)]))
-    # The store drops the negative ids that editors give to new nodes, and cannot tell versions apart.
-    edited = file.versions.newest["n"]
-    stored = wanted[(wanted >= 0) & ~np.isin(wanted, np.array(list(edited), dtype=np.int64))]
-    for batch in batches(len(stored), progress):
-        progress.advance(0.5 + 0.5 * batch.start / max(len(stored), 1))
-        _look_up(stored[batch].tolist(), store, elements)
-    if len(stored) < len(wanted):
-        for node in file.newest(osmium.osm.NODE, progress.part(1.0, 1.0)):
-            if node.id < 0 or node.id in edited:
-                _locate(elements, node.id, node.location)
-    return keeper
-
-
-def _read_buildings(file: _File, elements: Elements, keeper: Any, done: set[int], progress: Progress) -> None:
-    """They hold most of a town's nodes, so osmium joins their outlines and only their measures are kept."""
-    osmium = file.osmium
-    draw = osmium.geom.WKBFactory().create_linestring
-
-    def outlines() -> Iterator[tuple[int, Building, str]]:
-        for way in file.newest(osmium.osm.WAY, progress, osmium.filter.KeyFilter("building"), keeper):
-            tag, number = way.tags.get, way.id
-            building = building_of(tag("building"), tag("building:levels"), tag("building:flats"))
-            if building and number not in done:
-                with suppress(osmium.InvalidLocationError, RuntimeError):  # clipped, or all at one spot
-                    yield number, building, draw(way.nodes)
-
-    found = outlines()
-    while batch := list(islice(found, _BUILDINGS_PER_BATCH)):
-        ways, buildings, texts = zip(*batch, strict=True)
-        lines = shapely.from_wkb([bytes.fromhex(text) for text in texts])
-        lonlat, owner = shapely.get_coordinates(lines, return_index=True)
-        elements.add_footprints(ways, buildings, owner, lonlat)
+    def _take_relations(self, group: Group, rows: Ints) -> None:
+        refs, kinds, roles = (part.of(rows) for part in group.parts)
+        columns = np.array(list("nwr"), dtype=object)[kinds.values], refs.values, group.strings[roles.values]
+        for relation, part, tags in zip(
+            group.ids[rows].tolist(), refs.slices(), group.tags(rows), strict=True
+        ):
+            if is_wanted(tags):
+                members = list(map(Member, *(column[part].tolist() for column in columns)))
+                self._elements.add_relation(relation, tags, members)
 
 
-def _look_up(nodes: Iterable[int], store: Any, elements: Elements) -> None:
-    for node in nodes:
-        try:
-            location = store.get(node)
-        except KeyError:
-            continue  # clipped off by the extract
-        elements.locate_node(node, location.lon, location.lat)
+def _add_untagged(elements: Elements, ids: Ints, nodes: Lists, rows: Ints) -> None:
+    nodes = nodes.of(rows)
+    for way, part in zip(ids[rows].tolist(), nodes.slices(), strict=True):
+        elements.add_way(way, nodes.values[part].tolist(), {})
 
 
-def _locate(elements: Elements, node: int, location: Any) -> None:
-    if location.valid():
-        elements.locate_node(node, location.lon, location.lat)
-
-
-def _tags(item: Any) -> dict[str, str]:
-    return dict(iter(item.tags))
-
-
-def _block_ends(path: Path, elements: Elements) -> Iterator[tuple[int, int]]:
-    """Where each block ends, and the unpacked bytes so far. Finds a cut-off file before any work is done."""
-    size, end, unpacked = path.stat().st_size, 0, 0
-    with path.open("rb") as file:
-        while end < size:
-            file.seek(end)
-            header_size = int.from_bytes(file.read(4))
-            blob_size = _integer_field(file.read(min(header_size, 2**16)), 3)
-            end += 4 + header_size + blob_size
-            if not blob_size or end > size:
-                raise DamagedError(tr("a block of data is incomplete"))
-            unpacked += _integer_field(file.read(min(blob_size, 16)), 2) or blob_size
-            check_size(elements.source, unpacked)
-            yield end, unpacked
-
-
-def _integer_field(message: bytes, number: int) -> int:
-    """A field of a protocol buffer whose other fields are integers or bytes; 0 if it is absent."""
-    at = 0
-    while at < len(message):
-        key, at = _varint(message, at)
-        value, at = _varint(message, at)
-        if key == number << 3:
-            return value
-        if key & 7 == 2:
-            at += value
-    return 0
-
-
-def _varint(message: bytes, at: int) -> tuple[int, int]:
-    value = 0
-    for length, byte in enumerate(message[at : at + 10]):
-        value |= (byte & 0x7F) << 7 * length
-        if byte < 0x80:
-            return value, at + length + 1
-    return 0, len(message)
+def _buildings(group: Group) -> Floats:
+    """A `Building` for each way, all NaN where nobody lives. A group has few distinct ones."""
+    texts, size = [None, *group.strings.tolist()], (len(group.strings) + 1,) * 3
+    values = [group.value_of(key) + 1 for key in ("building", "building:levels", "building:flats")]
+    distinct, which = np.unique(np.ravel_multi_index(values, size), return_inverse=True)
+    found = [
+        building_of(*(texts[at] for at in row)) or _NO_BUILDING
+        for row in np.transpose(np.unravel_index(distinct, size)).tolist()
+    ]
+    return np.asarray(np.array(found, dtype=float)[which])

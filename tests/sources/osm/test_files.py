@@ -1,14 +1,16 @@
 import gzip
 import json
+import random
 import sys
 
 import pandas as pd
 import pytest
 
 from cruise_planner import limits
-from cruise_planner.errors import CancelledError, InputError, MissingPackageError
+from cruise_planner.errors import CancelledError, InputError
 from cruise_planner.progress import Progress
 from cruise_planner.sources.osm import is_osm_file, read_osm
+from cruise_planner.sources.osm.reader import read_elements
 from tests.overpass_server import timed_out
 from tests.sources.osm.builder import FORMATS, Osm, assert_same, small_town
 
@@ -134,12 +136,34 @@ def test_the_size_limit_counts_unpacked_bytes(tmp_path, monkeypatch):
         read_osm(tmp_path / "a.osm.gz")
 
 
-def test_only_pbf_needs_osmium(tmp_path, monkeypatch):
-    path = small_town().write(tmp_path / "a.osm.pbf")
+def as_pbf(osm, path, options):
+    import osmium
+
+    with osmium.SimpleWriter(osmium.io.File(str(path), f"pbf,{options}")) as writer:
+        osmium.apply(osmium.io.FileBuffer(osm.xml(), "osm"), writer)
+    return path
+
+
+@pytest.mark.parametrize(
+    "options", ["pbf_dense_nodes=false", "pbf_compression=none", "pbf_compression=lz4", "add_metadata=false"]
+)
+def test_every_kind_of_pbf_is_read_with_no_package(tmp_path, monkeypatch, options):
+    path = as_pbf(small_town(), tmp_path / "a.osm.pbf", options)
     monkeypatch.setitem(sys.modules, "osmium", None)
-    assert len(small_town().read(tmp_path).roads)
-    with pytest.raises(MissingPackageError, match="osmium"):
-        read_osm(path)
+    assert_same(read_osm(path), small_town().read(tmp_path))
+
+
+def test_any_wrong_byte_in_an_unpacked_pbf_is_refused_or_harmless(tmp_path):
+    path = as_pbf(small_town(), tmp_path / "a.osm.pbf", "pbf_compression=none")
+    content, rng, refused = path.read_bytes(), random.Random(0), 0
+    for _ in range(150):
+        at = rng.randrange(20, len(content))
+        path.write_bytes(content[:at] + rng.randbytes(1) + content[at + 1 :])
+        try:
+            read_elements(path, Progress())
+        except InputError:
+            refused += 1
+    assert refused > 20
 
 
 @every_format
