@@ -7,6 +7,8 @@ from typing import Any
 
 import pandas as pd
 from qgis.core import Qgis, QgsLayerTreeGroup, QgsProject, QgsVectorLayer
+from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 from qgis.PyQt.QtXml import QDomDocument
 
 from cruise_planner.language import tr
@@ -29,18 +31,44 @@ _WITH_LEGEND = ("problems", "illegal_moves", "ends", "bookings", "fuel_stations"
 
 def add_plan_to_project(path: str | Path, project: QgsProject) -> QgsLayerTreeGroup:
     """The group goes on top of the layer tree."""
-    group, steps = start_adding_plan(path, project)
-    for _ in steps:
-        pass
-    return group
+    adding = Adding(path, project)
+    adding.finish()
+    return adding.group
 
 
-def start_adding_plan(path: str | Path, project: QgsProject) -> tuple[QgsLayerTreeGroup, Iterator[None]]:
-    """An empty group, and the steps that fill it. Each adds one layer, so QGIS can answer in between."""
-    shelf = _Shelf(Path(path).resolve(), project)
-    group = project.layerTreeRoot().insertGroup(0, shelf.path.stem)
-    group.setCustomProperty(PLAN_FILE, str(shelf.path))
-    return group, _fill(group, shelf)
+class Adding(QObject):
+    """Fills a plan's group with one layer for each turn of the event loop: all at once would freeze QGIS."""
+
+    ended = pyqtSignal()
+
+    def __init__(self, path: str | Path, project: QgsProject) -> None:
+        shelf = _Shelf(Path(path).resolve(), project)
+        super().__init__(project)
+        self.is_done = False
+        self.group = project.layerTreeRoot().insertGroup(0, shelf.path.stem)
+        self.group.setCustomProperty(PLAN_FILE, str(shelf.path))
+        self.group.setItemVisibilityChecked(False)  # or the map would be drawn anew for each layer
+        self.group.setExpanded(False)
+        self._steps = _fill(self.group, shelf)
+        self._timer = QTimer(self, interval=1, timeout=self._add_layer)
+        self._timer.start()
+
+    def finish(self) -> None:
+        while not self.is_done:
+            self._add_layer()
+
+    def _add_layer(self) -> None:
+        self.is_done = True  # also if it fails
+        self._timer.stop()
+        if not sip.isdeleted(self.group):  # else it was removed meanwhile, or the project was closed
+            for _ in self._steps:
+                self.is_done = False
+                self._timer.start()
+                return
+            self.group.setItemVisibilityChecked(True)
+            self.group.setExpanded(True)
+        self.ended.emit()
+        self.deleteLater()
 
 
 def _fill(group: QgsLayerTreeGroup, shelf: "_Shelf") -> Iterator[None]:

@@ -21,7 +21,7 @@ from cruise_planner.sources.directed import road_of
 from cruise_planner.transit.demand.place_index import index_places
 from cruise_planner.transit.evaluation import Evaluation, Reach, evaluate, route_figures
 from cruise_planner.transit.line import Line, Role
-from cruise_planner.transit.line_layers import Layers, line_layers
+from cruise_planner.transit.line_layers import Layers, figure_layers, line_layers
 from cruise_planner.transit.stops.calls import Call
 from cruise_planner.transit.study_area import StudyArea
 
@@ -82,19 +82,28 @@ def rewards_for(
     ]
 
 
-def evaluate_routes(
-    area: StudyArea, routes: Sequence[ScoredRoute], calls: Sequence[Call], progress: Progress
-) -> Evaluation:
-    placing = progress.part(0, 0.8, tr("Placing the stops"))
-    lines = []
-    for scored, part in placing.each(routes):
-        line = scored.as_line(area, calls, part)
-        lines.append(
-            line if line.fit else replace(line, proposal=scored.rewards.scheme.name, number=scored.number)
-        )
-    return evaluate(
-        area, lines, [scored.reach(area.service.walk_m) for scored in routes], progress.part(0.8, 1)
-    )
+class Evaluator:
+    """Places the stops of routes and works out their figures. What it has seen before costs nothing."""
+
+    def __init__(self, area: StudyArea, calls: Sequence[Call] = ()) -> None:
+        self._area, self._calls = area, calls
+        self._lines: dict[object, Line] = {}
+        self._latest: Evaluation | None = None
+
+    def evaluate(self, routes: Sequence[ScoredRoute], progress: Progress) -> Evaluation:
+        placing = progress.part(0, 0.8, tr("Placing the stops"))
+        lines = [self._line(scored, part) for scored, part in placing.each(routes)]
+        reaches = [scored.reach(self._area.service.walk_m) for scored in routes]
+        self._latest = evaluate(self._area, lines, reaches, progress.part(0.8, 1), self._latest)
+        return self._latest
+
+    def _line(self, scored: ScoredRoute, progress: Progress) -> Line:
+        name, rewards = scored.rewards.scheme.name, scored.rewards
+        stopping = scored.line or (scored.match, scored.route.roads.tobytes(), rewards.place_weight.tobytes())
+        if (key := (stopping, scored.role, name, scored.number)) not in self._lines:
+            line = scored.as_line(self._area, self._calls, progress)
+            self._lines[key] = line if line.fit else replace(line, proposal=name, number=scored.number)
+        return self._lines[key]
 
 
 def routes_layer(
@@ -123,11 +132,11 @@ def routes_layer(
 
 
 def scored_layers(
-    area: StudyArea, routes: Sequence[ScoredRoute], calls: Sequence[Call], progress: Progress
+    evaluation: Evaluation, routes: Sequence[ScoredRoute], progress: Progress, *, has_maps: bool = True
 ) -> tuple[Layers, list[str]]:
     """The layers of the routes as lines, with their scores, and notes."""
-    evaluation = evaluate_routes(area, routes, calls, progress.part(0, 0.7))
-    layers = line_layers(evaluation, progress.part(0.7, 1, tr("Drawing the routes")))
+    area, progress = evaluation.area, progress.part(0, 1, tr("Drawing the routes"))
+    layers = line_layers(evaluation, progress) if has_maps else figure_layers(evaluation)
     layers["routes"] = routes_layer(area, routes, evaluation.figures)
     for column, part in {"turn_reward": "turns", "road_reward": "roads", "poi_reward": "places"}.items():
         by_step = [np.bincount(scored.route.step, getattr(scored.score, part)) for scored in routes]

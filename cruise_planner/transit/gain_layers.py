@@ -20,19 +20,22 @@ _SIMPLIFIED_M, _MARGIN_M = 5.0, 100.0
 def gain_layers(evaluation: Evaluation, progress: Progress) -> dict[str, pd.DataFrame]:
     area, zones = evaluation.area, _zone_table(evaluation.area)
     is_home = area.demand.residents > 0
-    totals = [
-        {"proposal_id": one.id, "name": one.lines[0].proposal, **evaluation.together(list(one.by_row))}
-        for one in evaluation.proposals
-        if one.lines[0].proposal and one.lines[0].role != Role.TODAY
-    ]
     layers = {
-        "proposals": pd.DataFrame(totals).drop(columns=["illegal_moves", "timetabled"], errors="ignore"),
         "zones": area.frame.layer(zones[is_home], _squares(area)[is_home]),
         "gains": _gains_layer(evaluation, zones[is_home]),
         "key_trips": key_trips(evaluation, progress),
         "existing_lines": _existing_layer(area),
     }
     return {name: layer for name, layer in layers.items() if len(layer)}
+
+
+def proposals_table(evaluation: Evaluation) -> pd.DataFrame:
+    totals = [
+        {"proposal_id": one.id, "name": one.lines[0].proposal, **evaluation.together(list(one.by_row))}
+        for one in evaluation.proposals
+        if one.lines[0].proposal and one.lines[0].role != Role.TODAY
+    ]
+    return pd.DataFrame(totals).drop(columns=["illegal_moves", "timetabled"], errors="ignore")
 
 
 def _squares(area: StudyArea) -> Geometries:

@@ -22,7 +22,7 @@ from cruise_planner.routing.matching.match import match_line
 from cruise_planner.sources.frame import Frame
 from cruise_planner.sources.model import Access, RoadClass, road_class_names
 from cruise_planner.transit.evaluation import Evaluation, LineResult
-from cruise_planner.transit.gain_layers import gain_layers
+from cruise_planner.transit.gain_layers import gain_layers, proposals_table
 from cruise_planner.transit.line import Fit, Line, Role
 from cruise_planner.transit.operation import OwnTimetable
 from cruise_planner.transit.stops.placing import Stops
@@ -55,6 +55,17 @@ def line_layers(evaluation: Evaluation, progress: Progress = UNWATCHED) -> Layer
         area.walking.outline(area.walking.doors(stops.door_xy), area.service.walk_m, part)
         for stops, part in progress.part(0, 0.5).each(list(stopping.values()))
     ]
+    maps = {
+        "walksheds": frame.layer({"route_id": np.array(list(stopping), dtype=int)}, outlines),
+        "backdrop": _backdrop_layer(area, lines),
+    }
+    return figure_layers(evaluation) | maps | gain_layers(evaluation, progress.part(0.5, 1))
+
+
+def figure_layers(evaluation: Evaluation) -> Layers:
+    """The lines with their stops and figures, which cost little once they are evaluated."""
+    area, results, frame = evaluation.area, evaluation.results, evaluation.area.frame
+    lines = [result.line for result in results]
     layers = {
         "routes": frame.layer(evaluation.figures, [line.route.line for line in lines]),
         "lines": _numbered([pd.DataFrame([_line_row(line)]) for line in lines]),
@@ -64,16 +75,15 @@ def line_layers(evaluation: Evaluation, progress: Progress = UNWATCHED) -> Layer
             shapely.points(np.concatenate([line.stops.xy for line in lines])),
         ),
         "departures": _numbered([_departure_rows(result, lines) for result in results]),
-        "walksheds": frame.layer({"route_id": np.array(list(stopping), dtype=int)}, outlines),
         "sharp_turns": frame.layer(
             _numbered(list(map(_sharp_turn_rows, results))),
             shapely.points(np.concatenate([result.sharp_turns[1] for result in results])),
         ),
         "places": _places_layer(area, results),
         "route_places": _numbered(list(map(_place_rows, results))),
-        "backdrop": _backdrop_layer(area, lines),
     }
-    layers |= gain_layers(evaluation, progress.part(0.5, 1))
+    if len(proposals := proposals_table(evaluation)):
+        layers["proposals"] = proposals
     return layers | (_matched_layers(evaluation) if any(line.fit for line in lines) else {})
 
 

@@ -11,7 +11,7 @@ from cruise_planner.progress import UNWATCHED
 from cruise_planner.sources.model import RoadMap
 from cruise_planner.sources.options import RoadSource
 from cruise_planner.tools.area_plan import plan_of
-from cruise_planner.tools.scored_routes import ScoredRoute, rewards_for, scored_layers
+from cruise_planner.tools.scored_routes import Evaluator, ScoredRoute, rewards_for, scored_layers
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.study_area import StudyArea
 from tests.sources.osm.builder import Osm
@@ -38,7 +38,9 @@ def served_plan(osm, folder, *drives, side="right", scheme="plain", change_map=N
         none = np.zeros(len(roads), dtype=int)
         route = Route(arrays, roads, none, none * 0.0, np.arange(len(roads)), nodes[0] == nodes[-1])
         routes.append(ScoredRoute("best", route, rewards, np.inf))
-    return plan_of("plan", area, *scored_layers(area, routes, (), UNWATCHED))
+    return plan_of(
+        "plan", area, *scored_layers(Evaluator(area).evaluate(routes, UNWATCHED), routes, UNWATCHED)
+    )
 
 
 def street(length_m=1200, tags="highway=residential name=Long"):

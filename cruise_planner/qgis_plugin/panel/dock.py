@@ -47,7 +47,7 @@ class Panel(QgsDockWidget):
         self.depot = DepotOnMap(self.form, self.loader, self.overlay)
         self.trip = TripOnMap(self.form.trip, self.loader, self.overlay)
         self._line_names = LineNames(self.form, self.loader, self.runner)
-        self.planning = Planning(self.form, self.loader, self.runner, self.overlay)
+        self.planning = Planning(self.form, self.loader, self.runner)
         self.runs = RunKeeper(self.compare, self.runner, self.messages)
         self.reach = ReachSection(self.form, self.compare, self.loader, self.runner, self.overlay)
         self.editing = Editing(
@@ -106,9 +106,10 @@ class Panel(QgsDockWidget):
         self.form.roads.sample_wanted.connect(self._try_sample)
         self.form.roads.check_wanted.connect(self.planning.check)
         self.run_bar.plan.clicked.connect(self._plan)
-        self.planning.previewing.connect(
-            lambda is_on: self.compare.hide_routes() if is_on else self.compare.show_current()
-        )
+        self.planning.advanced.connect(self.runs.show_so_far)
+        self.planning.advanced.connect(lambda run: self.run_bar.keep.setVisible(run is not None))
+        self.run_bar.keep.clicked.connect(self.planning.keep)
+        self.editing.keep_wanted.connect(self.planning.keep)
         self.planning.planned.connect(self.runs.add)
         self.runs.added.connect(self._show_new_run)
         self.planning.checked.connect(self._show_problems)

@@ -159,9 +159,11 @@ class RunBar(QWidget):
         self.plan.setMinimumHeight(2 * self.fontMetrics().height() - 4)
         self.progress = QProgressBar(maximum=_STEPS, accessibleName=tr("Progress"))
         self.cancel = button(tr("Cancel"), tr("Stop the work."), self._cancel)
-        layout = row(self.progress, self.cancel, self.plan)
+        self.keep = QPushButton(tr("Keep these"), visible=False)
+        self.keep.setToolTip(tr("End the search, and keep the routes as they are now."))
+        layout = row(self.progress, self.keep, self.cancel, self.plan)
         layout.setContentsMargins(4, 0, 4, 4)
-        for at, stretch in enumerate((4, 0, 1)):
+        for at, stretch in enumerate((4, 0, 0, 1)):
             layout.setStretch(at, stretch)
         self.setLayout(layout)
         self.setMinimumHeight(self.plan.minimumHeight() + 4)

@@ -1,9 +1,11 @@
-"""Runs the planner and the check in the background, and draws the routes while they improve."""
+"""Runs the planner and the check in the background, and passes on the routes while they improve."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from qgis.core import QgsCoordinateReferenceSystem, QgsProject
@@ -12,13 +14,12 @@ from qgis.PyQt.QtCore import QObject, pyqtSignal
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.network.request import NetworkRequest
-from cruise_planner.outputs.route_looks import looks_of
+from cruise_planner.outputs.plan import Plan
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.form.depot_section import SideDialog
 from cruise_planner.qgis_plugin.panel.form.pages import PlanForm
 from cruise_planner.qgis_plugin.panel.form.section import Values
 from cruise_planner.qgis_plugin.panel.jobs import Job, Runner, Share
-from cruise_planner.qgis_plugin.panel.map.overlay import Mark, Overlay, from_shapely
 from cruise_planner.qgis_plugin.panel.project_store import new_file
 from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups, remove_group
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
@@ -30,45 +31,49 @@ from cruise_planner.tools.runner import run_tool
 from cruise_planner.tools.score.tool import TOOL as SCORE
 from cruise_planner.tools.tool import Tool
 
-PREVIEW_MARKS = "routes so far"
-_PREVIEW_WIDTHS = 4
-
 
 class Planning(QObject):
-    previewing = pyqtSignal(bool)
+    advanced = pyqtSignal(object)  # the run so far; None when there is no search
     planned = pyqtSignal(Run)
     checked = pyqtSignal(object, QgsCoordinateReferenceSystem)  # the table of problems
     failed = pyqtSignal(Exception)
 
-    def __init__(self, form: PlanForm, loader: RoadLoader, runner: Runner, overlay: Overlay) -> None:
+    def __init__(self, form: PlanForm, loader: RoadLoader, runner: Runner) -> None:
         super().__init__(form)
-        self._form, self._loader, self._runner, self._overlay = form, loader, runner, overlay
-        self._fresh_routes: list[tuple[list[tuple[str, Any]], str]] = []  # filled by the worker
-        runner.progressed.connect(self._draw_fresh_routes)
-        runner.queue_changed.connect(self._end_preview)
+        self._form, self._loader, self._runner = form, loader, runner
+        self._so_far, self._stop = deque[Run](), Event()  # shared with the worker
+        runner.progressed.connect(self._pass_on_so_far)
+        runner.queue_changed.connect(self._pass_on_so_far)
 
     def plan(self) -> None:
-        self._fresh_routes = fresh_routes = []
+        self._so_far, self._stop = so_far, stop = deque[Run](maxlen=1), Event()
 
-        def on_routes(routes: Any) -> None:
-            colours = (look.colour for look in looks_of(routes))
-            fresh_routes.append((list(zip(colours, routes.geometry, strict=True)), routes.crs.to_wkt()))
+        def tool(path: Path) -> Tool:
+            def on_plan(plan: Plan) -> None:
+                so_far.append(replace(Run.of(path, plan), is_saved=False))
 
-        previewing = replace(PLAN, compute=partial(PLAN.compute, on_routes=on_routes))
-        self._start(previewing, self._form.values(), tr("Planning routes"), self.plan)
+            return replace(PLAN, compute=partial(PLAN.compute, on_plan=on_plan, stop=stop))
+
+        self._start(tool, self._form.values(), tr("Planning routes"), self.plan)
+
+    def keep(self) -> None:
+        """Ends the search. The routes so far become the run."""
+        self._stop.set()
 
     def score(self) -> None:
         """By the first ticked scheme, as today's line is in a plan."""
         values = self._form.values()
         values |= {"lines": values["today"], "schemes": values["schemes"][:1]}
-        self._fresh_routes = []
+        self._so_far = deque()
         if values["lines"]:
-            self._start(SCORE, values, tr("Reading the lines"), self.score)
+            self._start(lambda _: SCORE, values, tr("Reading the lines"), self.score)
 
-    def _start(self, tool: Tool, values: Values, stage: str, again: Callable[[], None]) -> None:
+    def _start(
+        self, tool_for: Callable[[Path], Tool], values: Values, stage: str, again: Callable[[], None]
+    ) -> None:
         try:
+            tool = tool_for(path := new_file(QgsProject.instance(), "plan"))
             make_request = self._loader.requests.prepare(values, tool.request)
-            path = new_file(QgsProject.instance(), "plan")
         except InputError as error:
             self.failed.emit(error)
             return
@@ -120,22 +125,7 @@ class Planning(QObject):
             add_plan_to_project(path, project).setName(tr("Road check"))
         self.checked.emit(problems, QgsCoordinateReferenceSystem.fromWkt(crs_wkt))
 
-    def _draw_fresh_routes(self) -> None:
-        if not self._fresh_routes or not self._runner.has("plan"):
-            return
-        routes, crs_wkt = self._fresh_routes.pop()
-        self._fresh_routes.clear()
-        if not self._overlay.marks(PREVIEW_MARKS):
-            self.previewing.emit(True)
-        crs, widest = QgsCoordinateReferenceSystem.fromWkt(crs_wkt), min(len(routes), _PREVIEW_WIDTHS)
-        # Each is narrower than the one below, so that shared streets show them all.
-        marks = [
-            Mark(from_shapely(shape), colour, 2 * (widest - at % widest), crs)
-            for at, (colour, shape) in enumerate(routes)
-        ]
-        self._overlay.draw(PREVIEW_MARKS, marks)
-
-    def _end_preview(self) -> None:
-        if self._overlay.marks(PREVIEW_MARKS) and not self._runner.has("plan"):
-            self._overlay.draw(PREVIEW_MARKS)
-            self.previewing.emit(False)
+    def _pass_on_so_far(self) -> None:
+        is_planning = self._runner.has("plan")
+        if self._so_far or not is_planning:
+            self.advanced.emit(self._so_far.pop() if is_planning else None)

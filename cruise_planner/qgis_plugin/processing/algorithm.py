@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import Any
 
 from qgis.core import (
@@ -186,16 +187,20 @@ class _GroupLoader(QgsProcessingLayerPostProcessorInterface):
     def __init__(self, path: Path, project: QgsProject) -> None:
         super().__init__()
         self.path, self.project = path, project
+        # A script that runs the algorithm on the main thread goes on to use its layers.
+        self.is_awaited = current_thread() is main_thread()
         _loaders[:] = [*(loader for loader in _loaders if not sip.isdeleted(loader)), self]
 
     def postProcessLayer(
         self, layer: QgsMapLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> None:
-        from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project
+        from cruise_planner.qgis_plugin.plan_layers import Adding
 
-        group = add_plan_to_project(self.path, self.project)
+        adding = Adding(self.path, self.project)
+        if self.is_awaited:
+            adding.finish()
         if self.path.stem == "OUTPUT":  # what Processing calls every temporary file
-            group.setName("Cruise Planner")
+            adding.group.setName("Cruise Planner")
         self.project.removeMapLayer(layer.id())
 
 

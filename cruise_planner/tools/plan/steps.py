@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from threading import Event
 
 import geopandas as gpd
 import numpy as np
@@ -10,34 +11,39 @@ import shapely
 
 from cruise_planner.arrays import Ints
 from cruise_planner.design.score import Rewards
+from cruise_planner.errors import CancelledError
 from cruise_planner.language import tr
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.progress import Progress
+from cruise_planner.routing.matching.match import Match
 from cruise_planner.routing.opposite import CORRIDOR_M
 from cruise_planner.routing.search_graph import OverBudgetError, SearchGraph
-from cruise_planner.tools.area_plan import plan_of
-from cruise_planner.tools.plan.design import Design, Designed
-from cruise_planner.tools.plan.layers import call_layers, learning_layers
+from cruise_planner.tools.plan.design import Design
 from cruise_planner.tools.plan.problem import Anchored, RouteProblem, anchor, set_out
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.tools.plan.shortfall import explain_shortfall
-from cruise_planner.tools.score.steps import METHOD, match_compared, matched_roads
+from cruise_planner.tools.plan.stages import OnPlan, Stage, Stages
+from cruise_planner.tools.score.steps import match_compared, matched_roads
 from cruise_planner.tools.scored_routes import (
-    ScoredRoute,
-    evaluate_routes,
+    Evaluator,
     rewards_for,
     routes_layer,
-    scored_layers,
 )
 from cruise_planner.transit.cache import Cache
-from cruise_planner.transit.line import Role
 from cruise_planner.transit.line_layers import Layers
 from cruise_planner.transit.study_area import StudyArea
 
 OnRoutes = Callable[[gpd.GeoDataFrame], None]
 
 
-def plan_cruise(request: PlanRequest, cache: Cache, progress: Progress, on_routes: OnRoutes | None) -> Plan:
+def plan_cruise(
+    request: PlanRequest,
+    cache: Cache,
+    progress: Progress,
+    on_routes: OnRoutes | None = None,
+    on_plan: OnPlan | None = None,
+    stop: Event | None = None,
+) -> Plan:
     request = replace(request, schemes=request.loaded_schemes())
     area = StudyArea(
         request, cache, progress.part(0, 0.14), ("today", request.today) if request.today else None
@@ -62,24 +68,19 @@ def plan_cruise(request: PlanRequest, cache: Cache, progress: Progress, on_route
     rewards = rewards_for(request, area, arrays, np.unique(np.concatenate(roads)), progress.part(0.14, 0.18))
     split = 0.18 + 0.75 / (1 + len(swept))
     show = on_routes and (lambda routes: on_routes(routes_layer(area, routes)))
-    design = Design(request, anchored, problems, show).run(rewards, progress.part(0.18, split))
-    first = design.routes[0].best  # today's lines are scored by the first scheme
-    today = [
-        ScoredRoute(METHOD, match.route, first.rewards, first.budget_m, role=Role.TODAY, match=match)
-        for match in matches
-    ]
-    sweep = _sweep(design, swept, rewards, today, progress.part(split, 0.95))
-    notes += design.notes()
-
-    designed, routes = design.routes, _with_opposites(design) + today
-    layers, route_notes = scored_layers(area, routes, anchored.calls, progress.part(0.95, 1))
-    _link(layers["routes"], designed)
-    layers["learned_routes"] = routes_layer(area, [one.learned for one in designed])
-    layers |= learning_layers(
-        [(one.objective, one.result) for one in designed if not one.rank], request, area.frame
-    )
-    layers |= call_layers(anchored, graphs[0].facing, notes) | sweep
-    return plan_of("plan", area, layers, [*notes, *route_notes])
+    design = Design(request, anchored, problems, show)
+    stages = Stages(design, matches, notes, progress.watcher, on_plan, stop)
+    searching = replace(progress, watcher=stages)
+    try:
+        design.run(rewards, searching.part(0.18, split))
+        stages.take(searching.part(split, split), is_last=True)
+        sweep = _sweep(design, swept, rewards, matches, searching.part(split, 0.95)) if request.sweep else {}
+    except CancelledError:
+        if not stages.is_stopped:
+            raise
+        note = tr("The search was stopped early. With these settings, a whole one may find better routes.")
+        return stages.plan(progress.part(0.95, 1), {}, [note])
+    return stages.plan(progress.part(0.95, 1), sweep, ())
 
 
 def _problems(request: PlanRequest, anchored: Anchored) -> list[RouteProblem]:
@@ -103,26 +104,11 @@ def _swept_problems(
     return problems
 
 
-def _with_opposites(design: Design) -> list[ScoredRoute]:
-    numbered = list(enumerate(design.routes, 1))
-    there = [replace(one.best, number=str(number)) for number, one in numbered]
-    return there + [replace(one.opposite, number=str(number)) for number, one in numbered if one.opposite]
-
-
-def _link(routes: pd.DataFrame, designed: Sequence[Designed]) -> None:
-    """Adds the columns that tie the opposites to their routes, and any bounds."""
-    if reversible := [number for number, one in enumerate(designed, 1) if one.opposite]:
-        opposite_of = dict(enumerate(reversible, len(designed) + 1))
-        routes["opposite_of"] = routes["route_id"].map(opposite_of).astype("Int64")
-    if bounds := {number: one.bound for number, one in enumerate(designed, 1) if one.bound is not None}:
-        routes["score_bound"] = routes["route_id"].map(bounds)
-
-
 def _sweep(
     main: Design,
     swept: dict[float, list[RouteProblem]],
     rewards: Sequence[Rewards],
-    today: list[ScoredRoute],
+    today: Sequence[Match],
     progress: Progress,
 ) -> Layers:
     """A row for each route and budget. Opposite directions count in its trip figures, but have no row."""
@@ -133,8 +119,8 @@ def _sweep(
     layers = []
     for budget, design in sorted(designs.items(), key=lambda pair: pair[0]):
         # A count of riders is matched on today's lines.
-        routes = _with_opposites(design) + (today if request.service.observed_riders else [])
-        figures = evaluate_routes(anchored.area, routes, anchored.calls, progress.part(1, 1)).figures
+        routes = Stage.of(design).routes(today if request.service.observed_riders else [])
+        figures = Evaluator(anchored.area, anchored.calls).evaluate(routes, progress.part(1, 1)).figures
         layers.append(
             routes_layer(anchored.area, routes, figures)[: len(design.routes)].assign(budget=float(budget))
         )

@@ -1,7 +1,7 @@
 """The tool `plan`."""
 
 from collections.abc import Callable
-from functools import partial
+from threading import Event
 from typing import TYPE_CHECKING
 
 from cruise_planner.language import Text
@@ -24,9 +24,15 @@ def plan(
     watcher: Watcher | None = None,
     cache: Cache | None = None,
     on_routes: "OnRoutes | None" = None,
+    on_plan: Callable[[Plan], None] | None = None,
+    stop: Event | None = None,
 ) -> Plan:
-    """Design one route per scheme. `on_routes` gets the best routes so far each time that they improve."""
-    return _plan_cruise(request, cache or Cache(), Progress(watcher), on_routes)
+    """Design one route per scheme. `on_routes` gets the best routes so far each time that they improve.
+
+    `on_plan` gets them now and then with their stops and figures. Once `stop` is set, the search ends, and
+    the plan is made of the routes that it last got.
+    """
+    return _plan_cruise(request, cache or Cache(), Progress(watcher), on_routes, on_plan, stop)
 
 
 def _layers(request: PlanRequest) -> set[str]:
@@ -64,7 +70,7 @@ TOOL = Tool(
         ),
     ],
     request=PlanRequest,
-    compute=partial(_plan_cruise, on_routes=None),
+    compute=_plan_cruise,
     layers=_layers,
     most_routes=_most_routes,
 )

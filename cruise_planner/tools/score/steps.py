@@ -20,7 +20,7 @@ from cruise_planner.sources.bus_lines import lines_in_area
 from cruise_planner.sources.directed import road_of
 from cruise_planner.tools.area_plan import plan_of
 from cruise_planner.tools.score.request import ScoreRequest
-from cruise_planner.tools.scored_routes import ScoredRoute, rewards_for, scored_layers
+from cruise_planner.tools.scored_routes import Evaluator, ScoredRoute, rewards_for, scored_layers
 from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.line import Role
 from cruise_planner.transit.study_area import StudyArea
@@ -48,7 +48,8 @@ def score_lines(request: ScoreRequest, cache: Cache, progress: Progress) -> Plan
         routes.append(
             ScoredRoute(METHOD, match.route, replace(rewards, scope=scope), np.inf, role=role, match=match)
         )
-    layers, route_notes = scored_layers(area, routes, (), progress.part(0.7, 1))
+    evaluation = Evaluator(area).evaluate(routes, progress.part(0.7, 0.9))
+    layers, route_notes = scored_layers(evaluation, routes, progress.part(0.9, 1))
     return plan_of("score", area, layers, [*notes, *route_notes])
 
 

@@ -33,7 +33,7 @@ class Hand(User):
             for timer in timers:
                 if timer.isActive() and timer.interval() > 100:  # no need to sit out a pause
                     timer.setInterval(0)
-            return not self.panel.runner.is_busy and not any(map(QTimer.isActive, timers))
+            return not self.is_busy and not any(map(QTimer.isActive, timers))
 
         flush()
         wait_until(is_idle)

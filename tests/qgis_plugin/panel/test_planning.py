@@ -6,7 +6,7 @@ from qgis.core import Qgis
 
 from cruise_planner import read_plan
 from cruise_planner.qgis_plugin.panel import planning
-from cruise_planner.qgis_plugin.panel.planning import PREVIEW_MARKS
+from cruise_planner.qgis_plugin.panel.results.compare import SO_FAR_MARKS
 from cruise_planner.qgis_plugin.panel.results.runs import nodes_in, plan_groups
 from tests.grid_town import DEPOT, junction
 from tests.qgis_plugin.panel.user import column, figure, wait_until
@@ -15,10 +15,6 @@ from tests.qgis_plugin.panel.user import column, figure, wait_until
 def test_three_clicks_give_four_compared_routes_on_the_sample_town(user, project):
     user.form.search.rows["effort"].set_value("quick")
     user.press(user.form.roads.sample)
-    previews = []
-    user.panel.runner.progressed.connect(
-        lambda: previews.append(len(user.panel.overlay.marks(PREVIEW_MARKS)))
-    )
     run = user.plan()
 
     routes, figures = read_plan(run.path).routes, user.compare.details.comparison
@@ -33,8 +29,7 @@ def test_three_clicks_give_four_compared_routes_on_the_sample_town(user, project
         )
         assert shown["Arterial (%)"] == f"{100 * route.arterial_m / route.length_m:.0f}"
     assert len(list(nodes_in(plan_groups(project)[run.path], "routes"))) == routes["same_as"].isna().sum() > 2
-    assert max(previews) == 4
-    assert not user.panel.overlay.marks(PREVIEW_MARKS)
+    assert not user.panel.overlay.marks(SO_FAR_MARKS)
 
 
 def test_a_click_snaps_the_depot_and_says_how_far(user, grid_town):
@@ -154,22 +149,41 @@ def test_a_banned_turn_is_no_longer_offered(user, grid_town):
 
 @pytest.fixture
 def endless(user, grid_town, monkeypatch):
-    """The real planner runs over and over, so that the test can act while it is at work."""
-    real, rounds = planning.PLAN.compute, []
+    """The real planner waits once it has shown routes, so that the test can act while it is at work."""
+    real = planning.PLAN.compute
 
-    def plan_for_ever(*args, **options):
-        while True:
-            rounds.append(real(*args, **options))
+    def plan_for_ever(request, cache, progress, on_plan, stop):
+        def show_and_wait(plan):
+            on_plan(plan)
+            while not stop.wait(0.01):
+                progress.check()
+
+        return real(request, cache, progress, on_plan=show_and_wait, stop=stop)
 
     monkeypatch.setattr(planning, "PLAN", replace(planning.PLAN, compute=plan_for_ever))
 
     def start():
         user.set_up_quick_plan()
         user.press(user.panel.run_bar.plan, wait=False)
-        wait_until(lambda: user.panel.overlay.marks(PREVIEW_MARKS))
+        wait_until(lambda: user.panel.overlay.marks(SO_FAR_MARKS))
 
     user.open_roads(grid_town.osm)
     return start
+
+
+@pytest.mark.parametrize("edits", [False, True])
+def test_the_routes_so_far_have_figures_and_can_be_kept_or_edited(user, endless, edits):
+    endless()
+    assert user.compare.isVisible()
+    assert user.run_titles() == ["Best so far"]
+    assert not user.panel.runs.export.isEnabled()
+    so_far = [figure(user, title) for title in ("Length (km)", "Stops", "Buses")]
+    user.press(user.panel.editing.button if edits else user.panel.run_bar.keep)
+    assert user.run_titles() == ["Run 1: 3.0 km"]
+    assert [figure(user, title) for title in ("Length (km)", "Stops", "Buses")] == so_far
+    assert not user.panel.overlay.marks(SO_FAR_MARKS)
+    assert not user.panel.run_bar.keep.isVisible()
+    assert user.panel.editing.page.isVisible() == edits
 
 
 def test_cancel_leaves_no_run_no_file_and_no_preview(user, endless, profile):
@@ -177,7 +191,7 @@ def test_cancel_leaves_no_run_no_file_and_no_preview(user, endless, profile):
     user.press(user.panel.run_bar.cancel)
     assert not user.run_titles()
     assert not list(profile.rglob("plan-*"))
-    assert not user.panel.overlay.marks(PREVIEW_MARKS)
+    assert not user.panel.overlay.marks(SO_FAR_MARKS)
     assert user.panel.run_bar.plan.isVisible()
 
 

@@ -53,9 +53,13 @@ class User:
         owners = (panel, panel.form, panel.loader, panel.runs)
         self._timers = [child for owner in owners for child in owner.children() if isinstance(child, QTimer)]
 
+    @property
+    def is_busy(self):
+        return self.panel.runner.is_busy or self.panel.runs.is_adding
+
     def wait(self):
         flush()
-        wait_until(lambda: not self.panel.runner.is_busy and not any(map(QTimer.isActive, self._timers)))
+        wait_until(lambda: not self.is_busy and not any(map(QTimer.isActive, self._timers)))
 
     def press(self, button, wait=True):
         assert isinstance(button, QAbstractButton)

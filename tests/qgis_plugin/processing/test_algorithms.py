@@ -2,6 +2,7 @@ from pathlib import Path
 
 import processing
 import pytest
+from processing.gui.Postprocessing import handleAlgorithmResults
 from pyproj import Transformer
 from qgis.core import (
     QgsApplication,
@@ -228,6 +229,23 @@ def test_a_model_feeds_roads_in_and_takes_the_routes_on(parameters, command_line
         model.addChildAlgorithm(child)
     results = processing.run(model, {})
     assert results["CHILD_RESULTS"]["count"]["SUM"] == command_line_route[1]
+
+
+def test_after_a_run_in_the_background_the_layers_come_between_events(parameters, project, run_and_load):
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById(PLAN)
+    context, feedback, loop, counts = QgsProcessingContext(), QgsProcessingFeedback(), QEventLoop(), set()
+    context.setProject(project)
+    task = QgsProcessingAlgRunnerTask(algorithm, parameters, context, feedback)
+    task.executed.connect(loop.quit)
+    QgsApplication.taskManager().addTask(task)
+    loop.exec()
+    assert handleAlgorithmResults(algorithm, context, feedback)
+    (group,) = project.layerTreeRoot().findGroups()
+    while not group.isVisible():
+        counts.add(len(project.mapLayers()))
+        QgsApplication.processEvents()
+    assert counts == set(range(len(group.findLayers()) + 1))
+    assert len(counts) > 8
 
 
 def test_thirty_runs_in_a_row_in_real_tasks_do_not_crash(parameters, project, tmp_path, command_line_route):

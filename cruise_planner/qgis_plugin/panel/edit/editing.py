@@ -1,6 +1,7 @@
 """Editing from start to finish: ties the Edit tab, the map tool and the saving to the panel."""
 
 from functools import partial
+from pathlib import Path
 
 import shapely
 from qgis.core import QgsProject
@@ -45,6 +46,7 @@ _TYPING_MS = 500
 class Editing(QObject):
     switched = pyqtSignal(bool)  # on or off
     pinned = pyqtSignal(str)  # news of a must-visit point that the newest run lacks
+    keep_wanted = pyqtSignal()  # the routes of a search that is still at work
     failed = pyqtSignal(Exception)
 
     def __init__(
@@ -65,6 +67,7 @@ class Editing(QObject):
         self.session: Session | None = None
         self._source: Run | None = None  # that the session began with
         self._resting: tuple[Run, Session] | None = None  # whose history Edit takes up again
+        self._awaited: Path | None = None  # of the run that is being kept, to be edited
         self.page, self.tool, self.autosave = EditPage(), RouteTool(overlay), Autosave(runner, self)
         self._menus, self._guard = Menus(self.tool, self.page), LayerGuard(self)
         self._keys, self._map_history = Keys(self.tool, dock), MapHistory(form)
@@ -97,6 +100,10 @@ class Editing(QObject):
     def start(self, then: Then = lambda: None) -> None:
         if self.session is not None:
             self.session.follow_form(then)
+            return
+        if (shown := self._compare.shown) is not None and not shown.is_saved:
+            self._awaited = shown.path
+            self.keep_wanted.emit()
             return
         run, roads = self.run, self._loader.roads
         self._messages.clear()
@@ -167,6 +174,7 @@ class Editing(QObject):
     def _connect(self) -> None:
         page, tool, keys = self.page, self.tool, self._keys
         self._compare.run_changed.connect(self._title_button)
+        self._runs.added.connect(self._start_awaited)
         self._form.changed.connect(self._meet_form)
         self._form.service.changed.connect(self._offer_soon.start)
         self._form.trip.changed.connect(self._offer_pins_soon.start)
@@ -190,6 +198,11 @@ class Editing(QObject):
         self._guard.refused.connect(self._explain_refusal)
         self._guard.modified.connect(self._forget_history)
 
+    def _start_awaited(self) -> None:
+        path, self._awaited = self._awaited, None
+        if self.run is not None and self.run.path == path:
+            self.start()
+
     def _meet_form(self) -> None:
         if self.session is not None:
             self.session.meet_form()
@@ -211,7 +224,8 @@ class Editing(QObject):
                 self.pinned.emit(tr("The routes were planned without this point."))
 
     def _title_button(self) -> None:
-        self.button.setText(tr("Edit") if self.run else tr("Draw"))
+        shown = self._compare.shown
+        self.button.setText(tr("Edit") if shown and shown.plan.command in _EDITABLE else tr("Draw"))
         self.button.setToolTip(tr("Shape routes and stops by hand. Every edit stays legal for the bus."))
 
     def _start_on_side(self, side: str) -> None:

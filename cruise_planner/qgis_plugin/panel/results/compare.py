@@ -27,7 +27,8 @@ from cruise_planner.qgis_plugin.panel.results.runs import Route, Run
 from cruise_planner.qgis_plugin.panel.widgets import VALUE, Alert, Note, plain_tip, swatch
 from cruise_planner.transit.metrics import Rank, ranked
 
-HIGHLIGHT_MARKS = "highlight"
+HIGHLIGHT_MARKS, SO_FAR_MARKS = "highlight", "routes so far"
+_SO_FAR_WIDTHS = 4
 _MOST_LIST_ROWS = 6
 _RIVALS = {"reward": "q_value", "q_value": "reward", "gains": "zones", "zones": "gains"}  # cover each other
 
@@ -85,18 +86,24 @@ class ComparePage(QWidget):
 
     @property
     def run(self) -> Run | None:
+        """The selected one, if it is saved."""
+        return self.shown if self.shown is not None and self.shown.is_saved else None
+
+    @property
+    def shown(self) -> Run | None:
         item = self.routes.currentItem()
         return self._runs.get(Path((item.parent() or item).data(0, VALUE))) if item else None
 
     def show_runs(self, titled: dict[Run, str], chosen: Run | None = None) -> None:
         """The map is left as it is, unless a run is chosen."""
-        before, position = self.run, self._position()
+        before, position = self.shown, self._position()
         self._runs = {run.path: run for run in titled}
         self.routes.blockSignals(True)
         self.routes.clear()
         items = {run: self._add_run(run, title) for run, title in titled.items()}
-        if chosen is None and before in items:
-            self.routes.setCurrentItem(items[before] if position is None else items[before].child(position))
+        if before is not None and (same := self._runs.get(before.path)) and chosen in (None, same):
+            is_there = position is not None and position < len(same.routes)
+            self.routes.setCurrentItem(items[same].child(position) if is_there else items[same])
         elif items:
             groups = runs.plan_groups(QgsProject.instance())
             on_map = (run for run in items if run.path in groups and groups[run.path].isVisible())
@@ -106,7 +113,7 @@ class ComparePage(QWidget):
         self.empty_note.setVisible(not items)
         for widget in (self._body, *self.switches.values()):
             widget.setVisible(bool(items))
-        if chosen is not None:
+        if chosen is not None or (before is not None and not before.is_saved):
             self.show_current()
         else:
             self._show_details()
@@ -118,8 +125,8 @@ class ComparePage(QWidget):
 
     def hide_routes(self) -> None:
         self._show_only(None)
-        self._overlay.draw(HIGHLIGHT_MARKS)
-        self._overlay.draw(STEP_MARKS)
+        for marks in (SO_FAR_MARKS, HIGHLIGHT_MARKS, STEP_MARKS):
+            self._overlay.draw(marks)
 
     def show_illegal_moves(self) -> None:
         for at, route in enumerate(self.run.routes if self.run else ()):
@@ -129,16 +136,14 @@ class ComparePage(QWidget):
                 return
 
     def zoom(self) -> None:
-        if self.run is not None:
-            self._overlay.zoom_to(self._lines(self.run).boundingBox(), self.run.crs)
+        if (run := self.shown) is not None:
+            self._overlay.zoom_to(self._lines(run).boundingBox(), run.crs)
 
     def bring_into_view(self) -> None:
         """Leaves the map alone while it shows the routes whole and large enough to read."""
-        if self.run is not None:
-            box, view = (
-                self._overlay.on_map(self._lines(self.run), self.run.crs).boundingBox(),
-                self._overlay.canvas.extent(),
-            )
+        if (run := self.shown) is not None:
+            box = self._overlay.on_map(self._lines(run), run.crs).boundingBox()
+            view = self._overlay.canvas.extent()
             if not view.contains(box) or max(box.width() / view.width(), box.height() / view.height()) < 0.5:
                 self.zoom()
 
@@ -199,7 +204,8 @@ class ComparePage(QWidget):
                 group.setExpanded(is_shown)
 
     def _show_details(self) -> None:
-        run, position = self.run, self._position()
+        run, position = self.shown, self._position()
+        self._overlay.draw(SO_FAR_MARKS, _so_far(run) if run and not run.is_saved else ())
         self._overlay.draw(
             HIGHLIGHT_MARKS, _highlight(run, self.route_of(run)) if run and position is not None else ()
         )
@@ -230,6 +236,19 @@ def _switch(title: str, tip: str) -> QCheckBox:
     switch = QCheckBox(title)
     switch.setToolTip(tip)
     return switch
+
+
+def _so_far(run: Run) -> list[Mark]:
+    """Each route is narrower than the one below, so that shared streets show them all."""
+    routes = [route for route in run.routes if route["role"] != "total"]
+    lines, stops, widest = [], [], min(len(routes), _SO_FAR_WIDTHS)
+    for at, route in enumerate(routes):
+        lines.append(
+            Mark(from_shapely(route["geometry"]), route["colour"], 2 * (widest - at % widest), run.crs)
+        )
+        own = from_shapely(shapely.MultiPoint(run.stops(route)))
+        stops += [Mark(own, route["colour"], 8, run.crs), Mark(own, "#ffffff", 4, run.crs)]
+    return lines + stops
 
 
 def _highlight(run: Run, route: Route) -> list[Mark]:

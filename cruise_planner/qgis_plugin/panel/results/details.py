@@ -56,7 +56,9 @@ class Details(QTabWidget):
         self.sweep.show_run(run)
         self.setTabVisible(self.indexOf(self.sweep), "sweep" in run.plan.layers)
         self._show_learning(run, route)
-        self.notes.setPlainText("\n\n".join([*run.plan.notes, *run.plan.credits, str(run.path)]))
+        self.notes.setPlainText(
+            "\n\n".join([*run.plan.notes, *run.plan.credits, *[str(run.path)] * run.is_saved])
+        )
 
     def show_list(self, kind: str) -> None:
         if kind in self.lists.titles:

@@ -1,11 +1,9 @@
 """Keeps the Compare tab in step with the layer tree, and opens, exports and removes runs."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from qgis.core import QgsLayerTreeGroup, QgsProject
-from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 from qgis.PyQt.QtWidgets import QPushButton
 
@@ -21,7 +19,7 @@ from cruise_planner.qgis_plugin.panel.results.exports import ExportMenu
 from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups, remove_group
 from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.qgis_plugin.panel.widgets import button, icon_button, row
-from cruise_planner.qgis_plugin.plan_layers import start_adding_plan
+from cruise_planner.qgis_plugin.plan_layers import Adding
 
 _NUMBER = "cruise_planner/run_number"
 
@@ -38,8 +36,8 @@ class RunKeeper(QObject):
         self._runs: dict[Path, Run | None] = {}  # None: its file cannot be read
         self._shown: dict[Run, str] = {}
         self._newest: Run | None = None
-        self._adding: tuple[QgsLayerTreeGroup, Iterator[None]] | None = None
-        self._add_soon = QTimer(self, singleShot=True, interval=1, timeout=self._add_layer)
+        self._adding: Adding | None = None
+        self._so_far: Run | None = None
         self.sync_soon = QTimer(self, singleShot=True, interval=0, timeout=self._sync)
         self.open = icon_button("mActionFileOpen", tr("Open a saved plan"), self._ask_plan)
         self.remove = icon_button(
@@ -60,17 +58,16 @@ class RunKeeper(QObject):
 
     @property
     def is_adding(self) -> bool:
-        return self._adding is not None
+        return self._adding is not None and not self._adding.is_done
 
     def add(self, run: Run, title: str | None = None) -> QgsLayerTreeGroup:
         self.finish_adding()
         groups = plan_groups(self._project)
         if (group := groups.get(run.path)) is None:
             number = 1 + max((int(one.customProperty(_NUMBER, 0)) for one in groups.values()), default=0)
-            group, _ = self._adding = start_adding_plan(run.path, self._project)
-            group.setItemVisibilityChecked(False)  # or the map would be drawn anew for each layer
-            group.setExpanded(False)
-            self._add_soon.start()
+            self._adding = Adding(run.path, self._project)
+            self._adding.ended.connect(self.sync_soon.start)
+            group = self._adding.group
             group.setCustomProperty(_NUMBER, number)
             group.setName(title or self._title(run, number))
         self._runs[run.path] = self._newest = run
@@ -78,26 +75,19 @@ class RunKeeper(QObject):
         return group
 
     def finish_adding(self) -> None:
-        while self.is_adding:
-            self._add_layer()
+        if self._adding is not None:
+            self._adding.finish()
+
+    def show_so_far(self, run: Run | None) -> None:
+        """The routes of a search that is still at work, above the runs. None takes them away."""
+        if run is not self._so_far:
+            if self._newest is self._so_far:  # it is the first to be shown
+                self._newest = run
+            self._so_far = run
+            self.sync_soon.start()
 
     def refresh(self) -> None:
         self._page.show_runs(self._shown)
-
-    def _add_layer(self) -> None:
-        """One layer for each turn of the event loop: all at once would freeze QGIS."""
-        adding, self._adding = self._adding, None
-        if adding is None:
-            return
-        group, steps = adding
-        if not sip.isdeleted(group):  # else it was removed meanwhile, or the project was closed
-            for _ in steps:
-                self._adding = adding
-                self._add_soon.start()
-                return
-            group.setItemVisibilityChecked(True)
-            group.setExpanded(True)
-        self.sync_soon.start()
 
     def _title(self, run: Run, number: int) -> str:
         title, settings = tr("Run {number}").format(number=number), run.plan.settings
@@ -114,10 +104,10 @@ class RunKeeper(QObject):
         if self.is_adding:
             return
         groups = plan_groups(self._project)
-        chosen = self._newest if self._newest is not None and self._newest.path in groups else None
-        self._newest = None
         self._runs = {path: run for path, run in self._runs.items() if path in groups}
         shown = {run: group.name() for path, group in groups.items() if (run := self._runs.get(path))}
+        shown = {self._so_far: tr("Best so far")} | shown if self._so_far else shown
+        chosen, self._newest = self._newest if self._newest in shown else None, None
         if chosen is not None or list(shown.items()) != list(self._shown.items()):
             self._shown = shown
             self._page.show_runs(shown, chosen)

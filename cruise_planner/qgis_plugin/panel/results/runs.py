@@ -38,6 +38,7 @@ class Run:
     ]  # today's lines and totals first; each with its `label`, `colour` and `role` on the map
     crs_wkt: str
     verdict: str
+    is_saved: bool = True  # else the search is still at work, and it has neither a file nor layers
 
     @classmethod
     def of(cls, path: Path, plan: Plan) -> "Run":
