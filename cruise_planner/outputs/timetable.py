@@ -98,10 +98,10 @@ def _day_sheet(route: ExportedRoute, kind: Departures) -> Sheet:
             Row(cells, [Look.CENTRED])
             for cells in zip(*before.values(), *times, *after.values(), strict=True)
         ],
-        [6] * len(before) + [14] * len(names) + [10] * len(after),
+        [6] * len(before) + [13] * len(names) + [10] * len(after),
         top_rows=len(top),
         folded=set((np.flatnonzero(~is_timed) + len(before)).tolist()),
-        is_wide=is_timed.sum() + len(after) > 8,
+        is_wide=is_timed.sum() + len(after) > 11,
     )
 
 
@@ -198,7 +198,7 @@ def _summary_sheet(routes: Sequence[ExportedRoute], notes: Sequence[str]) -> She
         Row([]),
         *(Row([plain_text(note)], [Look.TEXT], spans=True) for note in [rules, *notes, *plan.credits]),
     ]
-    return Sheet(tr("Summary"), rows, [8, 26, *[12] * 6, 26])
+    return Sheet(tr("Summary"), rows, [8, 26, *[12] * 6, 28])
 
 
 EXPORTER = Exporter(

@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ class Look(IntEnum):
     AMOUNT = 6  # whole, in thousands
 
 
+_WRAPPED = (Look.HEADING, Look.TEXT, Look.STRONG)
 # For each look: its font, fill, border, number format and alignment.
 _FORMATS = (
     (0, 0, 0, 0, ""),
@@ -150,15 +152,19 @@ def _worksheet(sheet: Sheet, texts: dict[str, int]) -> Iterator[str]:
     yield "</cols><sheetData>"
     shown, merged = sum(width for at, width in enumerate(sheet.widths) if at not in sheet.folded), ""
     for number, (cells, looks, spans) in enumerate(sheet.rows, 1):
-        height = ""
-        if spans:  # no spreadsheet fits a row to merged cells
-            lines = math.ceil(1.1 * _letters(cells[0]) / shown)
-            height = f' ht="{_LINE_PT * lines + 4}" customHeight="1"'
+        looks = [*looks, *looks[-1:] * len(cells)]
+        # Spreadsheets do not fit a row to its wrapped texts on opening, or not to all of them.
+        lines = [
+            _lines(cell, shown if spans else sheet.widths[at])
+            for at, cell in enumerate(cells)
+            if looks[at] in _WRAPPED and isinstance(cell, str)
+        ]
+        height_pt = _LINE_PT * max(lines, default=1.5 if looks[0] is Look.TITLE else 1) + 2
+        if spans:
             merged += f'<mergeCell ref="A{number}:{columns[-1]}{number}"/>'
-        yield f'<row r="{number}"{height}>'
+        yield f'<row r="{number}" ht="{height_pt}" customHeight="1">'
         for at, cell in enumerate(cells):
-            look = looks[min(at, len(looks) - 1)]
-            yield f'<c r="{columns[at]}{number}" s="{look:d}"{_value(cell, texts)}</c>'
+            yield f'<c r="{columns[at]}{number}" s="{looks[at]:d}"{_value(cell, texts)}</c>'
         yield "</row>"
     orientation = "landscape" if sheet.is_wide else "portrait"
     yield (
@@ -173,6 +179,11 @@ def _value(cell: object, texts: dict[str, int]) -> str:
     if isinstance(cell, str):
         return f' t="s"><v>{texts.setdefault(cell, len(texts))}</v>'
     return f"><v>{float(cell):.15g}</v>" if isinstance(cell, Real) and math.isfinite(cell) else ">"
+
+
+def _lines(text: str, width: float) -> int:
+    letters = _letters(text)
+    return 1 if letters <= width else len(textwrap.wrap(text, max(int(width * len(text) / letters), 1)))
 
 
 def _letters(cell: object) -> int:

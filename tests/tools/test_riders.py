@@ -67,6 +67,27 @@ def test_riders_goes_where_the_trips_go_and_saves_more_than_a_scheme_for_places(
     )
 
 
+def test_a_fleet_keeps_the_peak_and_an_editor_says_when_new_periods_need_more(plan, cache):
+    service = cp.ServiceSettings(headways="Mon-Fri 6-20 every 30, 7-9 every 10")
+    planned = plan(buses=3, service=service)
+    assert planned.routes["vehicles"].sum() == 3
+    assert set(planned.layers["departures"].query("route_id == 1")["headway_min"]) == {10, 30}
+    assert planned.routes["score"][0] == pytest.approx(planned.routes["minutes_saved"].sum(), abs=1)
+    request = cp.PlanRequest(
+        roads=ROADS,
+        places=[cp.PlaceSource(SHOPS)],
+        depot=at(*DEPOT),
+        buses=3,
+        service=service,
+        drive_on="right",
+    )
+    editor = cp.Editor(planned, request, cache)
+    editor.change(service=cp.ServiceSettings(headways="Mon-Fri 6-20 every 30, 7-9 every 5"))
+    edited = editor.plan()
+    assert edited.routes["peak_headway_min"][0] == 5
+    assert f"riders needs {edited.routes['vehicles'].sum()} buses" in " ".join(edited.notes)
+
+
 def test_spare_buses_shorten_the_headway(plan):
     routes = plan(buses=6).routes
     assert routes["vehicles"].sum() <= 6

@@ -158,7 +158,7 @@ class DraftPlan:
             proposals["name"] = names.where(proposals["lines"] == 1).fillna(proposals["name"])
         if self.opened:
             self._add_what_holds(self.opened.layers, layers)
-        notes = [*evaluation.notes, *self._broken_wishes(routes)]
+        notes = [*evaluation.notes, *self._broken_wishes(routes, proposals)]
         if by_hand := [
             str(at) for at, entry in enumerate(self.entries, 1) if entry.method in (EDITED, DRAWN)
         ]:
@@ -167,10 +167,14 @@ class DraftPlan:
         command = "score" if isinstance(self.request, ScoreRequest) else "plan"
         return plan_of(command, self.area, layers | self.area.today.layers(), notes)
 
-    def _broken_wishes(self, routes: pd.DataFrame) -> Iterator[str]:
+    def _broken_wishes(self, routes: pd.DataFrame, proposals: pd.DataFrame | None) -> Iterator[str]:
         """What the request asks, and a route that was edited no longer does."""
         if not isinstance(request := self.request, PlanRequest):
             return
+        for row in () if proposals is None else proposals.itertuples():
+            if request.buses and row.vehicles > request.buses:
+                note = tr("{name} needs {count} buses, which is more than the {buses} of the budget.")
+                yield note.format(name=row.name, count=row.vehicles, buses=request.buses)
         layers = self.opened.layers if self.opened else {}
         pins = [layers[name] for name in ("depot", "terminal", "vias") if name in layers]
         points = [

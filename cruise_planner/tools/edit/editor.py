@@ -310,7 +310,7 @@ class Editor:
         )
         keeps_scores = fields.keys() == {"service"} and same == old.request.service
         entries = [replace(entry, is_scored=entry.is_scored and keeps_scores) for entry in old.entries]
-        if request.service.headway_min != old.request.service.headway_min:
+        if request.service.peak_headway_min != old.request.service.peak_headway_min:
             entries = [
                 replace(entry, line=replace(entry.line, headway_min=None), buses=None) for entry in entries
             ]

@@ -1,5 +1,6 @@
 """What follows from an edit at once: a line's headway, and the figures that need no trips."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from cruise_planner.arrays import Ints
 from cruise_planner.tools.edit.draft_plan import DraftPlan, is_over_budget
 from cruise_planner.transit.demand.catchments import Catchments
 from cruise_planner.transit.fleet import Fleet
-from cruise_planner.transit.line import Line
+from cruise_planner.transit.line import Line, Pair, pairs_of
 from cruise_planner.transit.settings import ServiceSettings
 
 
@@ -18,14 +19,16 @@ def retimed(line: Line, buses: int | None, service: ServiceSettings) -> Line:
     if buses is None:
         return line
     headway_min, _ = Fleet.of(buses, service).timing(line.times_s(service)[2] / 60, line.route.closed)
-    return replace(line, headway_min=headway_min if headway_min <= service.headway_min else None)
+    return replace(line, headway_min=headway_min if headway_min <= service.peak_headway_min else None)
 
 
 def quick_figures(plan: DraftPlan, line: Line) -> dict[str, Any]:
     area, request = plan.area, plan.request
-    operation = line.operation(area.service)
+    lines = [entry.line for entry in plan.entries]
+    pairs = dict(zip(lines, pairs_of(lines), strict=True))
+    operation = line.operation(area.service, pairs[line])
     pieces, homes = (_within_walk(plan, one, line) for one in (area.catchments, area.homes.catchments))
-    fleet, buses = _fleet(plan, line), getattr(request, "buses", None)
+    fleet, buses = _fleet(pairs, line, area.service), getattr(request, "buses", None)
     return {
         "length_m": round(line.route.length_m, 2),
         "stops": len(line.stops),
@@ -52,13 +55,7 @@ def _within_walk(plan: DraftPlan, catchments: Catchments, line: Line) -> Ints:
     return np.unique(np.concatenate([np.empty(0, np.intp), *map(reached.__getitem__, keys)]))
 
 
-def _fleet(plan: DraftPlan, line: Line) -> int:
+def _fleet(pairs: Mapping[Line, Pair], line: Line, service: ServiceSettings) -> int:
     """Of its whole proposal. The two directions of a line between terminals share their buses."""
-    lines = (entry.line for entry in plan.entries)
-    buses: dict[object, int] = {}
-    for one in (
-        [line] if line.fit else (one for one in lines if not one.fit and one.proposal == line.proposal)
-    ):
-        key = one if one.route.closed or not one.number else one.number
-        buses[key] = max(buses.get(key, 0), one.operation(plan.area.service).vehicles)
-    return sum(buses.values())
+    own = [line] if line.fit else [one for one in pairs if not one.fit and one.proposal == line.proposal]
+    return sum({pairs[one] or one: one.operation(service, pairs[one]).vehicles for one in own}.values())

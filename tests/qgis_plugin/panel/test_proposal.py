@@ -95,6 +95,15 @@ def test_a_budget_in_buses_shares_its_headway_with_the_timetable(user, form):
     assert "Weight within a walk" not in column(user.compare.details.comparison, 0)
 
 
+def test_periods_are_read_back_as_they_are_typed(form):
+    box = form.service.boxes["headways"]
+    QTest.keyClicks(box, "weekdays 7-9 ev")
+    assert "not a clear period" in form.service.week.text()
+    QTest.keyClicks(box, "ery 10")
+    assert form.service.week.text() == "Mon–Fri 07:00–09:00 every 10 min\nSat–Sun no buses"
+    assert form.values()["service"]["headways"] == "weekdays 7-9 every 10"
+
+
 def test_each_refusal_stands_beside_its_field_on_its_own_tab(user, form):
     form.service.boxes["end_hour"].setValue(5)
     user.plan()

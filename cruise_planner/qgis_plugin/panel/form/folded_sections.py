@@ -4,16 +4,21 @@ from collections.abc import Collection
 from dataclasses import asdict, replace
 from typing import Any
 
+from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.learning.settings import PAPER_LEARNING, ROUTE_LEARNING, LearningChanges, LearningSettings
 from cruise_planner.outputs.geopackage.record import stored_values
 from cruise_planner.qgis_plugin.panel.form.rows import Rows
 from cruise_planner.qgis_plugin.panel.form.section import Section, Values
 from cruise_planner.qgis_plugin.panel.units import project_units
-from cruise_planner.qgis_plugin.panel.widgets import button
+from cruise_planner.qgis_plugin.panel.widgets import Note, button
 from cruise_planner.settings import settings_of
 from cruise_planner.tools.plan.request import PlanRequest
+from cruise_planner.transit.headways import EXAMPLE
+from cruise_planner.transit.service_week import week_lines
 from cruise_planner.transit.settings import ServiceSettings
+
+_OF_THE_WEEK = ("headway_min", "start_hour", "end_hour", "days_per_week", "headways")
 
 
 class _Folded(Section):
@@ -29,8 +34,12 @@ class ServiceSection(_Folded):
         super().__init__(tr("Stops, timetable and costs"))
         shown = (setting for name, setting in settings_of(ServiceSettings).items() if name != "units")
         self.boxes = Rows(shown, self.form)
+        self.week = Note()
+        self.form.insertRow(self.form.getWidgetPosition(self.boxes["headways"])[0] + 1, self.week)
         self.end_with(self.boxes)
         self.changed.connect(self._enable_dwell)
+        self.changed.connect(self._show_week)
+        self._show_week()
 
     def values(self) -> dict[str, Any]:
         return {"service": self.boxes.values() | {"units": project_units().system}}
@@ -43,6 +52,17 @@ class ServiceSection(_Folded):
 
     def _enable_dwell(self) -> None:
         self.boxes["dwell_s"].setEnabled(not self.boxes["commercial_speed_kmh"].value())
+
+    def _show_week(self) -> None:
+        """The periods as they are understood, while they are typed."""
+        values = self.boxes.values()
+        try:
+            week = ServiceSettings(**{name: values[name] for name in _OF_THE_WEEK}).week()
+        except InputError as error:
+            self.week.say(str(error))
+        else:
+            example = tr("For example: {example}").format(example=EXAMPLE)
+            self.week.say("\n".join(week_lines(week)) if values["headways"] else example)
 
 
 class SearchSection(_Folded):
