@@ -88,7 +88,7 @@ def _day_sheet(route: ExportedRoute, kind: Departures) -> Sheet:
     days, is_timed = days_name(kind.days), route.calls["timing_point"].to_numpy()
     top = [
         Row([f"{tr('Route')} {route.route_id}: {route.name}"], [Look.TITLE]),
-        Row([": ".join(filter(None, [days, _headways(kind)]))], [Look.STRONG], spans=True),
+        Row([": ".join(filter(None, [days, ", ".join(map(str, kind.periods))]))], [Look.STRONG], spans=True),
         Row([*before, *names, *after], [Look.HEADING]),
     ]
     return Sheet(
@@ -103,10 +103,6 @@ def _day_sheet(route: ExportedRoute, kind: Departures) -> Sheet:
         folded=set((np.flatnonzero(~is_timed) + len(before)).tolist()),
         is_wide=is_timed.sum() + len(after) > 11,
     )
-
-
-def _headways(kind: Departures) -> str:
-    return ", ".join(map(str, kind.periods))
 
 
 def _by_buses(routes: Sequence[ExportedRoute]) -> dict[str, list[ExportedRoute]]:
@@ -178,7 +174,7 @@ def _summary_sheet(routes: Sequence[ExportedRoute], notes: Sequence[str]) -> She
                 *span,
                 kind.buses or None,
                 round(kind.hours, 2),
-                _headways(kind),
+                "\n".join(map(str, kind.periods)),
             ]
             rows.append(Row(cells, [*looks, *[Look.CENTRED] * 5, Look.TEXT]))
     shared = _by_buses(routes)

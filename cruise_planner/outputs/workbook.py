@@ -152,7 +152,7 @@ def _worksheet(sheet: Sheet, texts: dict[str, int]) -> Iterator[str]:
     yield "</cols><sheetData>"
     shown, merged = sum(width for at, width in enumerate(sheet.widths) if at not in sheet.folded), ""
     for number, (cells, looks, spans) in enumerate(sheet.rows, 1):
-        looks = [*looks, *looks[-1:] * len(cells)]
+        looks = [*looks, *[looks[-1]] * len(cells)]
         # Spreadsheets do not fit a row to its wrapped texts on opening, or not to all of them.
         lines = [
             _lines(cell, shown if spans else sheet.widths[at])
@@ -182,8 +182,11 @@ def _value(cell: object, texts: dict[str, int]) -> str:
 
 
 def _lines(text: str, width: float) -> int:
-    letters = _letters(text)
-    return 1 if letters <= width else len(textwrap.wrap(text, max(int(width * len(text) / letters), 1)))
+    if (letters := _letters(text)) <= width:
+        return 1
+    return sum(
+        len(textwrap.wrap(line, max(int(width * len(text) / letters), 1))) for line in text.splitlines()
+    )
 
 
 def _letters(cell: object) -> int:
