@@ -13,7 +13,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from cruise_planner.checks import check_choice, check_count, check_number
 from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
-from cruise_planner.units import Unit, Units
+from cruise_planner.units import Unit, Units, shown_units
 
 REQUIRED = MISSING
 DATE = "YYYY-MM-DD"  # the `example` of a text that the panel picks from a calendar
@@ -118,7 +118,7 @@ class Setting:
         names: dict[str, Any] = {"name": name or self.title(), "setting": self.name}
         match self.kind:
             case Kind.NUMBER:
-                check_number(value, *self.within, **names)
+                self._check_number(value, name)
             case Kind.COUNT:
                 check_count(value, int(self.within[0]), int(self.within[1]), **names)
             case Kind.CHOICE:
@@ -130,11 +130,20 @@ class Setting:
                     raise InputError(message, setting=self.name)
             case Kind.NUMBERS:
                 for number in value:
-                    check_number(number, *self.within, **names)
+                    self._check_number(number, name)
             case Kind.POINT | Kind.POINTS:
                 for point in [value] if self.kind is Kind.POINT else value:
                     for coordinate in point:
                         check_number(coordinate, *_COORDINATES, name=tr("A coordinate"), setting=self.name)
+
+    def _check_number(self, value: Any, name: str) -> None:
+        """A refusal quotes the units that the value was typed in. With a `name`, it comes from a file."""
+        units, (low, high) = shown_units(), self.within
+        is_converted = not name and units.size(self.unit) != Units().size(self.unit)
+        if is_converted and isinstance(value, float | int) and not low <= value <= high:
+            shown = (float(f"{number / units.size(self.unit):.4g}") for number in (value, low, high))
+            check_number(*shown, name=self.title(units.name(self.unit)), setting=self.name)
+        check_number(value, low, high, name=name or self.title(), setting=self.name)
 
 
 def setting(default: Any, label: Text, unit: Unit = Unit.NONE, **more: Any) -> Any:

@@ -3,15 +3,19 @@
 Values are always held in the unit that their name ends in. Miles and feet exist only where a value is shown.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal
+from functools import wraps
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from cruise_planner.language import Text
 
+T = TypeVar("T")
 UnitSystem = Literal["metric", "imperial"]
 DAY_S = 86_400
 _MILE_M, _FOOT_M = 1609.344, 0.3048
@@ -22,7 +26,9 @@ class Unit(Enum):
     SHORT_M = auto()  # metres, shown as m or ft
     LONG_M = auto()  # metres, shown as km or mi
     KM = auto()  # shown as km or mi
+    KM2 = auto()
     KMH = auto()
+    PER_KM = auto()  # shown per km or per mi
     SECONDS = auto()
     MINUTES = auto()
     HOURS = auto()
@@ -37,7 +43,9 @@ _METRIC: dict[Unit, tuple[Text | str, float]] = {
     Unit.SHORT_M: (Text("m"), 1),
     Unit.LONG_M: (Text("km"), 1000),
     Unit.KM: (Text("km"), 1),
+    Unit.KM2: (Text("km²"), 1),
     Unit.KMH: (Text("km/h"), 1),
+    Unit.PER_KM: (Text("per km"), 1),
     Unit.SECONDS: (Text("s"), 1),
     Unit.MINUTES: (Text("min"), 1),
     Unit.HOURS: (Text("h"), 1),
@@ -49,7 +57,9 @@ _IMPERIAL = _METRIC | {
     Unit.SHORT_M: (Text("ft"), _FOOT_M),
     Unit.LONG_M: (Text("mi"), _MILE_M),
     Unit.KM: (Text("mi"), _MILE_M / 1000),
+    Unit.KM2: (Text("sq mi"), (_MILE_M / 1000) ** 2),
     Unit.KMH: (Text("mph"), _MILE_M / 1000),
+    Unit.PER_KM: (Text("per mi"), 1000 / _MILE_M),
 }
 _SHOWN = {"metric": _METRIC, "imperial": _IMPERIAL}
 
@@ -111,3 +121,31 @@ class Units:
         power_m = 10 ** np.floor(np.log10(most_m / self.size(unit))) * self.size(unit)
         length_m = float(power_m * next((step for step in (5, 2) if step * power_m <= most_m), 1))
         return length_m, self.text(length_m, unit)
+
+
+_chosen: ContextVar[UnitSystem] = ContextVar("units", default="metric")
+
+
+def shown_units() -> Units:
+    """For notes and refusals: the units of the work in hand, however deep within it they are written."""
+    return Units(_chosen.get())
+
+
+@contextmanager
+def showing(system: UnitSystem) -> Iterator[None]:
+    token = _chosen.set(system)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
+
+
+def in_own_units(compute: Callable[..., T]) -> Callable[..., T]:
+    """For a function of a request that has `units`, or a `service` with them."""
+
+    @wraps(compute)
+    def run(request: Any, *more: Any, **named: Any) -> T:
+        with showing(getattr(request, "service", request).units):
+            return compute(request, *more, **named)
+
+    return run

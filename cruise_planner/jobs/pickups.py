@@ -23,7 +23,7 @@ from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.pointing import depot_spot, loop_snapper, snap_spot
 from cruise_planner.transit.run_times import time_budget
 from cruise_planner.transit.study_area import StudyArea
-from cruise_planner.units import Units
+from cruise_planner.units import shown_units
 
 SERVED = "served"
 
@@ -198,7 +198,7 @@ def unserved(request: PickupsRequest, bookings: Bookings, status: np.ndarray) ->
             else bookings.rows[row],
             passengers=bookings.passengers[row],
             seats=request.seats,
-            limit=Units().short(request.max_snap_m),
+            limit=shown_units().short(request.max_snap_m),
         )
         for row in np.flatnonzero(status != SERVED)
     ]

@@ -28,6 +28,7 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.directed import road_of
 from cruise_planner.sources.model import RoadClass, RoadMap
 from cruise_planner.sources.osm.road_tags import for_vehicle
+from cruise_planner.units import shown_units
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -41,7 +42,17 @@ class Network:
     segment_road: Ints  # the directed road of each segment
     is_copy: Bools  # segments that remember the way there
     turns: Turns  # between segments, in order of `before`
-    notes: tuple[str, ...] = ()
+    findings: tuple[str, ...] = ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Worded when asked for, as a cached network outlives a choice of units."""
+        if (avoided_m := self.permissions.avoided_m) is None:
+            return self.findings
+        return (
+            *self.findings,
+            tr("Roads avoided: {length}.").format(length=shown_units().long(avoided_m, 1)),
+        )
 
     @cached_property
     def graph(self) -> csr_array:

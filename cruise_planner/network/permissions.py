@@ -24,6 +24,7 @@ class Permissions:
     open_roads: Bools
     open_nodes: Bools
     turning_places: Bools  # per node
+    avoided_m: float | None = None  # of the roads that would else be open
     notes: tuple[str, ...] = ()
 
     def drivable(self, arrays: RoadArrays) -> Bools:
@@ -52,11 +53,10 @@ def find_permissions(
     closed = [road_near(arrays, road_map.frame.point(spot)) for spot in edits.closed]
     _open(arrays, road_access, node_access, [r for pick in opened for r in same_source(arrays, pick)])
     road_access[[road for road in closed if road is not None]] = Access.CLOSED
-    notes = []
+    notes, avoided_m = [], None
     if avoid is not None:
         avoided = avoided_roads(arrays, avoid)
-        km = arrays.length_m[avoided[road_access[avoided] == Access.OPEN]].sum() / 1000
-        notes.append(tr("Roads avoided: {km:.1f} km.").format(km=km))
+        avoided_m = arrays.length_m[avoided[road_access[avoided] == Access.OPEN]].sum()
         road_access[avoided] = Access.CLOSED
     if yard is not None:
         _open(arrays, road_access, node_access, driveway(arrays, road_access, node_access, yard))
@@ -64,7 +64,9 @@ def find_permissions(
     if stray := [*opened, *closed].count(None):
         note = tr("Opened or closed spots that lie on no road, and so change nothing: {count}.")
         notes.append(note.format(count=stray))
-    return Permissions(road_access == Access.OPEN, node_access == Access.OPEN, turning_places, tuple(notes))
+    return Permissions(
+        road_access == Access.OPEN, node_access == Access.OPEN, turning_places, avoided_m, tuple(notes)
+    )
 
 
 def road_near(arrays: RoadArrays, point: shapely.Point) -> int | None:

@@ -11,6 +11,7 @@ from cruise_planner.language import tr
 from cruise_planner.network.network import Network
 from cruise_planner.network.road_arrays import RoadArrays
 from cruise_planner.sources.model import Problem, ProblemKind
+from cruise_planner.units import shown_units
 
 
 def find_problems(network: Network) -> list[Problem]:
@@ -42,7 +43,7 @@ def _largest(arrays: RoadArrays, roads: Bools, group: Ints) -> int:
 
 def _islands(arrays: RoadArrays, drivable: Bools, is_open: Bools) -> Iterator[Problem]:
     part = _components(arrays, drivable, "weak")[arrays.tail[::2]]
-    detail = tr("{length_m:,.0f} m of road with no link to the main network.")
+    detail = tr("{length} of road with no link to the main network.")
     return _one_per_group(
         arrays, is_open & (part != _largest(arrays, is_open, part)), part, ProblemKind.ISLAND, detail
     )
@@ -53,7 +54,7 @@ def _traps(arrays: RoadArrays, drivable: Bools, is_open: Bools) -> Iterator[Prob
     strong = _components(arrays, drivable, "strong")
     trapped = is_open & (strong[arrays.tail[::2]] != strong[arrays.head[::2]])
     run = _components(arrays, np.repeat(trapped, 2), "weak")[arrays.tail[::2]]
-    detail = tr("{length_m:,.0f} m of one-way road with no way in or no way out.")
+    detail = tr("{length} of one-way road with no way in or no way out.")
     return _one_per_group(arrays, trapped, run, ProblemKind.ONE_WAY_TRAP, detail)
 
 
@@ -65,7 +66,7 @@ def _one_per_group(
     roads = roads[np.argsort(-arrays.length_m[roads], kind="stable")]
     _, first, member = np.unique(group[roads], return_index=True, return_inverse=True)
     for road, length_m in zip(roads[first], np.bincount(member, arrays.length_m[roads]), strict=True):
-        text, name = detail.format(length_m=length_m), arrays.column("name")[road]
+        text, name = detail.format(length=shown_units().short(length_m)), arrays.column("name")[road]
         yield Problem(
             kind, arrays.lines[road].interpolate(0.5, normalized=True), f"{name}: {text}" if name else text
         )

@@ -182,7 +182,8 @@ def local_grid_error() -> InputError:
 
 def service_of(plan: Plan) -> ServiceSettings:
     """As the plan was worked out: what was asked for, with the speeds that were fitted to a feed."""
-    values = plan.settings.get("service", {}) | plan.settings.get("fitted_service", {})
+    values = {"units": plan.settings.get("units", "metric")}  # a tool with no service has only these
+    values |= plan.settings.get("service", {}) | plan.settings.get("fitted_service", {})
     return from_values(values, ServiceSettings)
 
 

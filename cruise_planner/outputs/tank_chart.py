@@ -9,10 +9,12 @@ import pandas as pd
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.drawing import MUTED, Figure, new_figure, png
+from cruise_planner.outputs.exported_routes import units_of
 from cruise_planner.outputs.exports import TANK_CHART
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import COLOURS
 from cruise_planner.outputs.styles.layers import INK
+from cruise_planner.units import Unit
 
 _LEVEL, _SHORT, _BOUGHT = COLOURS[:3]
 _LABEL_GAP = 0.13  # of the chart's width; labels nearer each other than this would overlap
@@ -32,14 +34,15 @@ def tank_chart(plan: Plan) -> Figure:
         plan.settings["tank"]["size"],
         plan.settings["tank"]["unit"],
     )
-    has_km = levels["km"].notna().all()
-    levels = levels.assign(x=levels["km" if has_km else "used"])
+    has_km, units = levels["km"].notna().all(), units_of(plan)
+    levels = levels.assign(x=levels["km"] / units.size(Unit.KM) if has_km else levels["used"])
+    driven = units.heading(tr("Distance driven"), Unit.KM)
     figure = new_figure(720, 346, layout="constrained")
     axes = figure.add_subplot()
     _draw_levels(axes, levels, size)
     _draw_purchases(axes, levels, size)
     axes.set(
-        xlabel=tr("Distance driven (km)") if has_km else tr("Used so far ({unit})").format(unit=unit),
+        xlabel=driven if has_km else tr("Used so far ({unit})").format(unit=unit),
         ylabel=tr("Level ({unit})").format(unit=unit),
         ylim=(0, 1.2 * size),
         yticks=[tick for tick in axes.yaxis.get_major_locator().tick_values(0, size) if 0 <= tick <= size],

@@ -22,6 +22,7 @@ from cruise_planner.transit.line import Line, Pair, Role, pairs_of
 from cruise_planner.transit.service_week import days_name, week_lines
 from cruise_planner.transit.sharp_turns import find_sharp_turns
 from cruise_planner.transit.study_area import StudyArea
+from cruise_planner.units import shown_units
 
 ALONG_M = 200.0  # how near a line a place lies along it, where no scheme says
 FEW_BUSES_AN_HOUR = 4  # both ways together: under one each way every half hour
@@ -183,8 +184,8 @@ class Evaluation:
                 note = tr("Route {route} has no stop: it is all motorway, tunnel, roundabout or junction.")
                 notes.append(note.format(route=number))
             elif line.stops.along_m[0] > _FAR_FROM_START_M:
-                note = tr("Route {route} cannot stop at its start. Its first stop is {distance_m:.0f} m on.")
-                notes.append(note.format(route=number, distance_m=line.stops.along_m[0]))
+                note = tr("Route {route} cannot stop at its start. Its first stop is {distance} on.")
+                notes.append(note.format(route=number, distance=shown_units().short(line.stops.along_m[0])))
         if modelled and (service := self.area.service).headways:
             note = tr("Service: {week}. A day's figures are for {days}, with the mean wait of its periods.")
             notes.append(

@@ -43,7 +43,10 @@ def key_trips(evaluation: Evaluation, progress: Progress) -> pd.DataFrame:
     if area.today.replaced and any(result.line.role == Role.TODAY for result in evaluation.results):
         running = [*area.today.staying, *area.today.replaced]
         today = np.minimum(
-            today, transit_minutes(area, running, before.demand.xy[:count], progress.part(0.5, 0.7))
+            today,
+            transit_minutes(
+                area.walking, area.service, running, before.demand.xy[:count], progress.part(0.5, 0.7)
+            ),
         )
     rows = []
     for proposal, _ in progress.part(0.7, 1).each(proposals):
@@ -64,7 +67,9 @@ def _times_between(area: StudyArea, spot_xy: Floats, stop_xy: Floats, progress: 
     points = TravelDemand(xy, xy, 0.0, np.zeros(len(xy)), nobody, has_head_count=False)
     times = ZoneTimes(points, area.walking, doors, walk_min, walk_min)
     staying = area.today.staying
-    return times.or_else(transit_minutes(area, staying, xy, progress.part(0.3, 1))) if staying else times
+    if not staying:
+        return times
+    return times.or_else(transit_minutes(area.walking, area.service, staying, xy, progress.part(0.3, 1)))
 
 
 def _spots(area: StudyArea, results: Sequence[LineResult]) -> list[Spot]:

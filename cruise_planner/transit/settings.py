@@ -81,9 +81,7 @@ class ServiceSettings(Settings):
     cost_per_hour: float | None = setting(
         None, Text("Cost per hour"), Unit.MONEY, step=10, unset=_NO_RATE, help=_RATE
     )
-    cost_per_km: float | None = setting(
-        None, Text("Cost per km"), Unit.MONEY, step=0.5, unset=_NO_RATE, help=_RATE
-    )
+    cost_per_km: float | None = setting(None, Text("Cost"), Unit.PER_KM, step=0.5, unset=_NO_RATE, help=_RATE)
     currency: str = setting(
         "", Text("Currency"), example="NAME", help=Text("A label for the cost, such as EUR.")
     )

@@ -197,7 +197,8 @@ class StudyArea:
             return ZoneTimes.on_foot(self.demand, self.walking, progress)
 
         def by_bus() -> ZoneTimes:
-            return walks.or_else(transit_minutes(self, self.today.staying, self.demand.xy, progress))
+            staying, xy = self.today.staying, self.demand.xy
+            return walks.or_else(transit_minutes(self.walking, self.service, staying, xy, progress))
 
         progress = self.progress.part(1, 1, tr("Timing today's trips"))
         walks = self.cache.get(ZoneTimes.on_foot, (self.demand,), on_foot)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
@@ -17,11 +16,9 @@ from cruise_planner.sources.bus_lines.line import BusLine
 from cruise_planner.transit.operation import WALK_KMH
 from cruise_planner.transit.schedules import Schedule, schedules_of
 from cruise_planner.transit.service_week import DayType
+from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.zone_times import LONGEST_MIN, MOST_WALK_M, TRANSFER_MIN, Minutes
 from cruise_planner.units import Unit
-
-if TYPE_CHECKING:
-    from cruise_planner.transit.study_area import StudyArea
 
 LEAST_CHANGE_S = 60.0
 MOST_DEPARTURES = 240  # so that they can be counted in a byte
@@ -65,19 +62,23 @@ class JourneySettings(Settings):
 
 
 def transit_minutes(
-    area: "StudyArea", lines: Sequence[BusLine], xy: Floats, progress: Progress = UNWATCHED
+    walking: WalkingNetwork,
+    service: ServiceSettings,
+    lines: Sequence[BusLine],
+    xy: Floats,
+    progress: Progress = UNWATCHED,
 ) -> Minutes:
     """From each point to each, by at least one ride: the mean over the service hours, or inf past the limit.
 
     A transfer counts for TRANSFER_MIN more, and a departure with no journey for the limit.
     """
-    settings, service = JourneySettings(), area.service
+    settings = JourneySettings()
     leaves_s = spread_over(service.day, _DEPARTURES_A_DAY)
-    doors, limit = area.walking.doors(xy, progress), round(settings.max_trip_min * 60 / TICK_S)
+    doors, limit = walking.doors(xy, progress), round(settings.max_trip_min * 60 / TICK_S)
     minutes = np.empty((len(xy), len(xy)), np.float32)
     schedules = schedules_of(lines, service)
     for origins, ticks in journeys(
-        area.walking, schedules, doors, doors, leaves_s, settings, TRANSFER_MIN, progress
+        walking, schedules, doors, doors, leaves_s, settings, TRANSFER_MIN, progress
     ):
         mean = np.minimum(ticks, limit).mean(axis=1, dtype=np.float32).T
         minutes[origins] = np.where(mean < limit, mean * (TICK_S / 60), np.inf)

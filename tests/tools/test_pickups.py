@@ -1,10 +1,13 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
+import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 
 from cruise_planner.errors import InputError
 from cruise_planner.jobs.pickups import pickups_problem
@@ -13,7 +16,7 @@ from cruise_planner.outputs.geopackage.record import from_record, to_record
 from cruise_planner.outputs.summary import summary_tables
 from cruise_planner.progress import UNWATCHED
 from cruise_planner.sources.bookings import BookingSource
-from cruise_planner.sources.options import SAMPLE_TOWN, RoadSource
+from cruise_planner.sources.options import SAMPLE_TOWN, RoadSource, Source
 from cruise_planner.tools.pickups.request import PickupsRequest
 from cruise_planner.tools.pickups.steps import plan_pickups
 from cruise_planner.transit.cache import Cache
@@ -187,6 +190,16 @@ def test_each_hindrance_to_a_ride_is_named():
     assert statuses[1:4] == ["dropoff_out_of_reach", "ride_too_long", "times_clash"]
     assert {statuses[0], statuses[4]} == {"served", "no_tour"}
     assert sum(note.startswith("Not served") for note in plan.notes) == 4
+
+
+def test_notes_and_tables_follow_the_units_of_each_run_on_one_cache():
+    avoid = Source(gpd.GeoDataFrame(geometry=[shapely.Point(at(600, 500))], crs=4326))
+    request, cache = request_for(grid(), [(420, 100), (5000, 0)], avoid=avoid), Cache()
+    assert "Roads avoided: 0.2 km." in plan_pickups(request, cache, UNWATCHED).notes
+    plan = plan_pickups(replace(request, units="imperial"), cache, UNWATCHED)
+    assert "Roads avoided: 0.1 mi." in plan.notes
+    assert any("over 1,640 ft" in note for note in plan.notes)
+    assert "Length (mi)" in summary_tables(plan)[0][0]
 
 
 def test_the_problem_on_the_roads_is_there_for_an_agent():

@@ -22,7 +22,7 @@ LEAVES_MIN = spread_departures(0, 3600, 11) / 60
 
 def minutes(lines):
     area = StudyArea(AreaRequest(roads=grid(3, 800).source(), service=SERVICE))
-    return transit_minutes(area, lines, np.array(list(CORNERS.values()), dtype=float))
+    return transit_minutes(area.walking, area.service, lines, np.array(list(CORNERS.values()), dtype=float))
 
 
 @pytest.fixture

@@ -104,9 +104,10 @@ class RoadRewards(_Part):
     existing_stop_m: float = setting(
         0.0,
         Text("Existing stop"),
+        Unit.SHORT_M,
         within=(-1000, 1000),
         step=25,
-        help=Text("Metres of detour that passing one is worth."),
+        help=Text("The detour that passing one is worth."),
     )
 
 
@@ -117,20 +118,36 @@ class TurnRewards(_Part):
     table = "turns"
 
     straight_m: float = setting(
-        0.0, Text("Straight on"), within=_METRES, step=25, help=Text("Through a junction without turning.")
+        0.0,
+        Text("Straight on"),
+        Unit.SHORT_M,
+        within=_METRES,
+        step=25,
+        help=Text("Through a junction without turning."),
     )
     near_side_m: float = setting(
         0.0,
         Text("Near-side turn"),
+        Unit.SHORT_M,
         within=_METRES,
         step=25,
         help=Text("To the kerb side: right where traffic keeps right."),
     )
     far_side_m: float = setting(
-        0.0, Text("Far-side turn"), within=_METRES, step=25, help=Text("Across oncoming traffic.")
+        0.0,
+        Text("Far-side turn"),
+        Unit.SHORT_M,
+        within=_METRES,
+        step=25,
+        help=Text("Across oncoming traffic."),
     )
     u_turn_m: float = setting(
-        0.0, Text("U-turn"), within=_METRES, step=25, help=Text("Only ever made where it is legal.")
+        0.0,
+        Text("U-turn"),
+        Unit.SHORT_M,
+        within=_METRES,
+        step=25,
+        help=Text("Only ever made where it is legal."),
     )
 
 
@@ -143,14 +160,15 @@ class ShapePenalties(_Part):
         Text("Repeat penalty"),
         within=(0, 1000),
         step=0.05,
-        help=Text("For each metre of a street that is driven again."),
+        help=Text("Times the length of the streets that are driven again."),
     )
     extra_loop_penalty_m: float = setting(
         0.0,
         Text("Extra loop penalty"),
+        Unit.SHORT_M,
         within=(0, 100_000),
         step=25,
-        help=Text("In metres, for each loop after the first."),
+        help=Text("For each loop after the first."),
     )
 
 

@@ -13,6 +13,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.sources.gtfs.timetable import Timetable
 from cruise_planner.sources.options import Source
+from cruise_planner.units import shown_units
 
 OFF_ROAD_STOP_M = 120.0  # a bus station's stands may lie well off the roads
 _MOST_LISTED = 80
@@ -117,8 +118,8 @@ def join_parts(template: BusLine, parts: Sequence[Floats], one_way: Sequence[boo
     lines = [_joined(template, ordered[start:end]) for start, end in pairwise(breaks)]
     if len(lines) == 1:
         return lines
-    note = tr("{name} has gaps of over {gap_m:.0f} m, so it was read in parts: {count}.").format(
-        name=template.name, gap_m=MAX_GAP_M, count=len(lines)
+    note = tr("{name} has gaps of over {gap}, so it was read in parts: {count}.").format(
+        name=template.name, gap=shown_units().short(MAX_GAP_M), count=len(lines)
     )
     return [
         replace(

@@ -31,6 +31,7 @@ from cruise_planner.sources.osm.place_tags import DESTINATIONS
 from cruise_planner.sources.osm.scenery_tags import DISTRICTS, SCENERY_WAYS
 from cruise_planner.sources.osm.text_formats import read_text
 from cruise_planner.sources.tables.files import check_size
+from cruise_planner.units import Unit, shown_units
 
 Bounds = tuple[float, float, float, float]  # west, south, east and north, in degrees
 
@@ -56,10 +57,13 @@ def check_bounds(bounds: Bounds) -> None:
         raise InputError(message.format(bounds=", ".join(f"{side:g}" for side in bounds)))
     if area_km2(bounds) > limits.MAX_DOWNLOAD_KM2:
         message = tr(
-            "The area covers {area:,.0f} km², and a download is limited to {limit:,.0f} km². "
+            "The area covers {area}, and a download is limited to {limit}. "
             "Choose a smaller area, or use an .osm.pbf extract."
         )
-        raise InputError(message.format(area=area_km2(bounds), limit=limits.MAX_DOWNLOAD_KM2))
+        area, limit = (
+            shown_units().text(km2, Unit.KM2, 0) for km2 in (area_km2(bounds), limits.MAX_DOWNLOAD_KM2)
+        )
+        raise InputError(message.format(area=area, limit=limit))
 
 
 def overpass_query(bounds: Bounds) -> str:

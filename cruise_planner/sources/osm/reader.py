@@ -34,6 +34,7 @@ from cruise_planner.sources.osm.roads import build_nodes, build_roads, build_wal
 from cruise_planner.sources.osm.scenery import build_scenery
 from cruise_planner.sources.osm.text_formats import read_text
 from cruise_planner.sources.tables.cells import note_count
+from cruise_planner.units import Unit, shown_units
 
 CREDIT = "© OpenStreetMap contributors, ODbL 1.0 (openstreetmap.org/copyright)"
 
@@ -141,10 +142,11 @@ def _frame(lonlat: Floats, source: str) -> Frame:
     extent_km = KM_PER_DEGREE * max(np.ptp(lon) * math.cos(math.radians(middle_lat)), np.ptp(lat))
     if extent_km > limits.MAX_EXTENT_KM:
         message = tr(
-            "The roads in {file} span {extent:,.0f} km, and the limit is {limit:,.0f} km. "
-            "Use an extract of one city or region."
+            "The roads in {file} span {extent}, and the limit is {limit}. Use an extract of one city or "
+            "region."
         )
-        raise InputError(message.format(file=source, extent=extent_km, limit=limits.MAX_EXTENT_KM))
+        extent, limit = (shown_units().text(km, Unit.KM, 0) for km in (extent_km, limits.MAX_EXTENT_KM))
+        raise InputError(message.format(file=source, extent=extent, limit=limit))
     return Frame.centred_on((middle_lon + 180) % 360 - 180, middle_lat)
 
 

@@ -15,6 +15,7 @@ from cruise_planner.progress import Progress
 from cruise_planner.sources.model import Access, Problem, ProblemKind
 from cruise_planner.sources.road_layers.vertices import Vertices, is_among, is_first, spot_keys
 from cruise_planner.sources.tables.cells import batches
+from cruise_planner.units import Unit, shown_units
 
 _STRAIGHT_ON = -0.5  # cosine: arms more than 120 degrees apart are one road passing through
 _IN_LINE = 0.8  # cosine: within 37 degrees, as a slip road is
@@ -226,7 +227,7 @@ def near_misses(roads: gpd.GeoDataFrame, level: Ints, progress: Progress) -> lis
     names = roads["name"].to_numpy()
     dead_road, dead_side = np.nonzero((np.bincount(nodes.ravel())[nodes] == 1) & is_open[:, None])
     tree = shapely.STRtree(geometries)
-    message = tr("{road} ends {distance:.1f} m from {other} without joining it.")
+    message = tr("{road} ends {distance} from {other} without joining it.")
     problems = []
     for batch in batches(len(dead_road), progress):
         points = shapely.get_point(geometries[dead_road[batch]], -dead_side[batch])
@@ -240,8 +241,9 @@ def near_misses(roads: gpd.GeoDataFrame, level: Ints, progress: Progress) -> lis
         gap_m = shapely.distance(points[end], geometries[other])
         misses = misses[np.lexsort((gap_m[misses], end[misses]))]
         for miss in misses[is_first(end[misses])]:
+            distance = shown_units().text(gap_m[miss], Unit.SHORT_M, 1)
             detail = message.format(
-                road=_named(names[road[miss]]), other=_named(names[other[miss]]), distance=gap_m[miss]
+                road=_named(names[road[miss]]), other=_named(names[other[miss]]), distance=distance
             )
             problems.append(Problem(ProblemKind.NEAR_MISS, points[end[miss]], detail))
     return problems

@@ -14,6 +14,7 @@ from cruise_planner.language import tr
 from cruise_planner.progress import Progress
 from cruise_planner.sources.frame import LONLAT, Frame
 from cruise_planner.sources.tables.cells import batches
+from cruise_planner.units import Unit, shown_units
 
 _LINE_TYPES = (shapely.GeometryType.LINESTRING, shapely.GeometryType.LINEARRING)
 
@@ -140,10 +141,12 @@ def project_lines(lines: Geometries, crs: CRS, label: str, progress: Progress) -
     is_lost = ~np.isfinite(xy).all(axis=1)
     if is_lost.any() or np.ptp(xy, axis=0).max() > limits.MAX_EXTENT_KM * 1000:
         message = tr(
-            "The roads in {file} spread over more than the limit of {limit:g} km. Clip them to the area "
+            "The roads in {file} spread over more than the limit of {limit}. Clip them to the area "
             "of the plan, remove stray lines, or check the coordinate system."
         )
-        raise InputError(message.format(file=label, limit=limits.MAX_EXTENT_KM))
+        raise InputError(
+            message.format(file=label, limit=shown_units().text(limits.MAX_EXTENT_KM, Unit.KM, 0))
+        )
     return frame, Vertices.without_repeats(xy, line)
 
 

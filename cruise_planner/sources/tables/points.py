@@ -76,8 +76,8 @@ def place_layer(
 
 def datum_needed(label: str) -> InputError:
     message = tr(
-        "{file} gives longitudes and latitudes in mainland China, where web maps are shifted by about "
-        "500 m. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 "
+        "{file} gives longitudes and latitudes in mainland China, where web maps are shifted by a few "
+        "blocks. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 "
         "if from GPS or OpenStreetMap."
     )
     return InputError(message.format(file=label), setting="datum")

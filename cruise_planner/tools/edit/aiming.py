@@ -14,6 +14,7 @@ from cruise_planner.network.route import Route
 from cruise_planner.network.snapping import JUNCTION_M, Position
 from cruise_planner.network.vehicle import Vehicle
 from cruise_planner.sources.model import SIZE_LIMITS, Access
+from cruise_planner.units import Unit, shown_units
 
 _ON_THE_ROAD_M = 10.0
 _DRIVEWAY_M = 40.0  # a service road this near a street is passed over, or a drag would catch on each
@@ -126,9 +127,9 @@ def _pocket(ends: Ints, is_trapped: np.ndarray, road: int) -> tuple[Ints, Ints]:
 def _closed(network: Network, vehicle: Vehicle, road: int, point: shapely.Point) -> NoWayError:
     arrays, line = network.arrays, network.arrays.lines[road]
     limits = {
-        "max_length_m": tr("{street} is for vehicles up to {limit:g} m long."),
-        "max_width_m": tr("{street} is too narrow: the limit is {limit:g} m."),
-        "max_height_m": tr("{street} is too low: the limit is {limit:g} m."),
+        "max_length_m": tr("{street} is for vehicles up to {size} long."),
+        "max_width_m": tr("{street} is too narrow: the limit is {size}."),
+        "max_height_m": tr("{street} is too low: the limit is {size}."),
         "max_weight_t": tr("{street} is too weak: the limit is {limit:g} t."),
         "max_axle_load_t": tr("{street} is too weak: the limit is {limit:g} t an axle."),
     }
@@ -138,12 +139,13 @@ def _closed(network: Network, vehicle: Vehicle, road: int, point: shapely.Point)
             Access.YARD: tr("{street} is a service road, with no permission for buses."),
             Access.CLOSED: tr("{street} is closed to buses."),
         }[Access(arrays.column("access")[road])],
-        np.inf,
+        0.0,
     )
     for column, size in zip(SIZE_LIMITS, vehicle.size, strict=True):
         if arrays.column(column)[road] < size:
             reason, limit = limits[column], round(arrays.column(column)[road], 2)
-    reason = reason.format(street=_name(network, road), limit=limit)
+    shown = shown_units().text(limit, Unit.SHORT_M)
+    reason = reason.format(street=_name(network, road), limit=limit, size=shown)
     return NoWayError(reason, line.interpolate(line.project(point)), line)
 
 

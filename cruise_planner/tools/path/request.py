@@ -12,7 +12,7 @@ from cruise_planner.settings import MAX_ID, REQUIRED, Kind, same_as, setting
 from cruise_planner.sources.options import Source
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.transit.settings import ServiceSettings
-from cruise_planner.units import Unit
+from cruise_planner.units import Unit, UnitSystem
 
 PathMethod = Literal["dijkstra", "q-learning"]
 Minimise = Literal["length", "time"]
@@ -30,6 +30,7 @@ class DriveRequest(NetworkRequest):
     )
     seed: int = same_as(PlanRequest, "seed")
     learning: LearningChanges = same_as(PlanRequest, "learning")
+    units: UnitSystem = same_as(ServiceSettings, "units")
 
     def non_stop_service(self) -> ServiceSettings:
         return ServiceSettings(dwell_s=0.0, commercial_speed_kmh=self.speed_kmh)

@@ -25,6 +25,7 @@ from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.pointing import Spot, snap_spot
 from cruise_planner.transit.run_times import driving_seconds, time_budget
 from cruise_planner.transit.study_area import StudyArea
+from cruise_planner.units import in_own_units, shown_units
 
 MAX_JOINED_ROUTES = 100
 
@@ -41,6 +42,7 @@ class _Task:
     scheme: str | None = None
 
 
+@in_own_units
 def find_path(request: PathRequest, cache: Cache, progress: Progress) -> Plan:
     area = StudyArea(request, cache, progress.part(0, 0.6)).turning_at(request.start, request.turn_at_depot)
     time = time_budget(area.network, request.non_stop_service(), np.inf)
@@ -100,8 +102,8 @@ def _locate(
         request.max_snap_m,
         lambda point: locate(network, point, request.max_snap_m, usable, can_turn=can_turn),
     )
-    note = tr("{spot} was moved {distance_m:.0f} m onto the road.")
-    notes.append(note.format(spot=spot.title, distance_m=position.distance_m))
+    note = tr("{spot} was moved {distance} onto the road.")
+    notes.append(note.format(spot=spot.title, distance=shown_units().short(position.distance_m)))
     return position
 
 

@@ -19,9 +19,10 @@ from cruise_planner.tools.pickups.request import PickupsRequest
 from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.stops.calls import Call
 from cruise_planner.transit.stops.names import name_call
-from cruise_planner.units import Unit, Units
+from cruise_planner.units import Unit, in_own_units, shown_units
 
 
+@in_own_units
 def plan_pickups(request: PickupsRequest, cache: Cache, progress: Progress) -> Plan:
     survey = survey_bookings(request, cache, progress.part(0, 0.3))
     area, depot, bookings = survey.area, survey.depot, survey.bookings
@@ -42,7 +43,9 @@ def plan_pickups(request: PickupsRequest, cache: Cache, progress: Progress) -> P
         *unserved(request, bookings, status),
         *bookings.notes,
         *_limit_notes(request, solution),
-        tr("The depot was moved {distance} onto the road.").format(distance=Units().short(depot.distance_m)),
+        tr("The depot was moved {distance} onto the road.").format(
+            distance=shown_units().short(depot.distance_m)
+        ),
     ]
     if off_side := int((~layers["calls"]["kerb_side"]).sum()):
         note = tr("Calls where riders must cross the road, as the bus cannot pass on their side: {count}.")
@@ -61,7 +64,7 @@ def _limit_notes(request: PickupsRequest, solution: Solution) -> list[str]:
     notes = []
     if request.detour_minutes is not None:
         note = tr("No ride takes more than {time} over its direct drive.")
-        notes.append(note.format(time=Units().text(request.detour_minutes, Unit.MINUTES)))
+        notes.append(note.format(time=shown_units().text(request.detour_minutes, Unit.MINUTES)))
     if solution.is_mended:
         notes.append(tr("This method knows no longest ride, so riders were moved to other tours to keep it."))
     return notes

@@ -7,9 +7,10 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
 from cruise_planner.limits import MAX_LAPS
 from cruise_planner.operations.refuel.tank import Tank
-from cruise_planner.settings import REQUIRED, Kind, Settings, setting
+from cruise_planner.settings import REQUIRED, Kind, Settings, same_as, setting
 from cruise_planner.sources.options import Source, StationSource
-from cruise_planner.units import Unit
+from cruise_planner.transit.settings import ServiceSettings
+from cruise_planner.units import Unit, UnitSystem
 
 RefuelMethod = Literal["exact", "learned"]
 
@@ -45,6 +46,7 @@ class RefuelRequest(Settings):
     weights: Source | None = setting(
         None, Text("Trained weights, for the learned method"), kind=Kind.FILE, suffixes=(".npz",)
     )
+    units: UnitSystem = same_as(ServiceSettings, "units")
 
     def __post_init__(self) -> None:
         super().__post_init__()

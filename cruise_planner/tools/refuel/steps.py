@@ -30,6 +30,7 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.options import Source
 from cruise_planner.sources.stations import RouteLine, Stations, read_route, read_station_table, read_stations
 from cruise_planner.tools.refuel.request import RefuelRequest
+from cruise_planner.units import in_own_units, shown_units
 
 _NAMED = 10  # in a note; the layers hold them all
 
@@ -60,6 +61,7 @@ class Itinerary:
         return np.select(conditions, ["passed", "no_position", "no_price"], "too_far").astype(object)
 
 
+@in_own_units
 def plan_refuelling(request: RefuelRequest, progress: Progress = UNWATCHED) -> Plan:
     network = None
     if request.method == "learned" and request.weights and request.weights.path:
@@ -114,13 +116,13 @@ def _on_route(request: RefuelRequest, source: Source, progress: Progress) -> Iti
     if not (away_m[priced] <= request.max_distance_m).any():
         nearest = priced[away_m[priced].argmin()]
         message = tr(
-            "No station with a price in {file} is within {limit_m:g} m of the route. The nearest, {name}, is "
-            "{distance_m:,.0f} m away. Allow a longer distance, or choose other stations."
+            "No station with a price in {file} is within {limit} of the route. The nearest, {name}, is "
+            "{distance} away. Allow a longer distance, or choose other stations."
         ).format(
             file=request.stations.label,
-            limit_m=request.max_distance_m,
+            limit=shown_units().short(request.max_distance_m),
             name=stations.names[nearest],
-            distance_m=away_m[nearest],
+            distance=shown_units().short(away_m[nearest]),
         )
         raise InputError(message, setting="max_distance_m")
     usable = priced[away_m[priced] <= request.max_distance_m]
@@ -198,8 +200,9 @@ def _station_notes(itinerary: Itinerary) -> list[str]:
     names, away_m, statuses = itinerary.stations.names, itinerary.away_m, itinerary.statuses()
     far = np.flatnonzero(statuses == "too_far")
     far = far[np.argsort(away_m[far], kind="stable")]
+    far_names = [f"{names[at]} ({shown_units().short(away_m[at])})" for at in far]
     groups = [
-        (tr("Stations too far from the route: {names}."), [f"{names[s]} ({away_m[s]:,.0f} m)" for s in far]),
+        (tr("Stations too far from the route: {names}."), far_names),
         (tr("Stations without a position: {names}."), names[statuses == "no_position"]),
         (tr("Nothing is bought where there is no price: {names}."), names[statuses == "no_price"]),
         (tr("A price of 0 was taken as free: {names}."), names[itinerary.stations.prices == 0]),

@@ -1,6 +1,7 @@
 """A project that measures in miles has its settings, refusals and notes in miles and feet."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from qgis.core import Qgis
@@ -40,6 +41,13 @@ def test_rows_follow_the_projects_unit_and_keep_their_values(user, project):
     assert service.boxes.values() == held
 
 
+def test_a_cost_by_distance_is_per_mile(user, miles):
+    service = user.form.service
+    service.boxes["cost_per_km"].setValue(3.218688)
+    assert service.form.labelForField(service.boxes["cost_per_km"]).text() == "Cost (per mi)"
+    assert service.boxes.values()["cost_per_km"] == pytest.approx(2)
+
+
 def test_a_bus_shown_in_feet_is_still_its_preset(user, miles):
     dialog = VehicleDialog(VEHICLES["standard"], user.panel)
     assert dialog.boxes["length_m"].value() == 39.37
@@ -52,7 +60,7 @@ def test_a_schemes_buffers_are_in_feet(user, miles):
     user.press(schemes.edit)
     assert user.dialog.bands.cellWidget(0, 0).value() == 98.43
     user.dialog.name.setText("mine")
-    assert user.dialog.read().places == load_scheme("demand").places
+    assert user.dialog.read() == replace(load_scheme("demand"), name="mine")
     user.dialog.reject()
 
 
@@ -69,3 +77,9 @@ def test_refusals_and_notes_quote_miles_and_feet(user, miles, grid_town):
     user.form.depot.show_values({"depot": [lon, lat + 0.1]})
     user.plan()
     assert "the limit is 1,640 ft" in user.form.depot.alert.text()
+
+    user.form.service.boxes["running_kmh"].setText("200; 20; 15; 10")
+    user.plan()
+    assert re.search(
+        r"\(mph\) must be a number from [\d.]+ to [\d.]+, not 200", user.form.service.alert.text()
+    )

@@ -27,7 +27,7 @@ class DepotSection(Section):
         self.snap_note = Note()
         self.datum = Choice(
             datum_titles(),
-            tr("Amap, Tencent and Baidu maps lie some 500 m off. Say which one you clicked on."),
+            tr("Amap, Tencent and Baidu maps lie a few blocks off. Say which one you clicked on."),
         )
         self.can_turn = self.add_setting("turn_at_depot", is_placed=False)
         self.budget = BudgetRow()

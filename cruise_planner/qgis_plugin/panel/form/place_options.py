@@ -114,7 +114,9 @@ class PlaceOptions(Dialog):
         self.shift_note = Note()
         if in_china(survey.sample) or self._must_say_datum or source.get("datum"):
             self.form.addRow(
-                Note(tr("Where do these positions come from? Web maps of mainland China lie some 500 m off."))
+                Note(
+                    tr("Where do these positions come from? Web maps of mainland China lie a few blocks off.")
+                )
             )
             self.form.addRow(tr("Datum"), self.datum)
             self.form.addRow(self.shift_note)

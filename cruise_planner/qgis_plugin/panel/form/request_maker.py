@@ -16,9 +16,11 @@ from cruise_planner.qgis_plugin.layer_data import LayerSnapshot
 from cruise_planner.qgis_plugin.panel.form.section import Values
 from cruise_planner.qgis_plugin.panel.form.source_values import layer_of, source_title
 from cruise_planner.qgis_plugin.panel.form.travellers_section import TRAVEL_SOURCES
+from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.settings import stored_names
 from cruise_planner.sources.options import PlaceSource, RoadSource, Source
 from cruise_planner.tools.plan.request import PlanRequest
+from cruise_planner.units import showing
 
 RequestT = TypeVar("RequestT", bound=NetworkRequest)
 _SOURCE_KINDS: dict[str, type[Source]] = {
@@ -45,7 +47,8 @@ class RequestMaker:
             _check_plan(record)
         pending = {key: self.source(record.pop(key), key) for key in _SOURCE_KINDS if record.get(key)}
         unread: Values = {key: {"data": None} for key in ("roads", "lines") if key in pending}
-        request = from_record({**_as_json(record), "format_version": FORMAT_VERSION, **unread}, kind)
+        with showing(project_units().system):
+            request = from_record({**_as_json(record), "format_version": FORMAT_VERSION, **unread}, kind)
         reads = {name: pending[key] for name, key in stored_names(kind).items() if key in pending}
         return lambda progress: replace(request, **{name: read(progress) for name, read in reads.items()})
 

@@ -48,12 +48,12 @@ class SchemeEditor(Dialog):
         self._add_categories(scheme.categories, categories)
         page = self._page(
             tr("Roads"),
-            tr("The reward for each metre, on the first pass. Below zero, a route avoids the road."),
+            tr("The reward by length, on the first pass. Below zero, a route avoids the road."),
         )
         self.roads = _explained_rows(page, scheme.roads)
         page = self._page(
             tr("Turns"),
-            tr("In metres. A turn of -50 takes away what 50 m of road with a reward of 1 would earn."),
+            tr("A turn of -50 takes away what that length of road with a reward of 1 would earn."),
         )
         self.turns = _explained_rows(page, scheme.turns)
         page = self._page(tr("Shape"), tr("Higher penalties give one plain loop that riders can read."))
