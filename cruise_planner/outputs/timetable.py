@@ -121,12 +121,19 @@ def _bus_sheets(routes: Sequence[ExportedRoute]) -> list[Sheet]:
         for kinds in zip(*(route.timetable.kinds for route in own), strict=True)
         for spell in _spells(kinds)
     ]
-    headings = [tr("Route"), tr("Days"), tr("Bus"), tr("From"), tr("Until"), tr("Hours"), tr("Trips")]
+    headings = [
+        tr("Route"),
+        tr("Days"),
+        tr("Bus"),
+        tr("In service from"),
+        tr("In service until"),
+        tr("Revenue hours"),
+    ]
     top = [
         Row([tr("The trips of each bus")], [Look.TITLE]),
-        Row([*headings, tr("Departures")], [Look.HEADING]),
+        Row([*headings, tr("Departures"), tr("Leaves at")], [Look.HEADING]),
     ]
-    return [Sheet(tr("Buses"), top + rows, [8, 12, 6, 8, 8, 8, 8, 76], top_rows=2)] if rows else []
+    return [Sheet(tr("Buses"), top + rows, [8, 12, 6, 11, 11, 11, 12, 70], top_rows=2)] if rows else []
 
 
 def _spells(directions: Sequence[Departures]) -> Iterator[list[object]]:
@@ -160,7 +167,14 @@ def _stop_sheet(routes: Sequence[ExportedRoute]) -> Sheet:
 
 def _summary_sheet(routes: Sequence[ExportedRoute], notes: Sequence[str]) -> Sheet:
     plan, looks = routes[0].plan, [Look.CENTRED, Look.TEXT, Look.CENTRED]
-    headings = [tr("Days"), tr("First bus"), tr("Last bus"), tr("Departures"), tr("Buses"), tr("Hours")]
+    headings = [
+        tr("Days"),
+        tr("First bus"),
+        tr("Last bus"),
+        tr("Departures"),
+        tr("Buses"),
+        tr("Revenue hours"),
+    ]
     rows = [
         Row([tr("Summary")], [Look.TITLE]),
         Row([tr("Route"), tr("Name"), *headings, tr("Headways")], [Look.HEADING]),

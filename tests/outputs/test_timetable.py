@@ -120,7 +120,7 @@ def test_fleet_hours_distance_and_cost_follow_from_the_exported_files(plan, fold
         assert figures.cost_year == pytest.approx(60 * hours + 1.5 * km, rel=1e-3)
     spells = pd.read_excel(folder / "times.xlsx", "Buses", header=1, dtype={"Route": str})
     spells = spells[spells["Route"] == " + ".join(map(str, route_ids))]
-    assert (spells["Hours"] @ spells["Days"].map(DAYS)) * 365 / 7 == pytest.approx(hours, rel=1e-3)
+    assert (spells["Revenue hours"] @ spells["Days"].map(DAYS)) * 365 / 7 == pytest.approx(hours, rel=1e-3)
 
 
 def test_the_two_directions_of_a_line_take_turns_on_one_bus(trips):

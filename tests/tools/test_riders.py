@@ -88,6 +88,11 @@ def test_a_fleet_keeps_the_peak_and_an_editor_says_when_new_periods_need_more(pl
     assert f"riders needs {edited.routes['vehicles'].sum()} buses" in " ".join(edited.notes)
 
 
+def test_a_fleet_too_small_for_the_peak_is_refused(plan):
+    with pytest.raises(cp.InputError, match="shortest headway of the periods, 2 min"):
+        plan(buses=1, service=cp.ServiceSettings(headways="daily; Sun 7-9 every 2"))
+
+
 def test_spare_buses_shorten_the_headway(plan):
     routes = plan(buses=6).routes
     assert routes["vehicles"].sum() <= 6

@@ -53,6 +53,9 @@ def explain_shortfall(request: PlanRequest, anchored: Anchored) -> InputError:
     else:
         opening = tr("The shortest way from the depot to the terminal is {needed}: {over} over the budget.")
     sentences = [opening.format(needed=amount(to_go.shortest), over=amount(to_go.shortest - limit))]
+    if request.buses and request.service.headways:
+        text = tr("The buses must keep the shortest headway of the periods, {headway:g} min.")
+        sentences.append(text.format(headway=request.service.peak_headway_min))
 
     if free_of_stretches:
         sentences.append(tr("Without them it is {needed}.").format(needed=amount(free_of_stretches.shortest)))

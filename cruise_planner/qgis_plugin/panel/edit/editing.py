@@ -12,6 +12,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.directions import street_name
 from cruise_planner.outputs.geopackage.file import read_plan
+from cruise_planner.outputs.geopackage.record import stored_values
 from cruise_planner.outputs.route_looks import TODAY_COLOUR
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.edit import marks
@@ -38,6 +39,7 @@ from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.panel.widgets import button
 from cruise_planner.tools.edit.editor import Editor
 from cruise_planner.transit.line import Role
+from cruise_planner.transit.settings import ServiceSettings
 
 _EDITABLE = ("plan", "score")
 _TYPING_MS = 500
@@ -365,7 +367,7 @@ class Editing(QObject):
     def _offer_service(self) -> None:
         if self.session is None and (run := self.newest) is not None:
             asked = self._form.service.values()["service"]
-            if any(run.plan.settings["service"].get(key, value) != value for key, value in asked.items()):
+            if asked != stored_values(ServiceSettings()) | run.plan.settings["service"]:
                 action = {tr("Update the figures"): partial(self.start, self.finish)}
                 self._messages.inform(tr("The routes can stay as they are for the new service."), action)
 
