@@ -96,9 +96,9 @@ def days_name(days: Collection[int]) -> str:
     return ", ".join(names)
 
 
-def week_lines(week: Sequence[DayType]) -> list[str]:
-    """In words, with a line for each kind of day and one for the days with no buses."""
-    lines = [(kind.days, ", ".join(map(str, kind.periods))) for kind in week]
+def week_lines(week: Sequence[DayType], between: str = ", ") -> list[str]:
+    """In words, for each kind of day and for the days with no buses. `between` parts the periods."""
+    lines = [(kind.days, between.join(map(str, kind.periods))) for kind in week]
     if idle := tuple(set(range(len(DAY_NAMES))).difference(*(kind.days for kind in week))):
         lines.append((idle, tr("no buses")))
     return [f"{days_name(days)} {service}" for days, service in lines]

@@ -32,10 +32,15 @@ class _Folded(Section):
 class ServiceSection(_Folded):
     def __init__(self) -> None:
         super().__init__(tr("Stops, timetable and costs"))
-        shown = (setting for name, setting in settings_of(ServiceSettings).items() if name != "units")
-        self.boxes = Rows(shown, self.form)
-        self.week = Note()
-        self.form.insertRow(self.form.getWidgetPosition(self.boxes["headways"])[0] + 1, self.week)
+        self.boxes, self.week = Rows(), Note()
+        for name, setting in settings_of(ServiceSettings).items():
+            if name == "headways":  # too long to stand beside its label
+                row = self.boxes.add(setting)
+                row.label.setBuddy(row.widget)
+                for widget in (row.label, row.widget, self.week):
+                    self.form.addRow(widget)
+            elif name != "units":
+                self.boxes.add(setting, self.form)
         self.end_with(self.boxes)
         self.changed.connect(self._enable_dwell)
         self.changed.connect(self._show_week)
@@ -62,7 +67,7 @@ class ServiceSection(_Folded):
             self.week.say(str(error))
         else:
             example = tr("For example: {example}").format(example=EXAMPLE)
-            self.week.say("\n".join(week_lines(week)) if values["headways"] else example)
+            self.week.say("\n".join(week_lines(week, "\n    ")) if values["headways"] else example)
 
 
 class SearchSection(_Folded):
