@@ -267,6 +267,13 @@ def budget_unit(settings: Mapping[str, Any]) -> Unit:
     return Unit.KM if settings.get("max_minutes") is None else Unit.MINUTES
 
 
+def sweep_metric(settings: Mapping[str, Any], has_weights: bool) -> Metric:
+    """What a larger budget buys: minutes where a stored request designs for riders, and else places."""
+    if any(scheme.get("trips", {}).get("weight") for scheme in settings.get("schemes", ())):
+        return named("minutes_saved")[0]
+    return named("weight_walk" if has_weights else "pois_walk")[0]
+
+
 def ranked(down_to: Rank = Rank.DETAIL, *, with_score: bool = False) -> list[Metric]:
     """The figures that decide, and then the others group by group."""
     chosen = [one for one in METRICS if one.rank <= down_to and (with_score or one.group is not Group.SCORE)]

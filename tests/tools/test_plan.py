@@ -12,9 +12,10 @@ from cruise_planner.design.search import SEARCH_PLANS
 from cruise_planner.errors import CancelledError, InputError
 from cruise_planner.learning.settings import LearningChanges
 from cruise_planner.network.edits import Edits
-from cruise_planner.outputs.geopackage.record import from_record
+from cruise_planner.outputs.geopackage.record import from_record, to_record
 from cruise_planner.sources.options import PlaceSource, RoadSource, Source
 from cruise_planner.tools.plan.request import PlanRequest
+from cruise_planner.transit.metrics import sweep_metric
 from cruise_planner.transit.settings import ServiceSettings
 from tests.sources.osm.builder import Osm
 
@@ -218,6 +219,15 @@ def test_the_opposite_direction_and_todays_line_join_the_comparison():
 
 
 @pytest.mark.whole_search
+def test_a_sweep_counts_the_buses_of_both_directions_and_speaks_its_units():
+    made = plan(request(sweep=[0.16], both_directions=True, service=ServiceSettings(units="imperial")))
+    assert len(made.routes) == 2
+    assert made.layers["sweep"]["vehicles"].item() == made.routes["vehicles"].sum()
+    assert sweep_metric(made.settings, False).key == "pois_walk"
+    assert sweep_metric(to_record(request(schemes=["riders"])), False).key == "minutes_saved"
+    assert any("leaves out the budget 0.09942 mi" in note for note in made.notes)
+
+
 def test_a_sweep_holds_the_route_of_each_budget_that_has_one():
     made = plan(request(sweep=[1, 2, 6]))
     sweep = made.layers["sweep"]

@@ -13,7 +13,9 @@ from cruise_planner.errors import CancelledError
 from cruise_planner.language import tr
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.background import run_on_python_thread
+from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.qgis_plugin.panel.widgets import button, row, theme_icon
+from cruise_planner.units import showing
 
 _POLL_MS = 100
 _SHUT_DOWN_WAIT_MS = 3000
@@ -60,10 +62,11 @@ class _Task(QgsTask):
         self.outcome: Any = None
         self.error: Exception | None = None
         self._on_end = on_end
+        self._work = showing(project_units().system)(job.work)
 
     def run(self) -> bool:
         try:
-            self.outcome = run_on_python_thread(lambda: self.job.work(Progress(self.job)))
+            self.outcome = run_on_python_thread(lambda: self._work(Progress(self.job)))
         except Exception as error:  # reported on the main thread
             self.error = error
         return True

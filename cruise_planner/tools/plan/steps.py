@@ -31,11 +31,15 @@ from cruise_planner.tools.scored_routes import (
 )
 from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.line_layers import Layers
+from cruise_planner.transit.metrics import budget_unit
 from cruise_planner.transit.study_area import StudyArea
+from cruise_planner.units import in_own_units, shown_units
 
 OnRoutes = Callable[[gpd.GeoDataFrame], None]
+_OF_ONE_DIRECTION = ("length_m", "stops", "headway_min", "departures_day")
 
 
+@in_own_units
 def plan_cruise(
     request: PlanRequest,
     cache: Cache,
@@ -99,8 +103,9 @@ def _swept_problems(
         try:
             problems[budget] = set_out(request.with_budget(budget), anchored)
         except OverBudgetError:
-            note = tr("The sweep leaves out the budget {budget:g}, as no route is that short.")
-            notes.append(note.format(budget=budget))
+            note = tr("The sweep leaves out the budget {budget}, as no route is that short.")
+            unit = budget_unit({request.budget_setting: budget})
+            notes.append(note.format(budget=shown_units().text(budget, unit)))
     return problems
 
 
@@ -111,7 +116,7 @@ def _sweep(
     today: Sequence[Match],
     progress: Progress,
 ) -> Layers:
-    """A row for each route and budget. Opposite directions count in its trip figures, but have no row."""
+    """A row for each route and budget. Its fleet, cost, reach and trips include its opposite direction."""
     request, anchored = main.request, main.anchored
     designs = {request.budget: main} if request.sweep and request.budget is not None else {}
     for budget, part in progress.each(list(swept)):
@@ -120,10 +125,14 @@ def _sweep(
     for budget, design in sorted(designs.items(), key=lambda pair: pair[0]):
         # A count of riders is matched on today's lines.
         routes = Stage.of(design).routes(today if request.service.observed_riders else [])
-        figures = Evaluator(anchored.area, anchored.calls).evaluate(routes, progress.part(1, 1)).figures
-        layers.append(
-            routes_layer(anchored.area, routes, figures)[: len(design.routes)].assign(budget=float(budget))
-        )
+        evaluation = Evaluator(anchored.area, anchored.calls).evaluate(routes, progress.part(1, 1))
+        layer = routes_layer(anchored.area, routes, evaluation.figures)[: len(design.routes)].copy()
+        reversible = (row for row, one in enumerate(design.routes) if one.opposite)
+        for opposite, row in enumerate(reversible, len(design.routes)):
+            for key, value in evaluation.together([row, opposite]).items():
+                if key in layer and key not in _OF_ONE_DIRECTION:
+                    layer.loc[row, key] = value
+        layers.append(layer.assign(budget=float(budget)))
     return {"sweep": pd.concat(layers, ignore_index=True)} if layers else {}
 
 

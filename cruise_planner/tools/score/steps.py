@@ -25,11 +25,13 @@ from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.line import Role
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.today import blame
+from cruise_planner.units import in_own_units
 
 METHOD = "matched"
 MAX_LINES = 1000
 
 
+@in_own_units
 def score_lines(request: ScoreRequest, cache: Cache, progress: Progress) -> Plan:
     request.loaded_schemes()  # a faulty scheme is found before anything is read
     area = StudyArea(request, cache, progress.part(0, 0.35), ("lines", request.lines))

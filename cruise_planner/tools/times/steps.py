@@ -30,8 +30,10 @@ from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.travel_times import median_minutes, spread_departures
 from cruise_planner.transit.zone_times import Minutes
+from cruise_planner.units import in_own_units
 
 
+@in_own_units
 def find_times(request: TimesRequest, cache: Cache, progress: Progress) -> Plan:
     # With speeds given, none are fitted to the feed, which would take long.
     service = ServiceSettings(

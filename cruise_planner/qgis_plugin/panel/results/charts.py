@@ -14,7 +14,7 @@ from cruise_planner.qgis_plugin.panel.map.overlay import Mark, Overlay, from_sha
 from cruise_planner.qgis_plugin.panel.results.runs import Run
 from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.qgis_plugin.panel.widgets import Note
-from cruise_planner.transit.metrics import named
+from cruise_planner.transit.metrics import named, sweep_metric
 from cruise_planner.units import Unit, digits
 
 SWEEP_MARKS = "sweep"
@@ -82,7 +82,7 @@ class ConvergenceChart(Chart):
 
 
 class SweepPage(QWidget):
-    """What a larger budget buys: reach against length and fleet."""
+    """What a larger budget buys: reach or minutes saved, against length and fleet."""
 
     def __init__(self, overlay: Overlay) -> None:
         super().__init__()
@@ -107,8 +107,8 @@ class SweepPage(QWidget):
         if not rows:
             self.chart.show_points([])
             return
-        figures = run.figures(rows, named("length_m", "pois_walk", "weight_walk"))
-        length, reach = figures["length_m"], figures.get("weight_walk", figures["pois_walk"])
+        gain = sweep_metric(run.plan.settings, run.plan.has_weights)
+        length, reach, *_ = run.figures(rows, [*named("length_m"), gain, *named("pois_walk")]).values()
         points = [
             SweepPoint(row["label"], row["colour"], x, y, int(row["vehicles"]), row["geometry"])
             for row, x, y in zip(rows, length.values, reach.values, strict=True)
@@ -128,15 +128,16 @@ class SweepPage(QWidget):
             return
         point, before, crs = points[at], points[max(at - 1, 0)], self._run.crs
         units = project_units()
-        text = tr("{route}: {length}, reach {reach}, buses {buses}.").format(
+        text = tr("{route}: {length}, buses {buses}. {figure}: {value}.").format(
             route=point.label,
             length=units.long(point.length * units.size(Unit.LONG_M)),
-            reach=digits(point.reach),
+            figure=self.chart.title_above,
+            value=digits(point.reach),
             buses=point.buses,
         )
         if before.label == point.label and point.length > before.length:
             gain = digits((point.reach - before.reach) / (point.length - before.length))
-            more = tr("Reach gained per {unit} since the budget before: {gain}.")
+            more = tr("Gained per {unit} since the budget before: {gain}.")
             text += " " + more.format(unit=units.name(Unit.LONG_M), gain=gain)
         self.note.say(text)
         line = from_shapely(point.line)
