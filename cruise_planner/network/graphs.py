@@ -7,12 +7,12 @@ from scipy.sparse.csgraph import dijkstra
 from cruise_planner.arrays import Floats, Ints
 
 # SciPy may take a cost of zero for a missing edge.
-_LEAST_COST = 1e-9
+LEAST_COST = 1e-9
 
 
 def weighted_graph(before: Ints, after: Ints, cost: Floats, size: int) -> csr_array:
     ends = (before.astype(np.int32), after.astype(np.int32))
-    return csr_array((np.maximum(cost, _LEAST_COST), ends), shape=(size, size))
+    return csr_array((np.maximum(cost, LEAST_COST), ends), shape=(size, size))
 
 
 def costs_to(graph: csr_array, targets: Ints, cost_after: Floats) -> Floats:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import cKDTree
 
 from cruise_planner.arrays import Bools, Floats, Ints, least_of_each
+from cruise_planner.network.footpaths import Chains, Footpaths, with_origins
 from cruise_planner.network.graphs import weighted_graph
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.model import RoadMap, Walkways
@@ -47,7 +48,8 @@ class WalkingNetwork:
         progress.advance(0.3)
         self._length_m = _lengths_m(self._xy, self._ends)
         one_way = weighted_graph(self._ends[:, 0], self._ends[:, 1], self._length_m, len(self._xy))
-        self._graph = (one_way + one_way.T).tocsr()
+        self._paths = Footpaths(self._xy, (one_way + one_way.T).tocsr())
+        self._chains = Chains.of(self._xy, self._ends, self._length_m)
         self._tree = shapely.STRtree(shapely.linestrings(self._xy[self._ends]))
 
     def doors(self, xy: Floats, progress: Progress = UNWATCHED) -> Doors:
@@ -76,14 +78,17 @@ class WalkingNetwork:
             progress.advance(start / len(origins))
             batch = origins[start : start + _ORIGINS_PER_BATCH]
             near = np.flatnonzero(in_reach(targets.xy, batch.xy, limit_m))
-            doors, (nodes, walked_m) = targets[near], self._walk_from(batch, limit_m)
-            first, second = np.searchsorted(nodes, self._ends[doors.way].T).clip(max=len(nodes) - 1)
-            is_known = nodes[[first, second]] == self._ends[doors.way].T
-            on_from_m = np.where(is_known, [doors.along_m, self._length_m[doors.way] - doors.along_m], np.inf)
+            doors, (starts, to_starts_m) = targets[near], self._to_junctions(batch)
+            nodes, walked_m = self._chains.junctions.walk_from(
+                batch.xy, starts, to_starts_m + batch.access_m[:, None], limit_m
+            )
+            ends, to_ends_m = self._to_junctions(doors)
+            first, second = np.searchsorted(nodes, ends.T).clip(max=len(nodes) - 1)
+            on_from_m = np.where(nodes[[first, second]] == ends.T, to_ends_m.T, np.inf)
             walk_m = np.minimum(walked_m[:, first] + on_from_m[0], walked_m[:, second] + on_from_m[1])
-            origin, door = np.nonzero(batch.way[:, None] == doors.way)
-            straight_m = batch.access_m[origin] + np.abs(batch.along_m[origin] - doors.along_m[door])
-            walk_m[origin, door] = straight_m
+            origin, door = np.nonzero(self._chains.chain[batch.way, None] == self._chains.chain[doors.way])
+            along_m = batch.access_m[origin] + np.abs(to_starts_m[origin, 0] - to_ends_m[door, 0])
+            walk_m[origin, door] = np.minimum(walk_m[origin, door], along_m)
             walk_m += doors.access_m
             origin, door = np.nonzero(walk_m <= limit_m)
             found.append((walk_m[origin, door] + NO_WALK_M, start + origin, near[door]))
@@ -131,8 +136,10 @@ class WalkingNetwork:
         hulls = list(shapely.points(origins.xy))
         for start in range(0, len(origins) if len(self._ends) else 0, _ORIGINS_PER_BATCH):
             progress.advance(start / len(origins))
-            nodes, walked_m = self._walk_from(origins[start : start + _ORIGINS_PER_BATCH], limit_m)
-            onward = self._graph[nodes].tocoo()
+            batch = origins[start : start + _ORIGINS_PER_BATCH]
+            to_ends_m = self._to_ends_m(batch) + batch.access_m[:, None]
+            nodes, walked_m = self._paths.walk_from(batch.xy, self._ends[batch.way], to_ends_m, limit_m)
+            onward = self._paths.graph[nodes].tocoo()
             for at, to_node_m in enumerate(walked_m, start):
                 steps = np.flatnonzero(to_node_m[onward.row] <= limit_m)
                 share = np.minimum((limit_m - to_node_m[onward.row[steps]]) / onward.data[steps], 1)[:, None]
@@ -145,10 +152,10 @@ class WalkingNetwork:
 
     def _bordering(self, doors: Doors) -> tuple[Ints, Ints, Floats]:
         """(door, door, metres) for each way whose two ends are nearest to different doors."""
-        size, ways = len(self._xy), self._graph.tocoo()
+        size, to_ends_m = len(self._xy), self._to_ends_m(doors) + doors.access_m[:, None]
         sources = size + np.arange(len(doors))
         metres, _, source = dijkstra(
-            self._with_doors(ways, self._ends[doors.way], doors),
+            with_origins(self._paths.graph, self._ends[doors.way], to_ends_m),
             indices=sources,
             min_only=True,
             return_predecessors=True,
@@ -157,27 +164,15 @@ class WalkingNetwork:
         between_m = metres[first] + np.hypot(*(self._xy[first] - self._xy[second]).T) + metres[second]
         return source[first] - size, source[second] - size, between_m
 
-    def _with_doors(self, ways: coo_array, ends: Ints, doors: Doors) -> csr_array:
-        """The doors are further nodes, each leading to the two `ends` of its way."""
-        size, to_ends_m = (
-            ways.shape[0],
-            np.column_stack([doors.along_m, self._length_m[doors.way] - doors.along_m]),
-        )
-        return weighted_graph(
-            np.append(ways.row, np.repeat(size + np.arange(len(doors)), 2)),
-            np.append(ways.col, ends),
-            np.append(ways.data, to_ends_m + doors.access_m[:, None]),
-            size + len(doors),
-        )
+    def _to_ends_m(self, doors: Doors) -> Floats:
+        """From where each joins its way, to that way's two nodes."""
+        return np.column_stack([doors.along_m, self._length_m[doors.way] - doors.along_m])
 
-    def _walk_from(self, origins: Doors, limit_m: float) -> tuple[Ints, Floats]:
-        """The nodes nearby, in order, and the walk from each origin to each of them."""
-        ends = self._ends[origins.way]
-        is_near = in_reach(self._xy, origins.xy, limit_m)
-        is_near[ends] = True
-        nodes, own = np.flatnonzero(is_near), np.arange(len(origins))
-        graph = self._with_doors(self._graph[nodes][:, nodes].tocoo(), np.searchsorted(nodes, ends), origins)
-        return nodes, dijkstra(graph, indices=len(nodes) + own, limit=limit_m)[:, : len(nodes)]
+    def _to_junctions(self, doors: Doors) -> tuple[Ints, Floats]:
+        """The ends of the chain that each joins, the lower first, and the metres along it to them."""
+        ends, metres = self._chains.ends[doors.way], self._to_ends_m(doors) + self._chains.beyond_m[doors.way]
+        is_turned = ends[:, :1] > ends[:, 1:]
+        return np.where(is_turned, ends[:, ::-1], ends), np.where(is_turned, metres[:, ::-1], metres)
 
 
 def in_reach(xy: Floats, origins: Floats, limit_m: float) -> Bools:
