@@ -67,13 +67,15 @@ def rewards_for(
 ) -> list[Rewards]:
     """One for each scheme, on those of the arrays' roads."""
     schemes = request.loaded_schemes()
+    band_m = max(scheme.places.bands_m[-1] for scheme in schemes)
     index = index_places(
         arrays,
         roads,
         pieces=area.load().pieces,
         stops=area.road_map.stops,
         side=area.side,
-        reach_m=max(request.service.walk_m, *(scheme.places.bands_m[-1] for scheme in schemes)),
+        reach_m=max(request.service.walk_m, band_m),
+        band_m=band_m,
         progress=progress.part(0, 1, tr("Working out the rewards")),
     )
     return [

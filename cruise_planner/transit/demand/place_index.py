@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from scipy.sparse import csr_array
 
-from cruise_planner.arrays import Floats, Geometries, Ints
+from cruise_planner.arrays import Bools, Floats, Geometries, Ints
 from cruise_planner.network.carriageways import CarriagewayPairs, pair_carriageways
 from cruise_planner.network.driving_side import Side
 from cruise_planner.network.road_arrays import RoadArrays
@@ -18,6 +18,8 @@ from cruise_planner.transit.demand.pieces import Pieces
 
 STOP_REACH_M = 30.0
 _ROADS_PER_QUERY = 200
+_SHAPES_PER_QUERY = 2000
+_OUTWARD = np.array([-1, -1, 1, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class PlaceIndex:
     arrays: RoadArrays
     pieces: Pieces
     places: Ints  # the pieces near the roads, which are numbered from 0 here
-    # Every road and piece within reach of each other, in order of road.
+    # Every road and piece within `band_m` of each other, in order of road.
     near_road: Ints
     near_place: Ints
     near_m: Floats
@@ -33,6 +35,8 @@ class PlaceIndex:
     roads: Ints
     stops: gpd.GeoDataFrame
     side: Side
+    band_m: float
+    reach_m: float  # of `places` from `roads`
 
     @cached_property
     def kerb_stops(self) -> Ints:
@@ -42,9 +46,16 @@ class PlaceIndex:
 
     def near(self, roads: Ints, reach_m: float) -> Ints:
         is_chosen = np.bincount(roads, minlength=len(self.arrays.lines)) > 0
-        return np.flatnonzero(
-            np.bincount(self.near_place[is_chosen[self.near_road] & (self.near_m <= reach_m)])
-        )
+        if reach_m == self.reach_m and is_chosen[self.roads].all():
+            return np.arange(len(self.places))
+        is_near = np.zeros(len(self.places), dtype=bool)
+        is_near[self.near_place[is_chosen[self.near_road] & (self.near_m <= reach_m)]] = True
+        if reach_m > self.band_m:
+            others = np.flatnonzero(~is_near)
+            is_near[others] = _any_within(
+                self.arrays.lines[roads], self.pieces.shapes[self.places[others]], reach_m
+            )
+        return np.flatnonzero(is_near)
 
     def count_places(self, pieces: csr_array) -> Ints:
         """How many whole places each row of a matrix over the pieces holds."""
@@ -63,10 +74,17 @@ def index_places(
     stops: gpd.GeoDataFrame,
     side: Side,
     reach_m: float,
+    band_m: float | None = None,
     progress: Progress = UNWATCHED,
 ) -> PlaceIndex:
-    near_road, found, near_m = pairs_within(arrays.lines[roads], pieces.shapes, reach_m, progress)
+    """Distances are measured only up to `band_m`, as the pairs grow with its square."""
+    lines, band_m = arrays.lines[roads], band_m or reach_m
+    near_road, found, near_m = _pairs_within(lines, pieces.tree, band_m, progress)
     is_near = np.bincount(found, minlength=len(pieces)) > 0
+    if reach_m > band_m:
+        around = pieces.tree.query(shapely.box(*(shapely.total_bounds(lines) + _OUTWARD * reach_m)))
+        others = around[~is_near[around]]
+        is_near[others] = _any_within(lines, pieces.shapes[others], reach_m, progress)
     near_place, pairs = (np.cumsum(is_near) - 1)[found], pair_carriageways(arrays, roads)
     return PlaceIndex(
         arrays,
@@ -79,24 +97,36 @@ def index_places(
         roads,
         stops,
         side,
+        band_m,
+        reach_m,
     )
 
 
-def pairs_within(
-    lines: Geometries, shapes: Geometries, reach_m: float, progress: Progress = UNWATCHED
+def _pairs_within(
+    lines: Geometries, tree: shapely.STRtree, reach_m: float, progress: Progress
 ) -> tuple[Ints, Ints, Floats]:
     """(line, shape, distance) for each pair within reach, in order of line."""
-    tree = shapely.STRtree(shapes)
-    boxes = shapely.box(*(shapely.bounds(lines) + np.array([-1, -1, 1, 1]) * reach_m).T)
-    batches = []
+    boxes, batches = shapely.box(*(shapely.bounds(lines) + _OUTWARD * reach_m).T), []
     for start in range(0, len(lines), _ROADS_PER_QUERY):
         progress.advance(start / len(lines))
         line, shape = tree.query(boxes[start : start + _ROADS_PER_QUERY])
-        distance_m = shapely.distance(lines[start + line], shapes[shape])
+        distance_m = shapely.distance(lines[start + line], tree.geometries[shape])
         within = distance_m <= reach_m
         batches.append((start + line[within], shape[within], distance_m[within]))
     line, shape, distance_m = map(np.concatenate, zip(*batches, strict=True))
     return line, shape, distance_m
+
+
+def _any_within(
+    lines: Geometries, shapes: Geometries, reach_m: float, progress: Progress = UNWATCHED
+) -> Bools:
+    """For each shape, whether a line comes that near."""
+    tree, is_near = shapely.STRtree(lines), np.zeros(len(shapes), dtype=bool)
+    for start in range(0, len(shapes), _SHAPES_PER_QUERY):
+        progress.check()
+        some = shapes[start : start + _SHAPES_PER_QUERY]
+        is_near[start + tree.query_nearest(some, max_distance=reach_m, all_matches=False)[0]] = True
+    return is_near
 
 
 def kerb_roads(arrays: RoadArrays, roads: Ints, stops: gpd.GeoDataFrame, side: Side) -> tuple[Ints, Ints]:
