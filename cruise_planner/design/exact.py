@@ -7,9 +7,7 @@ can stand apart from the route.
 
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import block_array, csr_array, diags_array, eye_array, hstack
 from scipy.sparse.csgraph import dijkstra
 
@@ -54,6 +52,8 @@ def check_exact_size(graph: SearchGraph) -> None:
 
 def solve_exactly(objective: Objective, seconds: float, progress: Progress = UNWATCHED) -> Solution:
     """Must-visit points are taken in any order."""
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
     model = build_model(objective)
     result = progress.wait_for(
         lambda: milp(
@@ -127,6 +127,8 @@ def build_model(objective: Objective) -> Model:
 
 
 def walk_of(graph: SearchGraph, solution: Floats) -> Walk:
+    import networkx as nx
+
     taken = graph.turns[
         np.repeat(np.arange(len(graph.turns)), solution[: len(graph.turns)].round().astype(int))
     ]

@@ -91,7 +91,7 @@ def route_looks(rows: Sequence[Mapping[str, Any]]) -> list[RouteLook]:
 
 
 def looks_of(routes: pd.DataFrame) -> list[RouteLook]:
-    return route_looks(routes.to_dict("records"))
+    return route_looks([dict(zip(routes.columns, row, strict=True)) for row in routes.to_numpy(object)])
 
 
 def side_by_side(plan: Plan) -> tuple[pd.DataFrame, list[RouteLook]]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from cruise_planner.arrays import Floats, Ints
@@ -34,6 +33,8 @@ class ModeChoice:
     @classmethod
     def fitted(cls, trips: Floats, utility: Floats, riders: float) -> "ModeChoice | None":
         """So that this many of the trips ride. None where they are too few."""
+
+        from scipy.optimize import brentq
 
         def surplus(constant: float) -> float:
             return float(trips @ expit(utility + constant)) - riders

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import geopandas as gpd
 import pandas as pd
 import pyogrio
 from pyogrio.errors import DataLayerError, DataSourceError
@@ -31,7 +32,8 @@ from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.styles.layers import layer_styles
 from cruise_planner.progress import UNWATCHED, Progress
 
-_BATCH_ROWS = 2_500  # GDAL holds the GIL for a whole call
+_BATCH_ROWS = 4_000  # GDAL holds the GIL for a whole call
+_INDEXED_ROWS = 1_000  # fewer draw as quickly without a spatial index, which is slow to set up
 _FILE_ERRORS = (DataLayerError, DataSourceError, sqlite3.Error)
 
 
@@ -143,7 +145,8 @@ def _copy_without_plan(path: Path, draft: Path, progress: Progress) -> set[str]:
 def _write_layer(layer: pd.DataFrame, name: str, draft: Path, progress: Progress) -> None:
     columns = {str(column).lower() for column in layer.columns}
     options = {"FID": _free_name("fid", columns), "GEOMETRY_NAME": _free_name("geom", columns)}
-    shape = _geometry_type(layer, name) if hasattr(layer, "geom_type") else None
+    options["SPATIAL_INDEX"] = "YES" if len(layer) >= _INDEXED_ROWS else "NO"
+    shape = _geometry_type(layer, name) if isinstance(layer, gpd.GeoDataFrame) else None
     to_multi = shape is not None and shape.startswith("Multi")
     for start in range(0, max(len(layer), 1), _BATCH_ROWS):
         progress.advance(start / max(len(layer), 1))
@@ -162,7 +165,7 @@ def _write_layer(layer: pd.DataFrame, name: str, draft: Path, progress: Progress
 
 def _geometry_type(layer: pd.DataFrame, name: str) -> str | None:
     """Of the whole layer, since one batch may hold only some of its shapes."""
-    shapes: set[str] = set(layer.geom_type.dropna())
+    shapes: set[str] = set(layer.geom_type.dropna().unique())
     if not shapes:
         return EMPTY_SHAPES.get(name)
     shapes -= {shape.removeprefix("Multi") for shape in shapes if shape.startswith("Multi")}
@@ -177,7 +180,7 @@ def _free_name(name: str, taken: Collection[str]) -> str:
 def _read_layer(path: Path, name: str) -> pd.DataFrame:
     # pyogrio takes a plain path for an address, and would cut it at these signs.
     source = f'GPKG:"{path}"' if set("!;") & set(str(path)) else path
-    step = 4 * _BATCH_ROWS
+    step = 3 * _BATCH_ROWS
     read = partial(pyogrio.read_dataframe, source, layer=name, max_features=step)
     batches = [read()]
     while len(batches[-1]) == step and len(more := read(skip_features=step * len(batches))):

@@ -55,9 +55,9 @@ def locate_in_order(line_xy: Floats, points: Floats) -> tuple[Floats, Floats]:
     """How far along a line, and how far from it, points lie that it passes in this order."""
     start, edge = line_xy[:-1], np.diff(line_xy, axis=0)
     length_m = np.hypot(*edge.T)
-    offset = points[:, None] - start
-    share = np.clip((offset * edge).sum(axis=2) / np.maximum(length_m**2, 1e-12), 0, 1)
-    apart_m = np.linalg.norm(offset - share[..., None] * edge, axis=2)
+    (dx, dy), x, y = edge.T.copy(), points[:, :1] - start[:, 0], points[:, 1:] - start[:, 1]
+    share = np.clip((x * dx + y * dy) / np.maximum(length_m**2, 1e-12), 0, 1)
+    apart_m = np.sqrt((x - share * dx) ** 2 + (y - share * dy) ** 2)
     along_m = np.cumsum(length_m) - length_m * (1 - share)
     costs = [apart_m[0] - _SPAN_COST * along_m[0]]
     stays = [np.zeros(len(edge), dtype=bool)]

@@ -11,8 +11,8 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
 from cruise_planner.learning.settings import PAPER_LEARNING, ROUTE_LEARNING, LearningChanges, LearningSettings
 from cruise_planner.limits import MAX_BUDGET_KM, MAX_BUDGET_MIN, MAX_ROUTES, MAX_SWEEP, MAX_VIAS
+from cruise_planner.parsing import Location
 from cruise_planner.settings import MAX_ID, REQUIRED, Kind, setting
-from cruise_planner.sources.frame import Location
 from cruise_planner.sources.options import Source
 from cruise_planner.transit.fleet import Fleet, share_out
 from cruise_planner.transit.settings import ServiceSettings

@@ -27,14 +27,14 @@ class Station:
 
 def station_at(road_map: RoadMap, point: shapely.Point) -> Station | None:
     places = road_map.places.table
-    near = places.iloc[np.sort(places.sindex.query(point, "dwithin", distance=_AROUND_POINT_M))]
-    near = near[near["category"] == "bus_station"]
-    shapes = np.asarray(near.geometry.array)
+    near = np.sort(places.sindex.query(point, "dwithin", distance=_AROUND_POINT_M))
+    near = near[np.asarray(places["category"].array[near] == "bus_station")]
+    shapes = places.sindex.geometries[near]
     for row in np.argsort(shapely.distance(shapes, point), kind="stable"):
         grounds = shapes[row].buffer(_AROUND_OUTLINE_M if shapes[row].area else _AROUND_POINT_M)
         if grounds.intersects(point):
             stands = np.sort(road_map.stops.sindex.query(grounds, "intersects"))
-            return Station(near["name"].iloc[row], grounds, stands)
+            return Station(places["name"].iloc[near[row]], grounds, stands)
     return None
 
 
