@@ -19,6 +19,7 @@ from cruise_planner.outputs.geopackage.record import from_values
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.sources.frame import LONLAT, Frame
+from cruise_planner.transit.fleet import least_cycle_min
 from cruise_planner.transit.operation import RoundTrip
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.timetable import ClockTimetable, Departures, timing_points
@@ -61,8 +62,12 @@ class ExportedRoute:
         service = service_of(self.plan)
         if len(rows):
             return ClockTimetable((Departures.given(service.day.days, rows["leaves_s"].to_numpy(float)),))
-        runs_min = [figures["run_min"]] * (1 if self.closed else 2)
-        return RoundTrip(runs_min, np.nan, service, figures["headway_min"]).timetable()
+        # The stored run time is rounded down, which could save a bus that the figures count.
+        ways = 1 if self.closed else 2
+        run_min = min(
+            figures["run_min"] + 0.01, figures["cycle_min"] / least_cycle_min(ways, service.layover_share)
+        )
+        return RoundTrip([run_min] * ways, np.nan, service, figures["headway_min"]).timetable()
 
     @property
     def is_from_feed(self) -> bool:

@@ -62,6 +62,7 @@ def run_tool(
         if output:
             write_plan(plan, output, overwrite=exports.overwrite, progress=saving.part(0.5, 1))
         progress.check()
+    notes = list(dict.fromkeys(notes))  # the timetable and the feed share some
     if output is None:
         return Outcome(plan, False, exports.paths, notes)
     return Outcome(plan, True, {OUTPUT.key: output} | exports.paths, [*plan.notes, *notes])

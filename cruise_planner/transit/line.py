@@ -101,10 +101,8 @@ class Line:
     def _round_trip(self, service: ServiceSettings, pair: "Pair") -> RoundTrip:
         """With no route for it, the way back from a terminal is taken to be as long and as slow."""
         ways = pair or [self] * (1 if self.route.closed else 2)
-        runs_min, length_m = (
-            [way.times_s(service)[2] / 60 for way in ways],
-            sum(way.route.length_m for way in ways),
-        )
+        runs_min = [way.times_s(service)[2] / 60 for way in ways]
+        length_m = sum(way.route.length_m for way in ways)
         return RoundTrip(runs_min, length_m, service, _headway_min(ways, service))
 
     @classmethod

@@ -81,10 +81,8 @@ def repeated(
     last_s, through_s = [np.empty((0, len(xy), 2))], [np.empty((0, 2 * len(xy), 2))]
     for day in (-1, 0, 1):
         if kind := timetable.day if weekday is None else timetable.on(weekday + day):
-            laps_s, goes_on = (
-                kind.leaves_s[:, None, None] + DAY_S * day + times_s,
-                is_loop & (kind.onward >= 0),
-            )
+            laps_s = kind.leaves_s[:, None, None] + DAY_S * day + times_s
+            goes_on = is_loop & (kind.onward >= 0)
             last_s.append(laps_s[~goes_on])
             through_s.append(np.concatenate([laps_s[goes_on], laps_s[kind.onward[goes_on]]], axis=1))
     schedules = [runs(xy, np.concatenate(last_s), len(xy) - 1)]

@@ -18,8 +18,8 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.frame import LONLAT, Frame
 from cruise_planner.sources.gtfs.calendar import Calendar, read_calendar
 from cruise_planner.sources.gtfs.files import FeedFiles, Table, open_feed
+from cruise_planner.units import DAY_S
 
-DAY_S = 86_400
 # Bus and trolleybus, and among the extended types coach, bus and trolleybus.
 _BUS_TYPES = (3, 11, *range(200, 300), *range(700, 900))
 # For special needs, for registered disabled riders, and for schools alone.

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from cruise_planner.arrays import Bools, Floats, Ints
-from cruise_planner.sources.gtfs.feed import DAY_S, Feed, Pattern
+from cruise_planner.sources.gtfs.feed import Feed, Pattern
+from cruise_planner.units import DAY_S
 
 
 @dataclass(frozen=True, eq=False)

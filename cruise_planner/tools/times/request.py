@@ -11,6 +11,7 @@ from cruise_planner.sources.options import PointSource, RoadSource, Source
 from cruise_planner.transit.request import AreaRequest
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.travel_times import MOST_DEPARTURES, JourneySettings
+from cruise_planner.units import DAY_S
 
 MAX_POINTS = 5000
 DEPARTURES = 59
@@ -76,7 +77,6 @@ class TimesRequest(Settings):
 
 def window_s(text: str) -> tuple[float, float]:
     """From midnight. It may end after the next one. A lone time is a window of no length."""
-    from cruise_planner.sources.gtfs.feed import DAY_S
     from cruise_planner.sources.tables.times import parse_moment, parse_window
 
     if moment := parse_moment(text):
