@@ -15,6 +15,7 @@ from qgis.core import (
     QgsProcessingLayerPostProcessorInterface,
     QgsProcessingOutputVectorLayer,
     QgsProcessingParameterBoolean,
+    QgsProcessingUtils,
     QgsProject,
 )
 from qgis.PyQt import sip
@@ -91,6 +92,16 @@ class ToolAlgorithm(QgsProcessingAlgorithm):
             self.addParameter(advanced(adding))
             self.addOutput(QgsProcessingOutputVectorLayer(main_layer.upper(), main_layer))
 
+    def createCustomParametersWidget(self, parent: Any = None) -> None:
+        """QGIS asks this before it opens the usual form, and never for a script or a model."""
+        if stock_problem():
+            return
+        from cruise_planner.qgis_plugin.processing.starting_values import starting_values
+
+        for name, value in starting_values(self._form, parent).items():
+            if definition := self.parameterDefinition(name):
+                definition.setGuiDefaultValueOverride(value)
+
     def checkParameterValues(self, parameters: Parameters, context: QgsProcessingContext) -> tuple[bool, str]:
         """Layers are checked when they are taken over. QGIS's own check refuses files that only the core
         can read, and quotes a connection with its password."""
@@ -131,7 +142,7 @@ class ToolAlgorithm(QgsProcessingAlgorithm):
             output = self._files["output"]
             main_layer = results[self._main_layer.upper()] = f"{output}|layername={self._main_layer}"
             if context.project() is not None and self.parameterAsBoolean(parameters, "ADD_LAYERS", context):
-                _add_group_on_completion(output, main_layer, context)
+                _add_group_on_completion(self._tool, output, main_layer, context)
         return results
 
     def _take_inputs(self, parameters: Parameters, context: QgsProcessingContext) -> None:
@@ -174,19 +185,19 @@ def _log_table(rows: list[list[str]], feedback: QgsProcessingFeedback) -> None:
     feedback.pushFormattedMessage(f'<table cellpadding="3">{html}</table>', text)
 
 
-def _add_group_on_completion(path: Path, main_layer: str, context: QgsProcessingContext) -> None:
+def _add_group_on_completion(tool: Tool, path: Path, main_layer: str, context: QgsProcessingContext) -> None:
     """Leaves the choice to the caller, as for any result: the toolbox loads it, `processing.run` does not."""
     details = QgsProcessingContext.LayerDetails(path.stem, context.project(), "OUTPUT")
-    details.setPostProcessor(_GroupLoader(path, context.project()))
+    details.setPostProcessor(_GroupLoader(tool, path, context.project()))
     context.addLayerToLoadOnCompletion(main_layer, details)
 
 
 class _GroupLoader(QgsProcessingLayerPostProcessorInterface):
     """Processing can only load single layers, so this swaps the one that it loaded for the whole group."""
 
-    def __init__(self, path: Path, project: QgsProject) -> None:
+    def __init__(self, tool: Tool, path: Path, project: QgsProject) -> None:
         super().__init__()
-        self.path, self.project = path, project
+        self.tool, self.path, self.project = tool, path, project
         # A script that runs the algorithm on the main thread goes on to use its layers.
         self.is_awaited = current_thread() is main_thread()
         _loaders[:] = [*(loader for loader in _loaders if not sip.isdeleted(loader)), self]
@@ -196,12 +207,24 @@ class _GroupLoader(QgsProcessingLayerPostProcessorInterface):
     ) -> None:
         from cruise_planner.qgis_plugin.plan_layers import Adding
 
-        adding = Adding(self.path, self.project)
+        is_temporary = self.path.is_relative_to(QgsProcessingUtils.tempFolder(context))
+        adding = Adding(self._kept(feedback) if is_temporary else self.path, self.project)
         if self.is_awaited:
             adding.finish()
-        if self.path.stem == "OUTPUT":  # what Processing calls every temporary file
-            adding.group.setName("Cruise Planner")
         self.project.removeMapLayer(layer.id())
+
+    def _kept(self, feedback: QgsProcessingFeedback) -> Path:
+        """QGIS deletes its temporary files on closing, so the project gets a copy among the panel's plans."""
+        from cruise_planner.outputs.geopackage.file import read_plan, write_plan
+        from cruise_planner.qgis_plugin.panel.project_store import new_file
+
+        try:
+            kept = new_file(self.project, self.tool.name)
+            write_plan(read_plan(self.path), kept)  # it names its inputs by relative paths
+        except InputError as error:
+            feedback.reportError(str(error))
+            return self.path
+        return kept
 
 
 _loaders: list[_GroupLoader] = []  # QGIS holds only their C++ half

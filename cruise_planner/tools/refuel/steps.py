@@ -11,6 +11,7 @@ import shapely
 from cruise_planner.arrays import Bools, Floats, Ints
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
+from cruise_planner.limits import MAX_ROADS
 from cruise_planner.operations.refuel.exact import MAX_SOLVER_S, Solution, cheapest
 from cruise_planner.operations.refuel.fuel_run import (
     MAX_STATIONS,
@@ -23,12 +24,14 @@ from cruise_planner.operations.refuel.fuel_run import (
 from cruise_planner.operations.refuel.process import Actions
 from cruise_planner.operations.refuel.settings import TrainingSettings
 from cruise_planner.outputs.atomic_write import check_target, drafted, output_error, publish
+from cruise_planner.outputs.geopackage.file import opened_plan
 from cruise_planner.outputs.geopackage.record import to_record
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.packages import require
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.options import Source
 from cruise_planner.sources.stations import RouteLine, Stations, read_route, read_station_table, read_stations
+from cruise_planner.sources.tables.layers import read_layer
 from cruise_planner.tools.refuel.request import RefuelRequest
 from cruise_planner.units import in_own_units, shown_units
 
@@ -77,6 +80,8 @@ def plan_refuelling(request: RefuelRequest, progress: Progress = UNWATCHED) -> P
         asking = progress.part(0.9, 1, tr("Asking the learner"))
         by_method["learned"] = network.purchases(_safe_actions(itinerary.run, exact.amounts), asking)
     layers = _layers(itinerary, by_method, request.method)
+    if request.route and (streets := _streets_of_plan(request.route)) is not None:
+        layers["backdrop"] = streets
     notes = [*itinerary.stations.notes, *_station_notes(itinerary), *_result_notes(request, layers, exact)]
     progress.advance(1.0)
     return Plan(layers, to_record(request), tuple(notes), command="refuel")
@@ -131,6 +136,19 @@ def _on_route(request: RefuelRequest, source: Source, progress: Progress) -> Iti
     uses = np.diff([0, *visits.position, visits.end]).clip(0) / 1000 * _use_per_km(request)
     run = FuelRun(request.tank, uses, stations.prices[visits.station])
     return Itinerary(run, stations, lap, visits, route, 0.001, away_m)
+
+
+def _streets_of_plan(route: Source) -> pd.DataFrame | None:
+    """Refuelling reads no roads, but a route that comes from a plan has its streets beside it."""
+    file = route.path or Path((route.origin or "").partition("|")[0])
+    if file.suffix.lower() != ".gpkg":
+        return None
+    try:
+        with opened_plan(file) as (_, run):
+            has_streets = "backdrop" in run.layers
+    except InputError:  # a GeoPackage of the user's own
+        return None
+    return read_layer(Source(file, layer="backdrop"), kind="lines", limit=MAX_ROADS) if has_streets else None
 
 
 def _in_table(request: RefuelRequest, progress: Progress) -> Itinerary:

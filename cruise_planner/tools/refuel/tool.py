@@ -18,7 +18,7 @@ def refuel(request: RefuelRequest, *, watcher: Watcher | None = None) -> Plan:
 
 
 def _layers(request: RefuelRequest) -> set[str]:
-    on_map = {"fuel_stations", "routes"} if request.route else set()
+    on_map = {"fuel_stations", "routes", "backdrop"} if request.route else set()
     return {"refuelling", "purchases", "tank_levels", "shortfalls"} | on_map
 
 
