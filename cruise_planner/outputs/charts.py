@@ -14,18 +14,6 @@ from cruise_planner.outputs.styles.layers import INK
 from cruise_planner.units import Unit, Units
 
 _FONT_PX = 12
-_BAR_ROW_PX = 46
-_MOST_LABEL_SIGNS = 56
-
-
-@dataclass(frozen=True)
-class Bars:
-    """A route's two bars."""
-
-    label: str
-    colour: str
-    values: tuple[float, float]
-    texts: tuple[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,21 +65,6 @@ def titled(axes: Axes, above: str, below: str) -> Figure:
     return axes.figure
 
 
-def bar_chart(routes: Sequence[Bars]) -> Figure:
-    """A dark and a pale bar for each route, from zero and on one scale."""
-    most = np.nan_to_num([route.values for route in routes]).max() or 1.0
-    axes = new_figure(400, _BAR_ROW_PX * len(routes)).add_axes((0, 0, 1, 1))
-    axes.set(xlim=(0, 1.2 * most), ylim=(len(routes), 0), xticks=[], yticks=[])
-    axes.set_axis_off()
-    for row, route in enumerate(routes):
-        axes.text(0, row + 0.28, _shortened(route.label), size=_FONT_PX, color=INK)
-        for y, alpha, value, text in zip((0.5, 0.8), (1, 0.35), route.values, route.texts, strict=True):
-            length = np.nan_to_num(value)
-            axes.barh(row + y, length, 0.24, color=route.colour, alpha=alpha, linewidth=0)
-            axes.text(length + 0.015 * most, row + y, text, size=_FONT_PX, color=INK, va="center_baseline")
-    return axes.figure
-
-
 def draw_sweep(
     axes: Axes, points: Sequence[SweepPoint], ink: str = INK, paper: str = "#fff", chosen: int | None = None
 ) -> None:
@@ -129,7 +102,3 @@ def draw_convergence(
     axes.plot(episodes, r2, color=colour, linewidth=2, marker="o", markevery=[-1], clip_on=False)
     axes.xaxis.get_major_locator().set_params(integer=True)
     axes.set(xlim=(0, max(episodes[-1], 1)), ylim=(min(np.floor(10 * min(threshold, *r2)) / 10, 0.9), 1))
-
-
-def _shortened(label: str) -> str:
-    return label if len(label) <= _MOST_LABEL_SIGNS else f"{label[: _MOST_LABEL_SIGNS - 1]}…"

@@ -9,16 +9,18 @@ import pandas as pd
 
 from cruise_planner.language import tr
 from cruise_planner.outputs.drawing import MUTED, Axes, Figure, new_figure, png
-from cruise_planner.outputs.exported_routes import exported_routes, service_of
+from cruise_planner.outputs.exported_routes import exported_routes, plain_text, service_of
 from cruise_planner.outputs.exports import MAP
 from cruise_planner.outputs.figures import figures_of
+from cruise_planner.outputs.lettering import BOLD, shortened, width_of, wrapped
 from cruise_planner.outputs.maps import Detail, View, draw_map, reached_places
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.transit.metrics import Rank, named, ranked
 from cruise_planner.units import digits
 
-_PANEL_PX, _GAP_PX, _HEAD_PX, _FOOT_PX = 560, 14, 70, 52
+_PANEL_PX, _GAP_PX, _HEAD_PX = 560, 14, 70
+_TITLE_PX, _FIGURES_PX, _FOOT_PX, _LINE_PX = 21, 13, 11, 16
 _MOST_COLUMNS = 3
 _ZOOM = 1.25
 
@@ -33,11 +35,15 @@ def _picture(plan: Plan) -> Figure:
     is_today = np.array([look.role == "today" for look in looks_of(plan.routes)])
     panels = _scheme_panels(plan.routes[~is_today])
     panels += [(tr("Today's line"), plan.routes[is_today])] if is_today.any() else []
-    view = View(list(routes.values()), service_of(plan).walk_m / 2, _PANEL_PX, 1.3)
+    view = View(list(routes.values()), service_of(plan).walk_m / 2, _PANEL_PX, (0.7, 1.3))
     cell = np.array([_PANEL_PX + _GAP_PX, view.height + _HEAD_PX])
     row_count = math.ceil(len(panels) / _MOST_COLUMNS)
     columns = math.ceil(len(panels) / row_count)  # four are two by two
-    size = cell * (columns, row_count) + (_GAP_PX, _FOOT_PX)
+    key = tr("Circles: stops. Black square: depot. Shading and coloured dots: within a walk of a stop.")
+    room = columns * cell[0] - _GAP_PX
+    footer = [line for text in (key, "; ".join(plan.credits)) for line in wrapped(text, room, _FOOT_PX)]
+    foot_px = _LINE_PX * len(footer) + _GAP_PX
+    size = cell * (columns, row_count) + (_GAP_PX, foot_px)
     figure = new_figure(*size)
     for at, (title, rows) in enumerate(panels):
         row, column = divmod(at, columns)
@@ -45,9 +51,8 @@ def _picture(plan: Plan) -> Figure:
         axes, own = figure.add_axes(box / np.tile(size, 2)), [routes[number] for number in rows["route_id"]]
         draw_map(axes, view, own, Detail.REACH)
         _write_heading(axes, title, _headline(plan, rows, len(reached_places(own))), len(own), own[0].colour)
-    key = tr("Circles: stops. Black square: depot. Shading and coloured dots: within a walk of a stop.")
-    footer = "\n".join([key, "; ".join(plan.credits)])
-    figure.text(*(_GAP_PX, _FOOT_PX / 2) / size, footer, size=11, color=MUTED, va="center", wrap=True)
+    for at, line in enumerate(footer, 1):
+        figure.text(*(_GAP_PX, foot_px - at * _LINE_PX) / size, line, size=_FOOT_PX, color=MUTED)
     return figure
 
 
@@ -75,5 +80,7 @@ def _write_heading(axes: Axes, title: str, figures: str, count: int, colour: str
     if count > 1:
         title = tr("{name}: all {count} routes").format(name=title, count=count)
     above = {"xy": (0, 1), "xycoords": "axes fraction", "textcoords": "offset points"}
-    axes.annotate(title, xytext=(0, 31), size=21, weight="bold", color=colour, **above)
-    axes.annotate(figures, xytext=(0, 10), size=13, color=MUTED, **above)
+    title = shortened(plain_text(title), _PANEL_PX, BOLD * _TITLE_PX)
+    axes.annotate(title, xytext=(0, 31), size=_TITLE_PX, weight="bold", color=colour, **above)
+    size = min(_FIGURES_PX, _PANEL_PX / width_of(figures, 1))
+    axes.annotate(figures, xytext=(0, 10), size=size, color=MUTED, **above)

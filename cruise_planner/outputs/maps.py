@@ -1,8 +1,7 @@
 """Routes on their streets, for the report and for the map as an image."""
 
 import math
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
 
@@ -11,11 +10,15 @@ import numpy as np
 import shapely
 from shapely import affinity
 
-from cruise_planner.arrays import Floats, Geometries
+from cruise_planner.arrays import Geometries
 from cruise_planner.language import tr
-from cruise_planner.outputs.drawing import HALO, PAPER, RULE, Axes, Figure, draw_shapes, new_figure
+from cruise_planner.outputs.drawing import HALO, MUTED, PAPER, RULE, Axes, Figure, draw_shapes, new_figure
 from cruise_planner.outputs.exported_routes import ExportedRoute, plain_text, units_of
+from cruise_planner.outputs.landmarks import landmarks
+from cruise_planner.outputs.lettering import BOLD, shortened
+from cruise_planner.outputs.map_labels import Room, Spot
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.outputs.styles import backdrop as looks
 from cruise_planner.outputs.styles.layers import (
     EXISTING_COLOUR,
     INK,
@@ -23,9 +26,7 @@ from cruise_planner.outputs.styles.layers import (
     STREET_WIDTHS_MM,
     Shading,
 )
-from cruise_planner.sources.options import SAMPLE_TOWN
-from cruise_planner.sources.sample_town import sample_scenery
-from cruise_planner.units import Units
+from cruise_planner.sources.model import Scenery
 
 REPORT_WIDTH_PX = 820.0
 _AROUND_M = 800.0  # the routes, on a map of zones
@@ -39,13 +40,14 @@ _LANES = 4
 _MOST_DOTS = 6000
 
 _NAME_PX = 10.0
-_STRAIGHT_PX = 3.0
-_BESIDE_PX = 13.0
+_LONGEST_NAME_PX = 230.0
+_SKETCH_PX = 440.0
 _MOST_NAMES = 70
-_MOST_STREETS = 400
+_MOST_STREETS = 150
 
 
 class Detail(Enum):
+    SKETCH = auto()  # with small stops, and no names of streets
     ROUTES = auto()
     REACH = auto()  # with small stops, their catchment, and the places that they miss
     STOPS = auto()  # with numbered stops, their catchment, and the spots to check
@@ -55,11 +57,12 @@ class View:
     """The part of the town that a map shows, from the frame's metres to pixels that count downwards."""
 
     def __init__(
-        self, routes: Sequence[ExportedRoute], margin_m: float, width: float, tallest: float
+        self, routes: Sequence[ExportedRoute], margin_m: float, width: float, shapes: tuple[float, float]
     ) -> None:
+        """`shapes` are the least and the greatest height, in widths."""
         low, high = shapely.total_bounds([route.line for route in routes]).reshape(2, 2)
         size_m = np.maximum(high - low + 2 * margin_m, 300)
-        self.width, self.height = width, round(width * float(np.clip(size_m[1] / size_m[0], 0.7, tallest)))
+        self.width, self.height = width, round(width * float(np.clip(size_m[1] / size_m[0], *shapes)))
         self.scale = float(((np.array([width, self.height]) - _MARGIN_PX) / size_m).min())
         self.box = shapely.box(0, 0, width, self.height)
         self._centre, self._frame = (low + high) / 2, routes[0].frame
@@ -71,48 +74,42 @@ class View:
     def layer(self, layer: gpd.GeoDataFrame) -> Geometries:
         return np.asarray(self.pixels(self._frame.project(np.asarray(layer.geometry.array), layer.crs)))
 
+    def within(self, layer: gpd.GeoDataFrame) -> Geometries:
+        """In pixels, and cut to the view."""
+        return np.asarray(shapely.clip_by_rect(self.layer(layer), *self.box.bounds))
+
+
+def sketch_map(routes: Sequence[ExportedRoute]) -> Figure:
+    return _own_figure(View(routes, 0.0, _SKETCH_PX, (0.85, 1.0)), routes, Detail.SKETCH)
+
 
 def overview_map(routes: Sequence[ExportedRoute]) -> Figure:
-    return _own_figure(View(routes, 0.0, REPORT_WIDTH_PX, 0.85), routes, Detail.ROUTES)
+    return _own_figure(View(routes, 0.0, REPORT_WIDTH_PX, (0.6, 0.66)), routes, Detail.ROUTES)
 
 
 def route_map(route: ExportedRoute, walk_m: float) -> Figure:
-    return _own_figure(View([route], walk_m * 0.75, REPORT_WIDTH_PX, 1.0), [route], Detail.STOPS)
+    """Low enough to leave the page room for its list of stops."""
+    tallest = float(np.clip(1.2 - 0.0115 * len(route.stops), 0.68, 1.0))
+    return _own_figure(View([route], walk_m * 0.5, REPORT_WIDTH_PX, (0.68, tallest)), [route], Detail.STOPS)
 
 
-def zone_map(
-    routes: Sequence[ExportedRoute],
-    drawn: Sequence[ExportedRoute],
-    zones: gpd.GeoDataFrame,
-    shading: Shading,
-    width: float,
-) -> Figure:
-    """Shaded zones around all the `routes`, under today's lines and those that are `drawn`."""
-    view = View(routes, _AROUND_M, width, 1.0)
+def zone_map(routes: Sequence[ExportedRoute], zones: gpd.GeoDataFrame, shading: Shading) -> Figure:
+    """Shaded zones under today's lines and the routes. Two such maps fit a page."""
+    view = View(routes, _AROUND_M, REPORT_WIDTH_PX, (0.58, 0.58))
     axes = new_figure(view.width, view.height).add_axes((0, 0, 1, 1))
-    sheet, plan = _Sheet(axes, view), routes[0].plan
-    squares = shapely.clip_by_rect(view.layer(zones), *view.box.bounds)
-    values = zones[shading.column].to_numpy(float)
+    sheet = _Sheet(axes, view, routes[0].plan)
+    squares, values = view.within(zones), zones[shading.column].to_numpy(float)
     for shade, colour in enumerate(shading.colours, 1):
-        draw_shapes(
-            axes,
-            squares[(np.digitize(values, shading.edges) == shade) & ~np.isnan(values)],
-            fill=colour,
-            alpha=0.8,
-        )
-    streets = plan.layers.get("backdrop")
-    is_wide = width >= REPORT_WIDTH_PX
-    streets = sheet.draw_streets(
-        streets if streets is None or is_wide else streets[streets["road_class"] != "local"], 0.5
-    )
-    sheet.draw_existing(plan)
-    for route in drawn:
+        is_shade = (np.digitize(values, shading.edges) == shade) & ~np.isnan(values)
+        draw_shapes(axes, squares[is_shade], fill=colour, alpha=0.8)
+    sheet.draw_scenery()
+    streets = sheet.draw_streets(0.5)
+    sheet.draw_existing()
+    for route in routes:
         sheet.draw_route(route, 0)
-    if "depot" in plan.layers:
-        sheet.draw_squares(plan.layers["depot"], 6)
-    if streets is not None and is_wide:
-        sheet.name_streets(streets[streets["road_class"] != "local"])
-    sheet.draw_frame(units_of(plan))
+    sheet.draw_squares("depot", 6)
+    sheet.write_names(set(), streets[streets["road_class"] != "local"], most_landmarks=0)
+    sheet.draw_frame()
     return axes.figure
 
 
@@ -124,27 +121,25 @@ def _own_figure(view: View, routes: Sequence[ExportedRoute], detail: Detail) -> 
 
 def draw_map(axes: Axes, view: View, routes: Sequence[ExportedRoute], detail: Detail) -> None:
     """The axes must be as large as the view."""
-    sheet, plan = _Sheet(axes, view), routes[0].plan
-    if plan.settings.get("roads", {}).get("data") == SAMPLE_TOWN:
-        draw_shapes(axes, view.layer(sample_scenery()), fill="#c9e0ef")
-    streets = sheet.draw_streets(plan.layers.get("backdrop"))
+    plan, reached = routes[0].plan, reached_places(routes)
+    sheet, is_sketch = _Sheet(axes, view, plan), detail is Detail.SKETCH
+    sheet.draw_scenery()
+    streets = sheet.draw_streets(0.6 if is_sketch else 1)
     if detail is Detail.ROUTES:
-        sheet.draw_existing(plan)
+        sheet.draw_existing()
     if detail is Detail.REACH and plan.layers.keys() >= {"places", "route_places"}:
         places = plan.layers["places"]
-        sheet.draw_dots(places[~places["place_id"].isin(reached_places(routes))], "#a3a8ae")
-    if detail is not Detail.ROUTES:
+        sheet.draw_dots(places[~places["place_id"].isin(reached)], "#a3a8ae")
+    if detail in (Detail.REACH, Detail.STOPS):
         sheet.draw_catchment(routes)
     for lane, route in enumerate(routes):
         sheet.draw_route(route, lane % _LANES)
-    for layer, half_px in (("depot", 10), ("terminal", 6)):
-        if layer in plan.layers:
-            sheet.draw_squares(plan.layers[layer], half_px)
+    sheet.draw_squares("depot", 7 if is_sketch else 10)
+    sheet.draw_squares("terminal", 6)
     for route in () if detail is Detail.ROUTES else routes:
         sheet.draw_stops(route, has_numbers=detail is Detail.STOPS)
-    if streets is not None:
-        sheet.name_streets(streets)
-    sheet.draw_frame(units_of(plan))
+    sheet.write_names(reached, streets[:0] if is_sketch else streets, 10 if detail is Detail.STOPS else 5)
+    sheet.draw_frame()
 
 
 def reached_places(routes: Sequence[ExportedRoute]) -> set[int]:
@@ -159,36 +154,47 @@ def reached_places(routes: Sequence[ExportedRoute]) -> set[int]:
 
 
 class _Sheet:
-    """Draws from the bottom up, and remembers where no street's name may go."""
+    """Draws from the bottom up, and remembers where no name may go."""
 
-    def __init__(self, axes: Axes, view: View) -> None:
-        self.axes, self.view = axes, view
+    def __init__(self, axes: Axes, view: View, plan: Plan) -> None:
+        self.axes, self.view, self.plan = axes, view, plan
         axes.set(xlim=(0, view.width), ylim=(view.height, 0), xticks=[], yticks=[])
         axes.set_axis_off()
         draw_shapes(axes, view.box, fill=PAPER)
         self.driven: list[shapely.Geometry] = []
         self.marks: list[shapely.Point] = []
         self.taken = [
-            shapely.box(0, view.height - 40, 240, view.height),
+            shapely.box(0, view.height - 36, view.width / 4 + 24, view.height),
             shapely.box(view.width - 40, 0, view.width, 50),
         ]
 
-    def draw_streets(self, backdrop: gpd.GeoDataFrame | None, boldness: float = 1) -> gpd.GeoDataFrame | None:
-        """Returns them in pixels, cut to the view."""
-        if backdrop is None or not len(backdrop):
-            return None
-        lines = shapely.clip_by_rect(self.view.layer(backdrop), *self.view.box.bounds)
-        for name, width_mm in STREET_WIDTHS_MM.items():
-            own = shapely.simplify(lines[backdrop["road_class"] == name], 0.4)
-            draw_shapes(self.axes, own, edge=STREET_COLOUR, width=3.4 * boldness * width_mm)
-        return gpd.GeoDataFrame(backdrop[["name", "road_class"]], geometry=lines)
+    def shown(self, layer: str, *columns: str) -> gpd.GeoDataFrame:
+        """The rows of a layer that are in view, in pixels."""
+        if (rows := self.plan.layers.get(layer)) is None:
+            return gpd.GeoDataFrame({column: [] for column in columns}, geometry=[])
+        shapes = self.view.within(rows)
+        return gpd.GeoDataFrame(rows[list(columns)], geometry=shapes)[~shapely.is_empty(shapes)]
 
-    def draw_existing(self, plan: Plan) -> None:
-        if "existing_lines" in plan.layers:
-            lines = shapely.clip_by_rect(
-                self.view.layer(plan.layers["existing_lines"]), *self.view.box.bounds
-            )
-            draw_shapes(self.axes, shapely.simplify(lines, 0.6), edge=EXISTING_COLOUR, width=1.1)
+    def draw_scenery(self) -> None:
+        water, lines = self.shown("backdrop_water").geometry, self.shown("backdrop_lines", "kind")
+        draw_shapes(self.axes, shapely.simplify(water.to_numpy(), 0.4), fill=looks.WATER_COLOUR)
+        is_railway, shapes = (
+            lines["kind"] == Scenery.RAILWAY,
+            shapely.simplify(lines.geometry.to_numpy(), 0.4),
+        )
+        draw_shapes(self.axes, shapes[~is_railway], edge=looks.WATER_COLOUR, width=2)
+        draw_shapes(self.axes, shapes[is_railway], edge=looks.RAILWAY_COLOUR, width=0.6)
+
+    def draw_streets(self, boldness: float) -> gpd.GeoDataFrame:
+        streets = self.shown("backdrop", "name", "road_class")
+        for name, width_mm in STREET_WIDTHS_MM.items():
+            own = shapely.simplify(streets.geometry[streets["road_class"] == name].to_numpy(), 0.4)
+            draw_shapes(self.axes, own, edge=STREET_COLOUR, width=3.4 * boldness * width_mm)
+        return streets
+
+    def draw_existing(self) -> None:
+        lines = self.shown("existing_lines").geometry.to_numpy()
+        draw_shapes(self.axes, shapely.simplify(lines, 0.6), edge=EXISTING_COLOUR, width=1.1)
 
     def draw_catchment(self, routes: Sequence[ExportedRoute]) -> None:
         areas = np.concatenate([self.view.layer(route.rows("walksheds")) for route in routes])
@@ -226,8 +232,9 @@ class _Sheet:
         self.driven.append(line.buffer(4))
         self.taken.append(shifted.buffer(_ROUTE_PX))
 
-    def draw_squares(self, points: gpd.GeoDataFrame, half_px: float) -> None:
-        squares = shapely.buffer(shapely.buffer(self.view.layer(points), half_px - 3, cap_style="square"), 3)
+    def draw_squares(self, layer: str, half_px: float) -> None:
+        points = self.shown(layer).geometry.to_numpy()
+        squares = shapely.buffer(shapely.buffer(points, half_px - 3, cap_style="square"), 3)
         draw_shapes(self.axes, squares, fill=INK, edge="#fff")
         self.taken += list(squares)
 
@@ -246,25 +253,59 @@ class _Sheet:
             colours = (route.colour, "#fff", "#fff") if stop.get("existing") else ("#fff", route.colour, INK)
             self._mark(point.x, point.y, str(stop["seq"]), *colours)
 
-    def name_streets(self, streets: gpd.GeoDataFrame) -> None:
+    def write_names(self, reached: set[int], streets: gpd.GeoDataFrame, most_landmarks: int) -> None:
+        """Landmarks have the first pick of the room, and then districts, rivers and streets."""
+        room, places = Room(self.view.box, self.taken), landmarks(self.plan, reached)
+        shown = [
+            (n, p)
+            for n, p in zip(places["name"], self.view.layer(places), strict=True)
+            if p.within(self.view.box)
+        ]
+        for name, point in shown[:most_landmarks]:
+            text = shortened(plain_text(name), _LONGEST_NAME_PX, _NAME_PX)
+            if spot := room.beside(point, text, BOLD * _NAME_PX, (7, 16, 27, 40)):
+                leader = shapely.shortest_line(point, room.last)
+                draw_shapes(self.axes, leader, edge=looks.LANDMARK_INK, width=0.8)
+                is_hidden = shapely.dwithin(self.marks, point, _STOP_PX).any()
+                dot = point.buffer(0 if is_hidden else 3.5, quad_segs=1)
+                draw_shapes(self.axes, dot, fill=looks.LANDMARK_INK, edge="#fff")
+                self._name(spot, text, looks.LANDMARK_INK, weight="bold")
+        for district in self.shown("backdrop_districts", "name").itertuples():
+            text = plain_text(district.name).upper()
+            if spot := room.beside(district.geometry, text, _NAME_PX, (0, 6)):
+                self._name(spot, text, MUTED)
+        rivers = self.shown("backdrop_lines", "kind", "name")
+        rivers = rivers[rivers["kind"] == Scenery.RIVER]
+        self._name_lines(room, rivers.iloc[np.argsort(-rivers.length)], looks.RIVER_INK, style="italic")
+        self._name_lines(room, self._by_worth(streets), "#4a5056")
+
+    def _by_worth(self, streets: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
         """Those that a route drives come first, and then the long and the large ones."""
+        streets = streets[streets["name"].astype(bool) & streets["name"].notna()]
         lines, driven = streets.geometry.to_numpy(), shapely.union_all(self.driven)
         shapely.prepare(driven)
         worth = shapely.length(lines) * np.where(streets["road_class"] == "local", 1, 3)
         touched = np.flatnonzero(shapely.intersects(driven, lines))
         along = shapely.length(shapely.intersection(lines[touched], driven))
         worth[touched] += 1000 * along * (along > 20)
-        names = streets["name"].to_numpy()
-        named = [(plain_text(names[row]), lines[row]) for row in np.argsort(-worth)]
-        named = [(name, line) for name, line in named if name and not line.is_empty][:_MOST_STREETS]
-        for name, (x, y), (dx, dy) in _placed(named, shapely.union_all(self.taken), self.view.box):
-            upright = (90 - math.degrees(math.atan2(dy, dx))) % 180 - 90
-            self._write(x, y, name, _NAME_PX, "#4a5056", rotation=upright, gid=HALO)
+        return streets.iloc[np.argsort(-worth)[:_MOST_STREETS]]
 
-    def draw_frame(self, units: Units) -> None:
+    def _name_lines(self, room: Room, lines: gpd.GeoDataFrame, ink: str, **look: str) -> None:
+        written: set[str] = set()
+        for name, line in zip(map(plain_text, lines["name"]), lines.geometry, strict=True):
+            is_wanted = name and name not in written and len(written) < _MOST_NAMES
+            if is_wanted and (spot := room.along(line, name, _NAME_PX)):
+                written.add(name)
+                self._name(spot, name, ink, **look)
+
+    def _name(self, spot: Spot, text: str, ink: str, **look: str) -> None:
+        x, y, turn = spot
+        self._write(x, y, text, _NAME_PX, ink, rotation=turn, gid=HALO, **look)
+
+    def draw_frame(self) -> None:
         """With the scale bar and the north arrow."""
         view, y = self.view, self.view.height - 14
-        bar_m, length = units.scale_bar(view.width / 4 / view.scale)
+        bar_m, length = units_of(self.plan).scale_bar(view.width / 4 / view.scale)
         end = 16 + bar_m * view.scale
         draw_shapes(
             self.axes, shapely.LineString([(16, y - 5), (16, y), (end, y), (end, y - 5)]), edge=INK, width=1.5
@@ -276,7 +317,9 @@ class _Sheet:
 
     def _mark(self, x: float, y: float, text: str, fill: str, edge: str, ink: str) -> None:
         """One that would hide an earlier mark steps aside."""
-        spots = [shapely.Point(x + dx, y + dy) for dx, dy in ((0, 0), (17, 0), (-17, 0), (0, 17), (0, -17))]
+        near = np.add((x, y), ((0, 0), (17, 0), (-17, 0), (0, 17), (0, -17)))
+        rim = _STOP_PX + 2
+        spots = shapely.points(np.clip(near, rim, (self.view.width - rim, self.view.height - rim)))
         spot = next((s for s in spots if not shapely.dwithin(self.marks, s, 1.8 * _STOP_PX).any()), spots[0])
         disc = spot.buffer(_STOP_PX, quad_segs=6)
         self.marks.append(spot)
@@ -287,40 +330,3 @@ class _Sheet:
     def _write(self, x: float, y: float, text: str, size: float, ink: str, **look: Any) -> None:
         centred = {"ha": "center", "va": "center_baseline", "rotation_mode": "anchor"}
         self.axes.text(x, y, text, size=size, color=ink, **(centred | look))
-
-
-def _placed(
-    streets: Iterable[tuple[str, shapely.Geometry]], taken: shapely.Geometry, sheet: shapely.Polygon
-) -> Iterator[tuple[str, Floats, Floats]]:
-    """(name, centre, direction), clear of each other and of what is taken. Each name is written once."""
-    boxes: dict[str, shapely.Polygon] = {}
-    shapely.prepare(taken)
-    for name, lines in streets:
-        if name in boxes or len(boxes) == _MOST_NAMES:
-            continue
-        width = _NAME_PX * sum(1.0 if unicodedata.east_asian_width(sign) in "WF" else 0.56 for sign in name)
-        for centre, heading in _positions(lines, width):
-            text_line = shapely.LineString([centre - heading * width / 2, centre + heading * width / 2])
-            box = text_line.buffer(_NAME_PX * 0.55, cap_style="square")
-            if (
-                sheet.contains(box)
-                and not taken.intersects(box)
-                and not shapely.intersects([*boxes.values()], box).any()
-            ):
-                boxes[name] = box
-                yield name, centre, heading
-                break
-
-
-def _positions(lines: shapely.Geometry, width: float) -> Iterator[tuple[Floats, Floats]]:
-    """(centre, direction): on the longest stretches first, and beside them for a street under a route."""
-    xy, part = shapely.get_coordinates(shapely.get_parts(lines.simplify(_STRAIGHT_PX)), return_index=True)
-    spans = np.diff(xy, axis=0)
-    lengths = np.hypot(*spans.T) * (np.diff(part) == 0)
-    for stretch in np.argsort(-lengths)[:4]:
-        if lengths[stretch] < 0.65 * width:
-            return
-        heading = spans[stretch] / lengths[stretch]
-        for share in (0.5, 0.3, 0.7) if lengths[stretch] > 1.5 * width else (0.5,):
-            for beside in (0, _BESIDE_PX, -_BESIDE_PX):
-                yield xy[stretch] + spans[stretch] * share + heading[::-1] * (beside, -beside), heading

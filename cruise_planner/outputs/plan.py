@@ -18,6 +18,9 @@ class Plan:
     notes: tuple[str, ...] = ()  # what was skipped, joined or assumed
     credits: tuple[str, ...] = ()
     command: str = "plan"
+    # As `propose` sets them:
+    proposed: tuple[int, ...] = ()  # the routes of the chosen option
+    proposal_name: str = ""
 
     @property
     def routes(self) -> "gpd.GeoDataFrame":

@@ -258,17 +258,17 @@ def test_the_report_shows_a_sweep_and_the_comparison_with_today(plan, tmp_path):
         route_id=1, budget=[2.0, 4.0, 6.0], length_m=[2e3, 4e3, 6e3], pois_walk=[1, 247, 249]
     )
     page = Page(replace(plan, layers=plan.layers | {"routes": routes, "sweep": sweep}), tmp_path)
-    assert {("td", "37"), ("td", "4,321"), ("td", "123")} <= set(page.texts)
+    assert {("td", "37"), ("b", "4,321"), ("td", "123")} <= set(page.texts)
     assert ("text", "Length (km)") in page.texts
 
 
 def test_the_report_speaks_the_users_language(plan, tmp_path):
-    use_translator(lambda text: {"en": "zh-CN", "Comparison": "方案比较"}.get(text, text))
+    use_translator(lambda text: {"en": "zh-CN", "Method": "方法"}.get(text, text))
     try:
         page = Page(plan, tmp_path)
     finally:
         use_translator()
-    assert ("h2", "方案比较") in page.texts
+    assert ("h2", "方法") in page.texts
     assert 'lang="zh-CN"' in page.source
 
 

@@ -158,7 +158,7 @@ def test_many_lines_are_compared_as_one(feed, tmp_path):
     assert [look.label for look in side_by_side(planned)[1]] == ["demand", "All 6 lines"]
     cp.write_report(planned, tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert (page.count("Stops of route"), page.count("6 Park")) == (1, 1)
+    assert (page.count("Stops: "), page.count("6 Park")) == (1, 1)
 
 
 def test_an_exported_line_keeps_its_departures(feed, tmp_path):

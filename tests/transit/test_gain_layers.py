@@ -92,11 +92,11 @@ def test_the_spreadsheet_and_the_report_show_totals_and_gains(plan, tmp_path):
     cp.write_report(stored, tmp_path / "plan.html")
     page = (tmp_path / "plan.html").read_text(encoding="utf-8")
     for text in (
-        "west, in all",
+        "It has 2 routes",
         "Hardly anyone",
         "Who gains",
         "Load along",
-        "10 / 10",
+        "Times between key places",
         "No count backs this",
     ):
         assert text in page

@@ -1,4 +1,4 @@
-"""What a report's figures rest on, in sentences."""
+"""The method: what a report's figures rest on, in sentences."""
 
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
@@ -7,7 +7,10 @@ from cruise_planner.language import tr
 from cruise_planner.network.turns import TurnKind
 from cruise_planner.outputs.exported_routes import service_of, units_of
 from cruise_planner.outputs.geopackage.run_table import input_names
+from cruise_planner.outputs.markup import Content, tag
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.outputs.proposal import Proposal
+from cruise_planner.outputs.report.elements import remark, section
 from cruise_planner.transit import ridership
 from cruise_planner.transit.gains import HELPED_MIN
 from cruise_planner.transit.metrics import ROAD_CLASS_TITLES
@@ -16,9 +19,27 @@ from cruise_planner.transit.run_times import MOTORWAY_KMH, running_kmh, turn_sec
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.zone_times import LONGEST_MIN, MOST_WALK_M, TRANSFER_MIN
 from cruise_planner.units import Unit, Units, digits
+from cruise_planner.version import __version__
 
 
-def assumptions(plan: Plan) -> list[str]:
+def method(proposal: Proposal) -> Iterator[Content]:
+    plan = proposal.plan
+    parts = {
+        tr("Assumptions"): _assumptions(plan),
+        tr("Notes"): [_without_folders(note, plan) for note in plan.notes],
+        tr("Data"): _sources(plan),
+    }
+    lists = [
+        [tag("h3", title), tag("ul", [tag("li", text) for text in texts])]
+        for title, texts in parts.items()
+        if texts
+    ]
+    yield section(
+        tr("Method"), lists, remark(tr("Made with Cruise Planner {version}.").format(version=__version__))
+    )
+
+
+def _assumptions(plan: Plan) -> list[str]:
     settings, units, sentences = plan.settings, units_of(plan), []
     budgets = {
         "max_km": (tr("The budget is {budget}."), Unit.KM),
@@ -40,10 +61,10 @@ def assumptions(plan: Plan) -> list[str]:
         sentences += _trip_sentences(service_of(plan), units)
     if plan.has_head_count:
         sentences += _rider_sentences(service_of(plan), units)
-    return [*sentences, *(_without_folders(note, plan) for note in plan.notes)]
+    return sentences
 
 
-def sources(plan: Plan) -> list[str]:
+def _sources(plan: Plan) -> list[str]:
     names = ", ".join(dict.fromkeys(_without_folders(name, plan) for name in input_names(plan.settings)))
     return [*([tr("Inputs: {names}").format(names=names)] if names else []), *plan.credits]
 

@@ -47,8 +47,8 @@ def test_the_panel_the_layout_and_the_terminal_say_that_they_agree(agreed, tmp_p
 
 def test_the_report_and_the_image_hold_one_map(agreed, tmp_path):
     page = report_of(agreed, tmp_path)
-    assert page.count('class="map"') == 1
-    assert "This is the same route as 1 demand, with the same stops." in page
+    assert page.count("Stops: ") == 1
+    assert re.search(r"Same route as</td><td ?/?>(</td>)?<td>Loop via", page)
     apart = replace(agreed, layers=agreed.layers | {"routes": agreed.routes.drop(columns="same_as")})
     write_map(agreed, tmp_path / "one.png")
     write_map(apart, tmp_path / "two.png")

@@ -64,7 +64,6 @@ def test_one_declaration_shows_a_new_figure_everywhere(
 
     write_report(plan, tmp_path / "report.html")
     report = html.unescape((tmp_path / "report.html").read_text(encoding="utf-8"))
-    assert f">{heading}</td><td>{number}</td>" in report
     assert f"<b>{number}</b>{heading}" in report
 
     write_spreadsheet(plan, tmp_path / "table.csv")

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from xml.etree.ElementTree import Element  # nosec B405
 
 from qgis.core import QgsProject, QgsVectorLayer
 
@@ -11,8 +10,9 @@ from cruise_planner.language import tr
 from cruise_planner.network.request import NetworkRequest
 from cruise_planner.outputs.geopackage.file import opened_plan, write_plan
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.outputs.styles import backdrop, qml
 from cruise_planner.outputs.styles import layers as styles
-from cruise_planner.outputs.styles import qml
+from cruise_planner.outputs.styles.backdrop import FAR, NEAR
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.results.runs import plan_groups, remove_group
 from cruise_planner.qgis_plugin.plan_layers import ROLE, apply_style
@@ -23,8 +23,9 @@ from cruise_planner.transit.metrics import KEY_PLACE_TITLES, ROAD_CLASS_TITLES
 from cruise_planner.version import __version__
 
 _BACKDROP = "backdrop"
-_WATER, _PLACE_INK = "#c9e0ef", "#8b7aa8"
-_CLOSE, _NEAR, _FAR = 2_000, 10_000, 60_000  # scales of a block, a district and a town
+_PLACE_INK = "#8b7aa8"
+_CLOSE = 2_000  # the scale of a block
+_IS_MINOR = '"road_class" = \'local\' OR NOT "open"'
 
 
 def write_backdrop(request: NetworkRequest, loaded: LoadedRoads, folder: Path, progress: Progress) -> Path:
@@ -91,13 +92,13 @@ def show_backdrop(project: QgsProject, path: Path, title: str, credit: str) -> N
     with opened_plan(path) as (_, stored):
         tables = stored.layers
     for table, name, style in (
-        ("districts", tr("Districts"), _district_style),
+        ("districts", tr("Districts"), backdrop.district_style),
         ("own_places", tr("Places"), _place_style),
         ("roads", tr("Roads"), _road_style),
-        ("street_names", tr("Street names"), lambda: qml.document(qml.no_symbols(), _street_names())),
-        ("railways", tr("Railways"), _railway_style),
-        ("water", tr("Water"), _water_style),
-        ("rivers", tr("Rivers and shores"), _river_style),
+        ("street_names", tr("Street names"), _name_style),
+        ("railways", tr("Railways"), backdrop.railway_style),
+        ("water", tr("Water"), backdrop.water_style),
+        ("rivers", tr("Rivers and shores"), backdrop.river_style),
     ):
         if table not in tables:
             continue
@@ -117,12 +118,12 @@ def _road_style() -> str:
         for name, title in ROAD_CLASS_TITLES.items()
     ]
     classes.append(("closed", tr("Closed to buses"), ("line", [qml.stroke("#e2d5d5", 0.15, dashes="2;1")])))
-    return qml.document(qml.categorized("""if("open", "road_class", 'closed')""", classes), _street_names())
+    roads = qml.categorized("""if("open", "road_class", 'closed')""", classes)
+    return qml.document(roads, backdrop.street_names(_IS_MINOR))
 
 
-def _street_names() -> Element:
-    scale = f"""if("road_class" = 'local' OR NOT "open", {_NEAR}, {_FAR})"""
-    return qml.quiet_labels(_name_within(scale), "#5f666d", 7.5, place="along", priority=2)
+def _name_style() -> str:
+    return qml.document(qml.no_symbols(), backdrop.street_names(_IS_MINOR))
 
 
 def _place_style() -> str:
@@ -136,33 +137,12 @@ def _place_style() -> str:
     classes.append(("other", tr("Other places"), ("marker", [dot])))
 
     def scale(schools: int, others: int) -> str:
-        return f"""CASE WHEN "key_place" = 'schools' THEN {schools} WHEN "key_place" > '' THEN {_FAR}
+        return f"""CASE WHEN "key_place" = 'schools' THEN {schools} WHEN "key_place" > '' THEN {FAR}
             ELSE {others} END"""
 
     kind = """if("key_place" > '', "key_place", 'other')"""
-    shown = f"if(@map_scale > {scale(2 * _NEAR, 2 * _NEAR)}, 'far', {kind})"
-    names = qml.quiet_labels(_name_within(scale(_NEAR, _CLOSE)), _PLACE_INK, 7.5, place="beside", priority=3)
+    shown = f"if(@map_scale > {scale(2 * NEAR, 2 * NEAR)}, 'far', {kind})"
+    names = qml.quiet_labels(
+        backdrop.name_within(scale(NEAR, _CLOSE)), _PLACE_INK, 7.5, place="beside", priority=3
+    )
     return qml.document(qml.categorized(shown, classes), names)
-
-
-def _district_style() -> str:
-    names = qml.quiet_labels('upper("name")', "#8a9097", 8, place="over", priority=1)
-    return qml.document(qml.no_symbols(), names, largest_scale=3 * _FAR)
-
-
-def _railway_style() -> str:
-    return qml.document(qml.single(("line", [qml.stroke("#a3a8ae", 0.25, dashes="1.8;0.9")])))
-
-
-def _water_style() -> str:
-    return qml.document(qml.single(("fill", [qml.fill(_WATER)])))
-
-
-def _river_style() -> str:
-    text = f"""if("kind" = '{Scenery.RIVER}', "name", NULL)"""
-    names = qml.quiet_labels(text, "#5b87a6", 8, place="along", priority=1, is_italic=True)
-    return qml.document(qml.single(("line", [qml.stroke(_WATER, 0.7)])), names)
-
-
-def _name_within(scale: str) -> str:
-    return f'if(@map_scale <= {scale}, "name", NULL)'
