@@ -276,6 +276,16 @@ def test_routes_are_shown_as_they_improve_and_progress_only_grows():
     assert {round(4 * fraction) for fraction in fractions} == {0, 1, 2, 3, 4}
 
 
+def test_a_preset_has_the_same_colour_whichever_schemes_run_beside_it():
+    one, other = (
+        plan(request(schemes=schemes, method="learned")).routes.set_index("scheme")["colour"]
+        for schemes in (["demand", "reach"], ["express", "demand"])
+    )
+    assert one["demand"] == other["demand"]
+    assert one.is_unique
+    assert other.is_unique
+
+
 def test_cancelling_stops_the_search():
     shown = []
 

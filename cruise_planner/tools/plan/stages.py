@@ -4,11 +4,14 @@ import time
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import chain, cycle
 from threading import Event
 
 import pandas as pd
 
+from cruise_planner.design.schemes.scheme_file import PLANNING_PRESETS
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.outputs.route_looks import COLOURS
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.routing.matching.match import Match
 from cruise_planner.tools.area_plan import plan_of
@@ -92,7 +95,8 @@ class Stages:
         """The whole plan of the latest stage."""
         stage, design = self._latest or Stage.of(self._design), self._design
         area, firsts = design.anchored.area, [one for one in stage.designed if not one.rank]
-        learned = {"learned_routes": routes_layer(area, [one.learned for one in stage.designed])}
+        routes = [one.learned for one in stage.designed]
+        learned = {"learned_routes": routes_layer(area, routes).assign(colour=_colours(routes))}
         learned |= learning_layers(
             [(one.objective, one.result) for one in firsts], design.request, area.frame
         )
@@ -106,6 +110,7 @@ class Stages:
             evaluation, routes, progress.part(0.7, 1), has_maps=more is not None
         )
         _link(layers["routes"], stage.designed)
+        layers["routes"]["colour"] = _colours(routes)
         layers |= call_layers(design.anchored, design.problems[0].search_graph.facing, notes) | (more or {})
         return plan_of("plan", evaluation.area, layers, [*notes, *last_notes])
 
@@ -113,6 +118,18 @@ class Stages:
 def _is_same(stage: Stage, other: Stage) -> bool:
     pairs = zip(stage.designed, other.designed, strict=True)
     return all(one.best is two.best and one.opposite is two.opposite for one, two in pairs)
+
+
+def _colours(routes: Sequence[ScoredRoute]) -> list[str]:
+    """A preset's first route has the same colour in every run. The others take those that are left."""
+    names = [one.rewards.scheme.name for one in routes]
+    own = {
+        names.index(name): colour
+        for name, colour in zip(PLANNING_PRESETS, COLOURS, strict=False)
+        if name in names
+    }
+    left = chain((colour for colour in COLOURS if colour not in own.values()), cycle(COLOURS))
+    return [own.get(row) or next(left) for row in range(len(routes))]
 
 
 def _link(routes: pd.DataFrame, designed: Sequence[Designed]) -> None:

@@ -9,7 +9,7 @@ from qgis.PyQt.QtGui import QColor, QKeySequence, QMouseEvent
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QShortcut
 
-from cruise_planner import read_plan
+from cruise_planner import Editor, read_plan
 from cruise_planner.qgis_plugin.panel.edit.page import WARNING_COLOUR, Mode
 from cruise_planner.qgis_plugin.panel.edit.route_tool import PREVIEW_MARKS, ROUTE_MARKS
 from cruise_planner.qgis_plugin.panel.results.runs import nodes_in, plan_groups
@@ -168,6 +168,17 @@ def test_a_drag_previews_and_the_figures_follow(ring):
     assert ring.line is before
     ring.key(Qt.Key.Key_Y, CTRL)
     assert ring.passes(ABOVE)
+
+
+def test_saving_waits_while_the_mouse_drags_and_then_catches_up(ring):
+    view, autosave = ring.canvas.viewport(), ring.editing.autosave
+    ring.editing.session.apply(Editor.rename, "Blue")
+    autosave.save()
+    QTest.mousePress(view, LEFT, pos=ring.pixel(TOP))
+    ring.move(ABOVE, LEFT)
+    assert not ring.panel.runner.has("save edits")
+    ring.key(Qt.Key.Key_Escape)
+    assert not autosave.is_behind
 
 
 def test_waypoints_are_added_moved_and_deleted(ring):

@@ -45,6 +45,12 @@ class Autosave(QObject):
         note_unfinished(self._project, self._path if snapshot.lines else None)
         self.save_soon.start()
 
+    def put_off(self) -> None:
+        """While the mouse is at work, since a busy worker would slow each preview."""
+        if self.is_behind:
+            self._runner.cancel(_JOB)
+            self.save_soon.start()
+
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         self.save_soon.stop()
         if self._unsaved is None or self._path is None:

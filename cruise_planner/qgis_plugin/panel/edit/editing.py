@@ -194,6 +194,7 @@ class Editing(QObject):
         for signal in (tool.mode_changed, tool.activated):
             signal.connect(lambda: page.show_mode(tool.mode))
         tool.deactivated.connect(lambda: page.show_mode(None))
+        tool.previewing.connect(self.autosave.put_off)
         tool.rename_wanted.connect(self._menus.rename_stop)
         tool.opening_wanted.connect(self._open_road)
         self.autosave.saved.connect(self._show_status)

@@ -48,6 +48,7 @@ class RouteTool(ButtonTool):
     """A drag that starts on nothing of the route pans the map."""
 
     mode_changed = pyqtSignal()
+    previewing = pyqtSignal()
     rename_wanted = pyqtSignal(int)  # a stop's number
     opening_wanted = pyqtSignal(object, object)  # the closed road, and the edit to try again
 
@@ -285,6 +286,8 @@ class RouteTool(ButtonTool):
         if location is None or (self._is_refusing and self.callout.isVisible()):
             return  # the reason stays until the next click, and the pointer can travel to its offer
         self._is_refusing = False
+        if held is not None or self._clicks:
+            self.previewing.emit()
         if held is not None and held.kind == "stop":
             self._overlay.draw(PREVIEW_MARKS, [Mark(points([location]), INK, 12)])
         elif held is not None and session.route is not None:
