@@ -86,3 +86,4 @@ ROUTE_LEARNING = LearningSettings(1.0, 0.93, 0.2, 1000, 0.9999, 2_000_000, 20)
 # A move has one outcome, so there is no noise for a lower rate to average out; and any discount would
 # favour many short moves over the shortest way.
 PATH_LEARNING = LearningSettings(1.0, 1.0, 0.8, 2000, 1 - 1e-12, 2_000_000, 100)
+PICKUP_LEARNING = LearningSettings(1.0, 1.0, 0.2, 20_000, 1 - 1e-7, 2_000_000, 24)  # two steps a booking

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from itertools import count
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.learning.dynamic_programming import policy_iteration, value_iteration
 from cruise_planner.learning.q_learning import Learning, learn_q
-from cruise_planner.learning.settings import LearningSettings
+from cruise_planner.learning.settings import PICKUP_LEARNING, LearningSettings
 from cruise_planner.operations.pickups.problem import Problem, Timing, Tour
 from cruise_planner.operations.pickups.process import MAX_TABULAR_BOOKINGS, StateSpace, tabulate
 from cruise_planner.operations.pickups.reinsertion import reinsert
@@ -21,9 +21,7 @@ from cruise_planner.operations.pickups.rides import Rides, tour_of
 from cruise_planner.packages import require
 from cruise_planner.progress import UNWATCHED, Progress
 
-PickupMethod = Literal["best", "value-iteration", "policy-iteration", "q-learning", "pyvrp", "insertion"]
 SEARCH_STEPS = {"quick": 2_000, "normal": 20_000, "thorough": 100_000}
-PICKUP_LEARNING = LearningSettings(1.0, 1.0, 0.2, 20_000, 1 - 1e-7, 2_000_000, 2 * MAX_TABULAR_BOOKINGS)
 _FINAL_GREEDY = 0.8
 
 _STEPS_PER_REINSERTION = 8  # of PyVRP's, which are that much smaller
@@ -35,13 +33,13 @@ _DAY_S = 86_400
 @dataclass(frozen=True, eq=False)
 class Solution:
     tours: list[Tour]
-    method: PickupMethod  # the one that ran
+    method: str  # the one that ran
     gap: float | None = None  # of a learner: the share by which its tours are longer than the shortest
     learning: Learning | None = None
     is_mended: bool = False  # the method's own tours broke the longest ride
 
 
-def check_method(method: PickupMethod, bookings: int, *, is_timed: bool, only_collects: bool) -> None:
+def check_method(method: str, bookings: int, *, is_timed: bool, only_collects: bool) -> None:
     """Refuses what cannot work, before any distance is worked out."""
     if method in ("best", "insertion"):
         return
@@ -63,7 +61,7 @@ def check_method(method: PickupMethod, bookings: int, *, is_timed: bool, only_co
 
 def solve(
     problem: Problem,
-    method: PickupMethod = "best",
+    method: str = "best",
     *,
     steps: int = SEARCH_STEPS["normal"],
     learning: LearningSettings = PICKUP_LEARNING,
@@ -90,7 +88,7 @@ def solve(
 
 
 def _solve_process(
-    problem: Problem, method: PickupMethod, learning: LearningSettings, seed: int, progress: Progress
+    problem: Problem, method: str, learning: LearningSettings, seed: int, progress: Progress
 ) -> Solution | None:
     """The decision process knows no clock. None if it is too large for `best`."""
     space = tabulate(problem, progress.part(0, 0.1))

@@ -1,18 +1,20 @@
 """A request for the tours that collect booked passengers."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from cruise_planner.language import Text
-from cruise_planner.learning.settings import LearningSettings
+from cruise_planner.learning.settings import PICKUP_LEARNING, LearningSettings
 from cruise_planner.limits import MAX_BUDGET_MIN
-from cruise_planner.operations.pickups.solving import PICKUP_LEARNING, PickupMethod
+from cruise_planner.parsing import Location
 from cruise_planner.settings import REQUIRED, Kind, same_as, setting
-from cruise_planner.sources.bookings import MAX_BOOKINGS, BookingSource
-from cruise_planner.sources.frame import Location
+from cruise_planner.sources.options import BookingSource
 from cruise_planner.tools.path.request import DriveRequest
 from cruise_planner.tools.plan.request import Effort, PlanRequest
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.units import Unit
+
+PickupMethod = Literal["best", "value-iteration", "policy-iteration", "q-learning", "pyvrp", "insertion"]
 
 MAX_SEATS = 1000
 _USUAL_DETOUR_MIN = 20
@@ -30,16 +32,16 @@ class PickupsRequest(DriveRequest):
     )
     max_detour_minutes: float | None = setting(
         None,
-        Text("Most that a ride may take over the direct drive"),
+        Text("Longest detour"),
         Unit.MINUTES,
         within=(0, MAX_BUDGET_MIN),
-        unset=Text("20, or as the longest ride allows"),
+        help=Text("The most that a ride may take over its direct drive: 20 min if neither limit is given."),
         is_common=True,
     )
     max_minutes: float | None = setting(
         None, Text("Longest tour"), Unit.MINUTES, within=(1, MAX_BUDGET_MIN), is_common=True
     )
-    max_tours: int | None = setting(None, Text("Most tours"), within=(1, MAX_BOOKINGS))
+    max_tours: int | None = setting(None, Text("Most tours"), within=(1, 1000))
     dwell_s: float = setting(
         ServiceSettings.dwell_s, Text("Time at each call"), Unit.SECONDS, within=(0, 3600)
     )

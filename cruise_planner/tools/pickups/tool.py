@@ -1,17 +1,21 @@
 """The tool `pickups`."""
 
+from collections.abc import Callable
+
 from cruise_planner.language import Text
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.tools.pickups.request import PickupsRequest
-from cruise_planner.tools.pickups.steps import plan_pickups
 from cruise_planner.tools.tool import DRIVE_LAYERS, Tool
 from cruise_planner.transit.cache import Cache
+
+_plan_pickups: Callable[..., Plan] = deferred("tools.pickups.steps:plan_pickups")
 
 
 def pickups(request: PickupsRequest, *, watcher: Watcher | None = None, cache: Cache | None = None) -> Plan:
     """Plan tours that collect booked passengers."""
-    return plan_pickups(request, cache or Cache(), Progress(watcher))
+    return _plan_pickups(request, cache or Cache(), Progress(watcher))
 
 
 def _layers(request: PickupsRequest) -> set[str]:
@@ -37,6 +41,6 @@ TOOL = Tool(
         ),
     ],
     request=PickupsRequest,
-    compute=plan_pickups,
+    compute=_plan_pickups,
     layers=_layers,
 )

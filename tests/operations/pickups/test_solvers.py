@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from cruise_planner.errors import CancelledError, InputError, MissingPackageError
+from cruise_planner.learning.settings import PICKUP_LEARNING
 from cruise_planner.operations.pickups import Problem, Tour, make_environment, process
 from cruise_planner.operations.pickups.problem import Timing
 from cruise_planner.operations.pickups.rides import Rides, timetable
-from cruise_planner.operations.pickups.solving import PICKUP_LEARNING, solve
+from cruise_planner.operations.pickups.solving import solve
 from cruise_planner.progress import Progress
 
 
