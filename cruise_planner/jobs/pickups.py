@@ -28,7 +28,7 @@ from cruise_planner.units import shown_units
 SERVED = "served"
 
 _MOST_NAMED_IN_AN_ERROR = 5
-_EARLIEST_ARRIVAL_S = 1800  # before a time to arrive by, where the booking gives no earliest time
+_EARLIEST_ARRIVAL_S = 1800  # before a time to arrive by, where the booking gives no other time
 _SHIFT_MIN = 480  # with drop-offs, nothing else would end a tour
 
 
@@ -129,9 +129,9 @@ def survey_bookings(request: PickupsRequest, cache: Cache, progress: Progress) -
 
 def _windows(bookings: Bookings, wanted: Bools) -> tuple[Floats, Floats]:
     """Of the pickups and the drop-offs; open for the bookings that are left out."""
-    has_earliest = np.isfinite(bookings.earliest_s) | np.isfinite(bookings.dropoff_earliest_s)
+    has_more = np.isfinite([bookings.earliest_s, bookings.latest_s, bookings.dropoff_earliest_s]).any(axis=0)
     by_s = bookings.dropoff_latest_s
-    from_s = np.where(has_earliest | np.isinf(by_s), bookings.dropoff_earliest_s, by_s - _EARLIEST_ARRIVAL_S)
+    from_s = np.where(has_more | np.isinf(by_s), bookings.dropoff_earliest_s, by_s - _EARLIEST_ARRIVAL_S)
     windows = np.column_stack([bookings.earliest_s, bookings.latest_s, from_s, by_s]).reshape(-1, 2, 2)
     windows[~wanted] = -np.inf, np.inf
     return windows[:, 0], windows[:, 1]

@@ -166,6 +166,8 @@ def test_a_time_to_arrive_is_met_and_not_by_hours():
     columns = {"arrive_by": ["8:00", "8:10", "15:00"]}
     booked = pickups(street(*RING), [(420, 100), (420, 300), (200, 420)], columns).layers["bookings"]
     assert booked["alights"].tolist() == ["07:40:00", "07:40:00", "14:30:00"]
+    early = pickups(street(*RING), [(420, 100)], {"latest": "6:00", "arrive_by": "8:00"}).layers["bookings"]
+    assert early["boards"].item() == "06:00:00"
 
 
 def test_a_bus_waits_empty_between_rides_but_goes_home_for_a_long_break():
