@@ -11,6 +11,8 @@ import pytest
 import shapely
 
 import cruise_planner as cp
+from cruise_planner.outputs.proposal import Proposal
+from cruise_planner.outputs.report.timetable import timetables
 from cruise_planner.outputs.timetable import write_timetable
 from cruise_planner.transit.line_layers import line_layers
 from tests.sources.feed_builder import timetable, trip, write_feed
@@ -138,6 +140,16 @@ def test_the_workbook_shows_the_feeds_timing_points_and_holds_every_stop(plan, f
     ].tolist()
     assert 2 < calls["timepoint"].sum() < len(calls) / 2
     assert sheet["A2"].value == "Sat: 08:00–11:40 every 20 min, 14:00–17:40 every 20 min"
+
+
+def test_the_report_has_each_periods_first_and_last_trip_at_the_feeds_timing_points(plan, feed):
+    section = next(timetables(Proposal.of(plan)))
+    rows = [[cell.text for cell in row] for row in section.iter("tr")]
+    calls = feed["stop_times"].query("timepoint == 1").groupby("trip_id")["departure_time"]
+    first, last = (calls.get_group(f"1-Sa-{seq}").str[:5].tolist() for seq in (1, 12))
+    assert rows[rows.index(["Sat"]) + 1 :][:3] == [first, ["then every 20 min until"], last]
+    assert rows[2][1:5] == ["Sat", "08:00", "17:40", "24"]
+    assert [NAME] * len(first) in rows
 
 
 def test_names_stay_text(plan, folder):

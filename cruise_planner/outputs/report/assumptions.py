@@ -87,15 +87,9 @@ def _service_sentences(service: ServiceSettings, units: Units, *, has_weights: b
         "The count along the line takes the scheme's own straight-line distance, and ignores stops."
     )
     timetable = tr(
-        "Buses leave at each route's headway from {start} to {end}; days a week: {days}. "
         "Layover is at least {layover} of the run, and fills the cycle up to whole headways. "
         "Revenue hours include layover, and leave out trips to and from the garage."
-    ).format(
-        start=_clock(service.start_hour),
-        end=_clock(service.end_hour),
-        days=service.days_per_week,
-        layover=units.text(service.layover_share, Unit.SHARE),
-    )
+    ).format(layover=units.text(service.layover_share, Unit.SHARE))
     return [
         _pace_sentence(service, units),
         stops.format(spacing=units.short(service.stop_spacing_m)),
@@ -181,7 +175,3 @@ def _pace_sentence(service: ServiceSettings, units: Units) -> str:
         **{name: units.text(kmh, Unit.KMH, 1) for name, kmh in speeds.items()},
         **{name: units.text(seconds, Unit.SECONDS) for name, seconds in delays.items()},
     )
-
-
-def _clock(hour: float) -> str:
-    return "{:02}:{:02}".format(*divmod(round(hour * 60) % 1440, 60))

@@ -14,11 +14,13 @@ from cruise_planner.outputs.report.assumptions import method
 from cruise_planner.outputs.report.gains import key_times, who_gains
 from cruise_planner.outputs.report.opening import opening
 from cruise_planner.outputs.report.route_pages import route_details, stop_maps
+from cruise_planner.outputs.report.timetable import timetables
 from cruise_planner.progress import UNWATCHED, Progress
 
 # After the opening page. Each yields its `elements.section`s, or none if the plan has nothing for it.
 SECTIONS: list[Callable[[Proposal], Iterator[Content]]] = [
     stop_maps,
+    timetables,
     key_times,
     who_gains,
     alternatives,
