@@ -16,6 +16,7 @@ from geopandas.testing import assert_geodataframe_equal
 from shapely import MultiPoint, Point
 
 from cruise_planner.errors import CancelledError, InputError
+from cruise_planner.outputs.geopackage import layer_writer
 from cruise_planner.outputs.geopackage.file import check_output, read_plan, write_plan
 from cruise_planner.progress import Progress
 from cruise_planner.version import __version__
@@ -291,3 +292,37 @@ def test_no_temporary_name_is_sought_in_the_users_folder(tmp_path, monkeypatch):
         check_output(tmp_path / "plan.gpkg", overwrite=False)
     assert len(attempts) == 1
     assert attempts != ["tempfile"]
+
+
+def test_layers_written_as_sql_are_those_that_gdal_writes(tmp_path, monkeypatch):
+    columns = {
+        "fid": [7, 7],
+        'a "name"; --': ["'); DROP TABLE x", None],
+        "none": pd.Series([None, None], dtype=object),
+        "real": [float("nan"), -0.5],
+        "count": pd.array([None, 2**40], dtype="Int64"),
+        "small": pd.Series([1, 2], dtype="int32"),
+        "flag": [True, False],
+        "maybe": pd.array([None, True], dtype="boolean"),
+    }
+    points = layer([Point(X, Y), Point(X + 5, Y + 9)], **columns)
+    areas = points.set_geometry(points.buffer(3))
+    layers = {
+        "first": points,
+        "points": points,
+        "areas": areas,
+        "stops": points[:0],
+        "table": pd.DataFrame(columns),
+    }
+    layers |= {"lonlat": points.to_crs(4326), "more_lonlat": areas.to_crs(4326)}
+    layer_writer.write_layers(layers, ours := tmp_path / "ours.gpkg", Progress())
+    monkeypatch.setattr(layer_writer, "_is_plain", lambda _: False)
+    layer_writer.write_layers(layers, gdals := tmp_path / "gdals.gpkg", Progress())
+    assert len(sql(ours, "SELECT * FROM gpkg_ogr_contents")) == 2  # which GDAL wrote
+    for statement in (
+        *(f"PRAGMA table_info([{name}])" for name in layers),
+        *(f"SELECT * FROM [{name}]" for name in layers),
+        "SELECT * FROM gpkg_geometry_columns ORDER BY table_name",
+        "SELECT table_name, data_type, round(min_x), round(max_y), srs_id FROM gpkg_contents ORDER BY 1",
+    ):
+        assert sql(ours, statement) == sql(gdals, statement), statement

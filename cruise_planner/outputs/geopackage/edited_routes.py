@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
@@ -62,9 +63,11 @@ def _changes(plan: Plan, prints: Fingerprints) -> Iterator[tuple[str, str]]:
 
 def _digests(layer: pd.DataFrame, columns: list[str]) -> dict[str, str]:
     """The same in any order of rows, and whichever type of number the file gives back."""
-    table = pd.DataFrame(layer).reindex(columns=columns).apply(pd.to_numeric, errors="coerce")
-    numbers = np.nan_to_num(table.astype("Float64").to_numpy(float, na_value=np.nan), nan=-1e300)
-    shapes = layer.geometry if hasattr(layer, "geom_type") else [None] * len(layer)
+    cells = pd.DataFrame(layer).reindex(columns=columns).to_numpy(object, na_value=np.nan)
+    numbers = np.nan_to_num(pd.to_numeric(cells.ravel(), errors="coerce").astype(float), nan=-1e300).reshape(
+        cells.shape
+    )
+    shapes = layer.geometry.to_numpy() if isinstance(layer, gpd.GeoDataFrame) else [None] * len(layer)
     rows: dict[str, list[bytes]] = {}
     for route, values, shape in zip(_route_keys(layer), numbers, shapes, strict=True):
         row = np.append(values, shapely.get_coordinates(shape)) + 0.0  # SQLite drops the sign of -0.0

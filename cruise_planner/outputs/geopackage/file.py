@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import geopandas as gpd
 import pandas as pd
 import pyogrio
 from pyogrio.errors import DataLayerError, DataSourceError
@@ -24,16 +23,15 @@ from cruise_planner.outputs.atomic_write import (
 )
 from cruise_planner.outputs.geopackage import tables
 from cruise_planner.outputs.geopackage.edited_routes import StoredPlan, check_unedited
+from cruise_planner.outputs.geopackage.layer_writer import write_layers
 from cruise_planner.outputs.geopackage.record import to_record
 from cruise_planner.outputs.geopackage.recorded_sources import input_files
 from cruise_planner.outputs.geopackage.run_table import RUN, Run, read_run, run_table
-from cruise_planner.outputs.geopackage.tables import EMPTY_SHAPES
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.styles.layers import layer_styles
 from cruise_planner.progress import UNWATCHED, Progress
 
-_BATCH_ROWS = 4_000  # GDAL holds the GIL for a whole call
-_INDEXED_ROWS = 1_000  # fewer draw as quickly without a spatial index, which is slow to set up
+_ROWS_PER_READ = 10_000  # GDAL holds the GIL for a whole call
 _FILE_ERRORS = (DataLayerError, DataSourceError, sqlite3.Error)
 
 
@@ -55,10 +53,7 @@ def write_plan(
     with drafted(path) as draft:
         try:
             kept = _copy_without_plan(path, draft, progress) if is_package else set()
-            done, total = 0, sum(map(len, layers.values()))
-            for name, layer in layers.items():
-                _write_layer(layer, name, draft, progress.part(done / total, (done + len(layer)) / total))
-                done += len(layer)
+            write_layers(layers, draft, progress)
             with tables.connect(draft) as database:
                 for name, styles in layer_styles(plan).items():
                     tables.add_styles(database, name, styles)
@@ -142,47 +137,13 @@ def _copy_without_plan(path: Path, draft: Path, progress: Progress) -> set[str]:
         return tables.table_names(database)
 
 
-def _write_layer(layer: pd.DataFrame, name: str, draft: Path, progress: Progress) -> None:
-    columns = {str(column).lower() for column in layer.columns}
-    options = {"FID": _free_name("fid", columns), "GEOMETRY_NAME": _free_name("geom", columns)}
-    options["SPATIAL_INDEX"] = "YES" if len(layer) >= _INDEXED_ROWS else "NO"
-    shape = _geometry_type(layer, name) if isinstance(layer, gpd.GeoDataFrame) else None
-    to_multi = shape is not None and shape.startswith("Multi")
-    for start in range(0, max(len(layer), 1), _BATCH_ROWS):
-        progress.advance(start / max(len(layer), 1))
-        batch = layer.iloc[start : start + _BATCH_ROWS]
-        pyogrio.write_dataframe(
-            batch,
-            draft,
-            name,
-            "GPKG",
-            geometry_type=shape,
-            promote_to_multi=to_multi,
-            append=start > 0,
-            layer_options=options,
-        )
-
-
-def _geometry_type(layer: pd.DataFrame, name: str) -> str | None:
-    """Of the whole layer, since one batch may hold only some of its shapes."""
-    shapes: set[str] = set(layer.geom_type.dropna().unique())
-    if not shapes:
-        return EMPTY_SHAPES.get(name)
-    shapes -= {shape.removeprefix("Multi") for shape in shapes if shape.startswith("Multi")}
-    return shapes.pop() if len(shapes) == 1 else "Unknown"
-
-
-def _free_name(name: str, taken: Collection[str]) -> str:
-    """GDAL would take a column called fid for the row's key, and merge rows that share a value."""
-    return _free_name(f"{name}_", taken) if name in taken else name
-
-
 def _read_layer(path: Path, name: str) -> pd.DataFrame:
     # pyogrio takes a plain path for an address, and would cut it at these signs.
     source = f'GPKG:"{path}"' if set("!;") & set(str(path)) else path
-    step = 3 * _BATCH_ROWS
-    read = partial(pyogrio.read_dataframe, source, layer=name, max_features=step)
+    read = partial(pyogrio.read_dataframe, source, layer=name, max_features=_ROWS_PER_READ)
     batches = [read()]
-    while len(batches[-1]) == step and len(more := read(skip_features=step * len(batches))):
+    while len(batches[-1]) == _ROWS_PER_READ and len(
+        more := read(skip_features=_ROWS_PER_READ * len(batches))
+    ):
         batches.append(more)
     return pd.concat(batches, ignore_index=True)
