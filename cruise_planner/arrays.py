@@ -28,8 +28,17 @@ def within_bounds(xy: Floats, bounds: Floats, margin: float) -> Bools:
 
 def least_of_each(groups: Ints, values: Floats) -> Ints:
     """The row with the least value in each group, in order of group. Of equals, the first."""
-    order = np.lexsort((values, groups))
-    return order[np.diff(groups[order], prepend=-1) > 0]
+    order = np.argsort(groups, kind="stable")
+    starts, values = np.flatnonzero(np.diff(groups[order], prepend=-1)), values[order]
+    least = np.repeat(np.fmin.reduceat(values, starts), np.diff(starts, append=len(order)))
+    rows = np.flatnonzero((values == least) | np.isnan(least))
+    return order[rows[np.searchsorted(rows, starts)]]
+
+
+def distinct(values: Ints) -> Ints:
+    """As `np.unique`, which since NumPy 2.3 hashes, and is then many times slower on long arrays."""
+    values = np.sort(values, axis=None)
+    return np.append(values[:1], values[1:][values[1:] != values[:-1]])
 
 
 def by_strips(xy: Floats) -> Ints:

@@ -1,15 +1,18 @@
-"""Footpaths as graphs to search: whole, and with each chain of ways between two junctions as one edge."""
+"""What makes footpaths quick to search: the part near a walk, chains as edges, and an index of ways."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import cKDTree
 
-from cruise_planner.arrays import Floats, Ints, least_of_each
+from cruise_planner.arrays import Floats, Ints, distinct, expand_ranges, least_of_each
 from cruise_planner.network.graphs import LEAST_COST, weighted_graph
 
 _CELLS_PER_WALK = 3
+_SAMPLE_M = 20.0
+_FIRST_SAMPLES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +22,7 @@ class Footpaths:
 
     def walk_from(self, xy: Floats, ends: Ints, to_ends_m: Floats, limit_m: float) -> tuple[Ints, Floats]:
         """The nodes nearby, in order, and the walk to each from origins that lead to two `ends` each."""
-        nodes = np.union1d(self._around(xy, limit_m), ends)
+        nodes = distinct(np.append(self._around(xy, limit_m), ends))
         graph = with_origins(self.graph[nodes][:, nodes], np.searchsorted(nodes, ends), to_ends_m)
         return nodes, dijkstra(graph, indices=len(nodes) + np.arange(len(xy)), limit=limit_m)[:, : len(nodes)]
 
@@ -32,7 +35,10 @@ class Footpaths:
         corners = (np.hstack([origins - limit_m - low, origins + limit_m - low]) / cell_m).astype(np.intp)
         for west, south, east, north in corners.tolist():
             is_near[west : east + 1, south : north + 1] = True
-        return np.asarray(nodes[is_near[tuple(((self.xy[nodes] - low) / cell_m).astype(np.intp).T)]])
+        column, row = (
+            ((axis[nodes] - edge) / cell_m).astype(np.intp) for axis, edge in zip((x, y), low, strict=True)
+        )
+        return np.asarray(nodes[is_near[column, row]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +55,8 @@ class Chains:
     def of(cls, xy: Floats, ends: Ints, length_m: Floats) -> "Chains":
         """A step is a way walked towards one of its nodes. `step ^ 1` is the same way back."""
         head, step_m = ends.ravel(), np.repeat(length_m, 2)
-        steps = np.arange(len(head))
-        arriving = np.bincount(head, steps, len(xy)).astype(np.intp)  # at a bend: the sum of its two steps
+        steps = np.arange(len(head), dtype=np.int32)
+        arriving = np.bincount(head, steps, len(xy)).astype(np.int32)  # at a bend: the sum of its two steps
         goes_on = np.bincount(head, minlength=len(xy))[head] == 2
         last = np.where(goes_on, (arriving[head] - steps) ^ 1, steps)
         beyond_m, open_steps = np.where(goes_on, step_m[last], 0.0), np.flatnonzero(goes_on)
@@ -62,13 +68,58 @@ class Chains:
         in_ring = goes_on[last] | (head[last] == head[last[steps ^ 1]])
         last[in_ring], beyond_m[in_ring] = steps[in_ring], 0
 
-        nodes, junction = np.unique(head[last], return_inverse=True)
+        is_junction = np.bincount(head[last], minlength=len(xy)) > 0
+        nodes, junction = np.flatnonzero(is_junction), (np.cumsum(is_junction) - 1)[head[last]]
         first = np.flatnonzero(last[steps ^ 1] == steps ^ 1)
         start, stop, metres = junction[first ^ 1], junction[first], (step_m + beyond_m)[first]
         least = least_of_each(start * len(nodes) + stop, metres)
         graph = weighted_graph(start[least], stop[least], metres[least], len(nodes))
         chain = last.reshape(-1, 2).min(axis=1)
-        return cls(Footpaths(xy[nodes], graph), chain, junction.reshape(-1, 2), beyond_m.reshape(-1, 2))
+        return cls(
+            Footpaths(np.asfortranarray(xy[nodes]), graph),
+            chain,
+            junction.reshape(-1, 2).astype(np.int32),
+            beyond_m.reshape(-1, 2),
+        )
+
+
+class WayIndex:
+    """Points along the ways in a k-d tree. A shape for each way would take ten times the memory."""
+
+    def __init__(self, xy: Floats, ends: Ints, length_m: Floats) -> None:
+        self._xy, self._ends, self._length_m = xy, ends, length_m
+        count = np.maximum(np.ceil(length_m / _SAMPLE_M), 1).astype(np.intp)
+        way, at = expand_ranges(np.zeros_like(count), count)
+        self._way, share, (first, second) = way.astype(np.int32), (at + 0.5) / count[way], ends[way].T
+        samples = np.column_stack([axis[first] + (axis[second] - axis[first]) * share for axis in xy.T])
+        self._tree = cKDTree(samples, leafsize=32, balanced_tree=False, compact_nodes=False)
+
+    def nearest(self, xy: Floats) -> tuple[Ints, Floats, Floats]:
+        """For each point: the way, how far along it the point lies, and how far from it."""
+        way, (along_m, apart_m) = np.zeros(len(xy), np.intp), np.zeros((2, len(xy)))
+        rows, count = np.arange(len(xy)), _FIRST_SAMPLES
+        while len(rows):
+            sample_m, samples = self._tree.query(xy[rows], range(1, min(count, len(self._way)) + 1))
+            ways = self._way[samples]
+            along, apart = self._beside(ways, xy[rows])
+            best = np.arange(len(rows)), apart.argmin(axis=1)
+            way[rows], along_m[rows], apart_m[rows] = ways[best], along[best], apart[best]
+            # A nearer way would have a sample within this distance.
+            rows = rows[(sample_m[:, -1] < apart[best] + _SAMPLE_M / 2) & (count < len(self._way))]
+            count *= 4
+        return way, along_m, apart_m
+
+    def _beside(self, ways: Ints, xy: Floats) -> tuple[Floats, Floats]:
+        first, second, (x, y) = self._ends[ways, 0], self._ends[ways, 1], self._xy.T
+        dx, dy, px, py = (
+            x[second] - x[first],
+            y[second] - y[first],
+            xy[:, :1] - x[first],
+            xy[:, 1:] - y[first],
+        )
+        length_m = np.maximum(self._length_m[ways], LEAST_COST)
+        share = np.clip((px * dx + py * dy) / length_m**2, 0, 1)
+        return share * length_m, np.hypot(dx * share - px, dy * share - py)
 
 
 def with_origins(graph: csr_array, ends: Ints, to_ends_m: Floats) -> csr_array:

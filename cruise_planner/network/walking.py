@@ -1,5 +1,6 @@
 """The ways on which people walk, and the walks along them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import cKDTree
 
-from cruise_planner.arrays import Bools, Floats, Ints, least_of_each
-from cruise_planner.network.footpaths import Chains, Footpaths, with_origins
+from cruise_planner.arrays import Bools, Floats, Ints, distinct, least_of_each
+from cruise_planner.network.footpaths import Chains, Footpaths, WayIndex, with_origins
 from cruise_planner.network.graphs import weighted_graph
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.model import RoadMap, Walkways
@@ -44,27 +45,22 @@ class WalkingNetwork:
 
     def __init__(self, road_map: RoadMap, progress: Progress = UNWATCHED) -> None:
         ways = road_map.walkways or _roads_as_walkways(road_map)
-        self._xy, self._ends = ways.xy, _without_fragments(ways)
+        self._xy = ways.xy
+        self._ends: np.ndarray = _without_fragments(ways).astype(np.int32)
         progress.advance(0.3)
         self._length_m = _lengths_m(self._xy, self._ends)
         one_way = weighted_graph(self._ends[:, 0], self._ends[:, 1], self._length_m, len(self._xy))
         self._paths = Footpaths(self._xy, (one_way + one_way.T).tocsr())
         self._chains = Chains.of(self._xy, self._ends, self._length_m)
-        self._tree = shapely.STRtree(shapely.linestrings(self._xy[self._ends]))
+        self._index = WayIndex(self._xy, self._ends, self._length_m)
 
     def doors(self, xy: Floats, progress: Progress = UNWATCHED) -> Doors:
-        way = np.zeros(len(xy), dtype=np.intp)
-        if not len(self._ends):
-            return Doors(xy, way, np.zeros(len(xy)), np.full(len(xy), np.inf))
-        for start in range(0, len(xy), _POINTS_PER_QUERY):
+        way, along_m, access_m = np.zeros(len(xy), dtype=np.intp), np.zeros(len(xy)), np.full(len(xy), np.inf)
+        for start in range(0, len(xy) if len(self._ends) else 0, _POINTS_PER_QUERY):
             progress.check()
             batch = slice(start, start + _POINTS_PER_QUERY)
-            way[batch] = self._tree.query_nearest(shapely.points(xy[batch]), all_matches=False)[1]
-        origin, end = self._xy[self._ends[way].T]
-        length_m = np.maximum(self._length_m[way], NO_WALK_M)
-        share = np.clip(((xy - origin) * (end - origin)).sum(axis=1) / length_m**2, 0, 1)
-        access_m = np.hypot(*(origin + (end - origin) * share[:, None] - xy).T)
-        return Doors(xy, way, share * length_m, access_m)
+            way[batch], along_m[batch], access_m[batch] = self._index.nearest(xy[batch])
+        return Doors(xy, way, along_m, access_m)
 
     def walks_m(
         self, origins: Doors, targets: Doors, limit_m: float, progress: Progress = UNWATCHED
@@ -97,15 +93,16 @@ class WalkingNetwork:
 
     def long_walks_m(
         self, doors: Doors, hop_m: float, limit_m: float, progress: Progress = UNWATCHED
-    ) -> Floats:
-        """From each door to each; infinite well past the limit.
+    ) -> Iterator[tuple[Ints, Floats]]:
+        """From some doors at a time to each; infinite well past the limit.
 
         A search from each of many doors over every way would take many seconds. So their walks are strung
         together from exact hops, to the doors within `hop_m` and to the nearest ones beyond any gap.
         """
-        count, walk_m = len(doors), np.full((len(doors), len(doors)), np.inf)
+        count = len(doors)
         if not count or not len(self._ends):
-            return walk_m
+            yield np.arange(count), np.full((count, count), np.inf)
+            return
         origin, end = self._xy[self._ends[doors.way].T]
         along = doors.along_m / np.maximum(self._length_m[doors.way], NO_WALK_M)
         joins = Doors(origin + (end - origin) * along[:, None], doors.way, doors.along_m, np.zeros(count))
@@ -116,20 +113,22 @@ class WalkingNetwork:
             np.append(*pair)
             for pair in zip((hops.row, hops.col, hops.data), self._bordering(joins), strict=True)
         )
-        least = least_of_each(start * count + stop, metres)
+        # SciPy would search each hop twice if it made the graph undirected itself.
+        start, stop, metres = np.append(start, stop), np.append(stop, start), np.tile(metres, 2)
+        least = least_of_each(start.astype(np.int64) * count + stop, metres)
         graph = weighted_graph(start[least], stop[least], metres[least], count)
-        for first in range(0, count, _ORIGINS_PER_BATCH):
-            progress.advance(0.6 + 0.4 * first / count)
-            rows = np.arange(first, min(first + _ORIGINS_PER_BATCH, count))
-            walk_m[rows] = dijkstra(graph, directed=False, indices=rows, limit=1.2 * limit_m)
         # Hops go out of their way to pass doors. A few exact searches show by how much.
         rows = np.linspace(0, count - 1, min(count, _EXACT_SEARCHES)).astype(np.intp)
         exact = self.walks_m(joins[rows], joins, limit_m).tocoo()
-        strung_m = walk_m[rows[exact.row], exact.col]
+        strung_m, share = dijkstra(graph, indices=rows, limit=1.2 * limit_m)[exact.row, exact.col], 1.0
         if (is_long := (exact.data > hop_m) & np.isfinite(strung_m)).any():
             share = (exact.data[is_long] - hop_m).sum() / (strung_m[is_long] - hop_m).sum()
+        for first in range(0, count, _ORIGINS_PER_BATCH):
+            progress.advance(0.6 + 0.4 * first / count)
+            rows = np.arange(first, min(first + _ORIGINS_PER_BATCH, count))
+            walk_m = dijkstra(graph, indices=rows, limit=1.2 * limit_m)
             walk_m = np.minimum(walk_m, hop_m) + share * np.maximum(walk_m - hop_m, 0)
-        return np.asarray(walk_m + doors.access_m[:, None] + doors.access_m)
+            yield rows, walk_m + doors.access_m[rows, None] + doors.access_m
 
     def outline(self, origins: Doors, limit_m: float, progress: Progress = UNWATCHED) -> shapely.MultiPolygon:
         """For the map: a hull round the ways within a walk of each origin. Nothing is counted by it."""
@@ -202,8 +201,11 @@ def _roads_as_walkways(road_map: RoadMap) -> Walkways:
 
 def _without_fragments(ways: Walkways) -> Ints:
     """The ends of each way, once."""
-    size, (low, high) = max(len(ways.xy), 1), np.sort(ways.ends, axis=1).T.astype(np.int64)
-    ends = np.column_stack(np.divmod(np.unique((low * size + high)[low != high]), size))
+    size, (low, high) = (
+        max(len(ways.xy), 1),
+        (pick(*ways.ends.T).astype(np.int64) for pick in (np.minimum, np.maximum)),
+    )
+    ends = np.column_stack(np.divmod(distinct((low * size + high)[low != high]), size))
     graph = weighted_graph(ends[:, 0], ends[:, 1], np.ones(len(ends)), size)
     component = connected_components(graph, directed=False)[1][ends[:, 0]]
     total_m = np.bincount(component, _lengths_m(ways.xy, ends))

@@ -142,7 +142,7 @@ def _mode_choice(area: StudyArea, of_today: "_Journeys | None") -> ModeChoice:
     if of_today is None:
         origins, ends = np.nonzero(times.minutes <= times.walk_min - HELPED_MIN)
         trips = area.demand.trips[origins, ends] * share_in_service(area.service)
-        utility = bus_utility(times, times.minutes * np.float32(ON_BOARD_TODAY), origins, ends)
+        utility = bus_utility(times, times.minutes[origins, ends] * np.float32(ON_BOARD_TODAY), origins, ends)
     else:
         trips, utility = of_today.helped, of_today.utility
     if choice := ModeChoice.fitted(trips.astype(float), utility, observed):
@@ -159,31 +159,30 @@ class _Journeys:
 
     def __init__(self, area: StudyArea, lines: Sequence[Line], progress: Progress) -> None:
         self.lines, self.runs, self.before = lines, runs_of(lines, area.service), area.zone_times
-        self.times, shape = self.before, self.before.minutes.shape
-        # Origins by destinations: the run, its two stops, and the zones where a rider changes to and from it.
-        self.run, self.board, self.alight, self.change_on, self.change_off = np.full(
-            (5, *shape), _NONE, np.int16
-        )
-        self.on_board_min = self.before.minutes * np.float32(ON_BOARD_TODAY)
+        self.times, self._zones = self.before, len(self.before.minutes)
+        # In order, as origin * zones + end. A last one, past all trips, stands for any that is not quicker.
+        self._trips, self._on_board_min = np.array([self._zones**2]), np.zeros(1, np.float32)
+        # The run of each, its two stops, and the zones where a rider changes to and from it.
+        self._used = np.full((5, 1), _NONE, np.int16)
         walks = [self.before.walks_to(run.xy, progress.part(0, 0)) for _, run in self.runs]
         for at, _ in progress.each(there_and_back(len(self.runs))):
             self._add(at, self.runs[at][1], walks[at])
 
-        self.origins, self.ends = trip = np.nonzero(self.run != _NONE)
+        self.origins, self.ends = trip = np.divmod(self._trips[:-1], self._zones)
         trips = area.demand.trips[trip].astype(float) * share_in_service(area.service)
         saved_min = self.before.minutes[trip] - self.times.minutes[trip]
         self.saved_min, self.helped = trips * saved_min, trips * (saved_min >= HELPED_MIN)
-        self.utility = bus_utility(self.times, self.on_board_min, *trip)
+        self.utility = bus_utility(self.times, self._on_board_min[:-1], *trip)
 
     def by_zone(self) -> Floats:
         zones = np.append(self.origins, self.ends)
-        return np.bincount(zones, np.tile(self.saved_min, 2), len(self.run)).astype(float)
+        return np.bincount(zones, np.tile(self.saved_min, 2), self._zones).astype(float)
 
     def by_line(self, choice: ModeChoice) -> list[LineGains]:
         has_head_count, riders = self.before.demand.has_head_count, self.helped * choice.shares(self.utility)
         number = {id(line): at for at, line in enumerate(self.lines)}
         line_of_run = np.array([number[id(line)] for line, _ in self.runs])
-        credited = line_of_run[self.run[self.origins, self.ends]]
+        credited = line_of_run[self._used[0, :-1]]
         totals = [np.bincount(credited, of, len(self.lines)) for of in (self.helped, self.saved_min, *riders)]
         rides, gains = self._rides(riders[1]), []
         for at, line in enumerate(self.lines):
@@ -200,36 +199,50 @@ class _Journeys:
 
     def _add(self, at: int, run: Run, walk_min: Minutes) -> None:
         access = self.times.access_by(walk_min)
-        minutes = self.times.by(run, access)
-        origins, ends = trip = np.nonzero(minutes < self.times.minutes - _ROUNDING_MIN)
-        if not len(origins):
+        origins, ends, minutes = rides = self.times.by(run, access)
+        row, column = np.nonzero(minutes < self.times.minutes[np.ix_(origins, ends)] - _ROUNDING_MIN)
+        if not len(row):
             return
+        origins, ends = origins[row], ends[column]
         board, alight, ride_min = _stops_used(run, access, origins, ends)
         changes_on = access.to_stop[board, origins] < walk_min[board, origins]
         changes_off = access.from_stop[alight, ends] < walk_min[alight, ends]
         on, off = walk_min.argmin(axis=1)[[board, alight]]
-        self.on_board_min[trip] = (
-            changes_on * self.on_board_min[origins, on]
-            + ride_min
-            + changes_off * self.on_board_min[off, ends]
+        on_board_min = (
+            changes_on * self._on_board(origins, on) + ride_min + changes_off * self._on_board(off, ends)
         )
-        self.run[trip], self.board[trip], self.alight[trip] = at, board, alight
-        self.change_on[trip] = np.where(changes_on, on, _NONE)
-        self.change_off[trip] = np.where(changes_off, off, _NONE)
-        self.times = self.times.or_else(minutes)
+        changes = np.where([changes_on, changes_off], [on, off], _NONE)
+        used = np.array([np.full_like(board, at), board, alight, *changes], np.int16)
+        # Of a trip that is listed already, the new ride comes first and so is kept.
+        self._trips, kept = np.unique(np.append(origins * self._zones + ends, self._trips), return_index=True)
+        self._on_board_min = np.append(on_board_min.astype(np.float32), self._on_board_min)[kept]
+        self._used = np.hstack([used, self._used])[:, kept]
+        self.times = self.times.or_else_between(*rides)
+
+    def _rows(self, origins: Ints, ends: Ints) -> Ints:
+        """Of trips; -1 for one that is no quicker."""
+        trips = origins * self._zones + ends
+        rows = np.searchsorted(self._trips, trips)
+        return np.where(self._trips[rows] == trips, rows, -1)
+
+    def _on_board(self, origins: Ints, ends: Ints) -> Minutes:
+        rows, today_min = (
+            self._rows(origins, ends),
+            self.before.minutes[origins, ends] * np.float32(ON_BOARD_TODAY),
+        )
+        return np.where(rows < 0, today_min, self._on_board_min[rows])
 
     def _rides(self, riders: Floats) -> list[Floats]:
         """For each run, its riders from stop to stop. One who changes rides each run of the trip."""
         counts = np.array([len(run.xy) for _, run in self.runs])
-        starts, zones = np.cumsum([0, *counts**2]), len(self.run)
+        starts, zones = np.cumsum([0, *counts**2]), self._zones
         rides, origins, ends = np.zeros(starts[-1]), self.origins, self.ends
         while len(origins):  # each leg is quicker than its trip, so this ends
-            run = self.run[origins, ends]
-            pair = starts[run] + self.board[origins, ends] * counts[run] + self.alight[origins, ends]
+            run, board, alight, on, off = self._used[:, self._rows(origins, ends)]
+            pair = starts[run] + board * counts[run] + alight
             rides += np.bincount(pair, riders, len(rides))
-            on, off = self.change_on[origins, ends], self.change_off[origins, ends]
             origins, ends = np.append(origins, off), np.append(on, ends)
-            is_ours = (origins != _NONE) & (ends != _NONE) & (self.run[origins, ends] != _NONE)
+            is_ours = (origins != _NONE) & (ends != _NONE) & (self._rows(origins, ends) >= 0)
             legs, which = np.unique((origins * zones + ends)[is_ours], return_inverse=True)
             (origins, ends), riders = np.divmod(legs, zones), np.bincount(which, np.tile(riders, 2)[is_ours])
         return [rides[start : start + n * n].reshape(n, n) for start, n in zip(starts, counts, strict=False)]

@@ -48,9 +48,9 @@ class ModeChoice:
         return np.asarray(expit(utility + self.constant + np.log(self.spread) * np.array([[-1], [0], [1]])))
 
 
-def bus_utility(times: ZoneTimes, on_board_min: Minutes, origins: Ints, ends: Ints) -> Floats:
-    """Over the other way, but for the constant."""
-    walk_min, riding_min = times.walk_min[origins, ends].astype(float), on_board_min[origins, ends]
+def bus_utility(times: ZoneTimes, riding_min: Minutes, origins: Ints, ends: Ints) -> Floats:
+    """Of these trips, with their minutes on board: over the other way, but for the constant."""
+    walk_min = times.walk_min[origins, ends].astype(float)
     by_bus = OFF_BOARD_WEIGHT * (times.minutes[origins, ends] - riding_min) + riding_min
     by_car = OFF_BOARD_WEIGHT * PARKING_MIN + walk_min * WALK_KMH / DRIVE_KMH
     return np.asarray(UTILITY_PER_MIN * (by_bus - np.minimum(by_car, OFF_BOARD_WEIGHT * walk_min)))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from cruise_planner.arrays import Floats
+from cruise_planner.arrays import Floats, Ints
 from cruise_planner.network.walking import Doors, WalkingNetwork
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.transit.demand.travel_demand import TravelDemand
@@ -59,20 +59,28 @@ class ZoneTimes:
         cls, demand: TravelDemand, walking: WalkingNetwork, progress: Progress = UNWATCHED
     ) -> "ZoneTimes":
         doors = walking.doors(demand.xy, progress)
-        walk_m = walking.long_walks_m(doors, _HOP_ZONES * demand.zone_m, LONGEST_MIN / MIN_PER_M, progress)
-        walk_min = np.minimum(walk_m * MIN_PER_M, LONGEST_MIN).astype(np.float32)
+        walk_min = np.empty((len(doors), len(doors)), np.float32)
+        for rows, walk_m in walking.long_walks_m(
+            doors, _HOP_ZONES * demand.zone_m, LONGEST_MIN / MIN_PER_M, progress
+        ):
+            walk_min[rows] = np.minimum(walk_m * MIN_PER_M, LONGEST_MIN)
         np.fill_diagonal(walk_min, 0)
         return cls(demand, walking, doors, walk_min, walk_min)
 
     def or_else(self, minutes: Minutes) -> "ZoneTimes":
         return replace(self, minutes=np.minimum(self.minutes, minutes))
 
+    def or_else_between(self, origins: Ints, ends: Ints, minutes: Minutes) -> "ZoneTimes":
+        least, block = self.minutes.copy(), np.ix_(origins, ends)
+        least[block] = np.minimum(least[block], minutes)
+        return replace(self, minutes=least)
+
     def with_runs(self, runs: Sequence[Run]) -> "ZoneTimes":
         """A trip may change from any of them to any other."""
         times = self
         walks = [self.walks_to(run.xy) for run in runs]
         for at in there_and_back(len(runs)):
-            times = times.or_else(times.by(runs[at], times.access_by(walks[at])))
+            times = times.or_else_between(*times.by(runs[at], times.access_by(walks[at])))
         return times
 
     def saved_since(self, before: "ZoneTimes") -> float:
@@ -99,28 +107,27 @@ class ZoneTimes:
         to_stop, from_stop = self._ridden.T[zone] + change_min, self._ridden[zone] + change_min
         return Access(np.minimum(walk_min, to_stop), np.minimum(walk_min, from_stop))
 
-    def by(self, run: Run, access: Access | None = None) -> Minutes:
-        """For trips that ride it, with a wait of half the headway. Infinite where none can."""
-        minutes = np.full_like(self.minutes, np.inf)
+    def by(self, run: Run, access: Access) -> tuple[Ints, Ints, Minutes]:
+        """The origins and ends of trips that ride it, and the minutes with a wait of half the headway."""
         if len(run.xy) < 2:
-            return minutes
-        access = access or self.access(run.xy)
+            return np.empty(0, np.intp), np.empty(0, np.intp), self.minutes[:0, :0]
         arrive = (
             arrivals(access.to_stop, run.time_min.astype(np.float32), run.cycle_min) + run.headway_min / 2
         )
         origins = np.flatnonzero(np.isfinite(arrive).any(axis=0))
         ends = np.flatnonzero(np.isfinite(access.from_stop).any(axis=0))
-        least = minutes[np.ix_(origins, ends)]
+        least = np.full((len(origins), len(ends)), np.inf, np.float32)
         arrive, from_stop = arrive[:, origins], np.ascontiguousarray(access.from_stop[:, ends])
         for first in range(0, len(origins), _ZONES_IN_CACHE):
             rows = slice(first, first + _ZONES_IN_CACHE)
             for at_stop, onward in zip(arrive[:, rows], from_stop, strict=True):
                 np.minimum(least[rows], at_stop[:, None] + onward, out=least[rows])
-        minutes[np.ix_(origins, ends)] = least
-        return minutes
+        return origins, ends, least
 
     @cached_property
     def _ridden(self) -> Minutes | None:
+        if self.minutes is self.walk_min:
+            return None
         is_ridden = self.minutes < self.walk_min
         return (
             np.where(is_ridden, self.minutes + np.float32(TRANSFER_MIN), np.float32(np.inf))

@@ -17,6 +17,7 @@ TRIPS_PER_RESIDENT = 2.5  # a day, by all modes: travel surveys find 2 to 3
 DECAY_M = 2500.0  # a destination this much further off draws 1/e of the trips
 DETOUR = 1.3  # a walk against the straight line
 _ZONE_GROWTH_M = 50.0
+_ZONES_AT_ONCE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,17 +114,25 @@ def gravity_demand(
     ends = homes.scaled_to(1) + destinations.scaled_to(1)
     grid = Grid.over(ends.xy)
     xy, residents = grid.centres(ends), grid.totals(homes if has_head_count else homes.scaled_to(1))
-    pull = np.exp(cdist(xy, xy) * (-DETOUR / DECAY_M)) * grid.totals(destinations)
-    total = pull.sum(axis=1)
+    draw, trips, total = (
+        grid.totals(destinations),
+        np.empty((len(xy), len(xy)), np.float32),
+        np.empty(len(xy)),
+    )
+    batches = [slice(first, first + _ZONES_AT_ONCE) for first in range(0, len(xy), _ZONES_AT_ONCE)]
+    for rows in batches:
+        trips[rows] = nearness = np.exp(cdist(xy[rows], xy) * (-DETOUR / DECAY_M))
+        total[rows] = nearness @ draw
     share = np.divide(residents * TRIPS_PER_RESIDENT / 2, total, out=np.zeros_like(total), where=total > 0)
-    outward = pull * share[:, None]
-    trips = outward + outward.T
+    if not has_head_count:
+        share *= TRIPS_WITHOUT_A_HEAD_COUNT / (2 * share @ (total - draw) or 1)  # none stays within its zone
+    for rows in batches:
+        trips[rows] *= np.outer(share[rows], draw) + np.outer(draw[rows], share)
     np.fill_diagonal(trips, 0)
     note = tr("Trips are estimated: from homes to the places and any jobs, the nearer the more, and back.")
     if has_head_count:
         basis = tr("Each resident makes {trips:g} a day.").format(trips=TRIPS_PER_RESIDENT)
     else:
-        trips = scaled_to(trips, TRIPS_WITHOUT_A_HEAD_COUNT)
         basis = tr("With no head count, their figures are per {trips:,} trips.").format(
             trips=TRIPS_WITHOUT_A_HEAD_COUNT
         )
@@ -134,7 +143,7 @@ def gravity_demand(
         grid.corner_xy,
         grid.side_m,
         residents,
-        trips.astype(np.float32),
+        trips,
         has_head_count,
         (f"{note} {basis}",),
     )
