@@ -3,15 +3,15 @@
 Values are always held in the unit that their name ends in. Miles and feet exist only where a value is shown.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import Enum, auto
 from functools import wraps
 from typing import Any, Literal, TypeVar
-
-import numpy as np
 
 from cruise_planner.language import Text
 
@@ -101,7 +101,7 @@ class Units:
         shown = value / self.size(unit)
         if decimals is None:
             significant = 6 if self.size(unit) == 1 else 4
-            typed = np.format_float_positional(shown, significant, fractional=False, trim="-")
+            typed = format(Decimal(f"{shown:.{significant}g}"), "f")
             decimals = len(typed.partition(".")[2])
         return digits(shown, decimals)
 
@@ -118,7 +118,7 @@ class Units:
     def scale_bar(self, most_m: float) -> tuple[float, str]:
         """The longest round length that fits, in metres, and its label."""
         unit = Unit.LONG_M if most_m >= self.size(Unit.LONG_M) else Unit.SHORT_M
-        power_m = 10 ** np.floor(np.log10(most_m / self.size(unit))) * self.size(unit)
+        power_m = 10 ** math.floor(math.log10(most_m / self.size(unit))) * self.size(unit)
         length_m = float(power_m * next((step for step in (5, 2) if step * power_m <= most_m), 1))
         return length_m, self.text(length_m, unit)
 

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from shapely.ops import substring
 
-from cruise_planner.arrays import Bools, Floats, Geometries, Ints, expand_ranges, group_starts
+from cruise_planner.arrays import Bools, Floats, Geometries, Ints, distinct, expand_ranges, group_starts
 from cruise_planner.sources.directed import directed_road, is_backward, other_way, road_of
 
 _FAST_KMH = 80
@@ -78,7 +78,7 @@ class RoadArrays:
     @cached_property
     def node_ids(self) -> Ints:
         """The source's number for each node."""
-        return np.asarray(np.unique(self.both_ways("from_node", "to_node")))
+        return distinct(self.both_ways("from_node", "to_node"))
 
     @cached_property
     def tail(self) -> Ints:

@@ -17,8 +17,9 @@ def make_segments(turns: Turns, manoeuvres: Manoeuvres, directed_count: int) -> 
     memories = sorted({sequence[:size] for sequence in sequences for size in range(2, len(sequence))})
     copy_of = {memory: directed_count + index for index, memory in enumerate(memories)}
     openers = sorted({sequence[0] for sequence in sequences})
-    starts = group_starts(turns.before, directed_count).tolist()
-    choices = list(zip(turns.after.tolist(), turns.kind.tolist(), turns.angle_deg.tolist(), strict=True))
+    onward = turns[np.isin(turns.before, [*openers, *(memory[-1] for memory in memories)])]
+    starts = group_starts(onward.before, directed_count).tolist()
+    choices = list(zip(onward.after.tolist(), onward.kind.tolist(), onward.angle_deg.tolist(), strict=True))
 
     rows = []
     affected: list[tuple[RoadSequence, int]] = [*(((road,), road) for road in openers), *copy_of.items()]
@@ -32,6 +33,8 @@ def make_segments(turns: Turns, manoeuvres: Manoeuvres, directed_count: int) -> 
 
     table = np.array(rows).reshape(-1, 4)
     before, after, kind = table[:, :3].T.astype(np.intp)
-    segment_road = np.array([*range(directed_count), *(memory[-1] for memory in memories)])
+    segment_road = np.append(
+        np.arange(directed_count), np.array([memory[-1] for memory in memories], np.intp)
+    )
     unaffected = turns[~np.isin(turns.before, openers)]
     return segment_road, Turns.merged(unaffected, Turns(before, after, kind, table[:, 3]))

@@ -20,12 +20,13 @@ from cruise_planner.sources.osm.home_tags import (
 )
 from cruise_planner.sources.osm.place_tags import PLACE_KEYS, Label, read_place, read_stop
 from cruise_planner.sources.osm.road_tags import RoadRules, read_road
-from cruise_planner.sources.osm.scenery_tags import DISTRICTS, read_scenery
+from cruise_planner.sources.osm.scenery_tags import DISTRICTS, SCENERY_WAYS, read_scenery
 from cruise_planner.sources.osm.values import Tags
 
 KM_PER_DEGREE = 111.2
 BUS_ROUTES = ("bus", "trolleybus")
 WAY_KEYS = PLACE_KEYS | {"highway"}
+_OTHER_WAY_KEYS = frozenset({"building", "landuse", *SCENERY_WAYS})
 NODE_KEYS = WAY_KEYS | {
     "barrier",
     "place",
@@ -151,20 +152,25 @@ class Elements:
         self.way_ids.append(way)
         self._way_nodes.extend(nodes)
         self._way_starts.append(len(self._way_nodes))
-        if "highway" in tags and (rules := read_road(tags)):
+        if "highway" in tags:
+            self._add_highway(way, tags)
+        if not PLACE_KEYS.isdisjoint(tags):
+            self._label(("w", way), tags)
+        if not _OTHER_WAY_KEYS.isdisjoint(tags):
+            self._note_homes(("w", way), tags)
+            if kind := read_scenery(tags):
+                self.scenery["w", way] = kind, tags.get("name", "")
+
+    def _add_highway(self, way: int, tags: Tags) -> None:
+        if rules := read_road(tags):
             # A service road's ref is no road number, but that of a stand or a gate.
             ref = "" if tags["highway"] == "service" else tags.get("ref", "")
             self.roads[way] = rules, tags.get("name") or ref
             self.check_road_count(len(self.roads))
-        if "highway" in tags and is_walkable(tags):
+        if is_walkable(tags):
             self.walkable_ways.append(way)
-        if not PLACE_KEYS.isdisjoint(tags):
-            self._label(("w", way), tags)
-        if tags.get("highway") in RESIDENTIAL_STREETS:
+        if tags["highway"] in RESIDENTIAL_STREETS:
             self.residential_streets.append(way)
-        self._note_homes(("w", way), tags)
-        if kind := read_scenery(tags):
-            self.scenery["w", way] = kind, tags.get("name", "")
 
     def add_footprints(
         self, ways: Sequence[int] | Ints, buildings: Sequence[Building] | Floats, owner: Ints, lonlat: Floats

@@ -1,10 +1,12 @@
 """Destinations and bus stops as points and areas, each once."""
 
+from itertools import pairwise
+
 import geopandas as gpd
 import numpy as np
 import shapely
 
-from cruise_planner.arrays import Bools, Floats, Geometries, group_starts
+from cruise_planner.arrays import Bools, Floats, Geometries, Ints, group_starts
 from cruise_planner.language import tr
 from cruise_planner.progress import Progress
 from cruise_planner.sources.frame import LONLAT, Frame
@@ -74,10 +76,17 @@ def locate(
     ways = [way for outline in outlines.values() for way in outline]
     owner, nodes = shapes.nodes(ways)
     xy = frame.project_xy(shapes.lonlat(nodes), LONLAT)
-    lines = iter(np.split(xy, group_starts(owner, len(ways))[1:-1]))
+    starts, at = group_starts(owner, len(ways)), 0
+    polygons = _simple_polygons(xy, owner, starts)
     for row, outline in outlines.items():
-        progress.advance(row / len(keys))
-        geometries[row] = _area([next(lines) for _ in outline])
+        if len(outline) == 1 and polygons[at] is not None:
+            geometries[row] = polygons[at]
+        else:
+            progress.advance(row / len(keys))
+            geometries[row] = _area(
+                [xy[start:end] for start, end in pairwise(starts[at : at + len(outline) + 1])]
+            )
+        at += len(outline)
 
     centred = [
         row for row in outlines if keys[row] in elements.centres and not shapely.area(geometries[row]) > 0
@@ -88,13 +97,22 @@ def locate(
     return geometries
 
 
+def _simple_polygons(xy: Floats, way: Ints, starts: Ints) -> Geometries:
+    """For each way that is a whole and valid ring, as most are. None for the others."""
+    is_ring = np.diff(starts) > 3
+    is_ring[way[~np.isfinite(xy).all(axis=1)]] = False
+    is_ring[is_ring] = (xy[starts[:-1][is_ring]] == xy[starts[1:][is_ring] - 1]).all(axis=1)
+    rings = np.full(len(is_ring), None, dtype=object)
+    if is_ring.any():
+        shapely.linearrings(xy[is_ring[way]], indices=way[is_ring[way]], out=rings)
+        rings[is_ring] = shapely.polygons(rings[is_ring])
+    rings[~shapely.is_valid(rings)] = None
+    return rings
+
+
 def _area(outline: list[Floats]) -> shapely.Geometry | None:
     """An outline that is open or clipped is not guessed at: its known vertices stand for the place."""
     whole = [xy for xy in outline if len(xy) > 1 and np.isfinite(xy).all()]
-    if len(outline) == len(whole) == 1 and len(whole[0]) > 3 and (whole[0][0] == whole[0][-1]).all():
-        polygon = shapely.polygons(whole[0])
-        if polygon.is_valid:
-            return polygon
     if whole and len(whole) == len(outline):
         area = shapely.build_area(shapely.union_all([shapely.linestrings(xy) for xy in whole]))
         if not area.is_empty:

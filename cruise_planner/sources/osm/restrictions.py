@@ -46,7 +46,10 @@ def resolve_restrictions(
     elements: Elements, shapes: Shapes, roads: gpd.GeoDataFrame, progress: Progress
 ) -> tuple[tuple[Restriction, ...], dict[int, str]]:
     """The restrictions, and the reason for each relation that is broken."""
-    resolver = _Resolver(shapes, roads)
+    members = {
+        m.ref for relation in elements.restrictions.values() for m in relation.members if m.kind == "w"
+    }
+    resolver = _Resolver(shapes, roads, list(members))
     restrictions: list[Restriction] = []
     broken = {}
     for relation_id, relation in sorted(elements.restrictions.items()):
@@ -102,8 +105,10 @@ def _kinds(tags: Tags) -> list[tuple[str, str]]:
 
 
 class _Resolver:
-    def __init__(self, shapes: Shapes, roads: gpd.GeoDataFrame) -> None:
-        self._shapes = shapes
+    def __init__(self, shapes: Shapes, roads: gpd.GeoDataFrame, members: list[int]) -> None:
+        self._nodes: dict[int, set[int]] = {way: set() for way in members}
+        for row, node in zip(*(column.tolist() for column in shapes.nodes(members)), strict=True):
+            self._nodes[members[row]].add(node)
         self._ways = roads["source_id"].to_numpy()
         self._lines = roads.geometry.to_numpy()
         # Indexed by directed road.
@@ -135,7 +140,7 @@ class _Resolver:
         return [restriction for restriction in found if restriction.exits or only]
 
     def _nodes_of(self, way: int) -> set[int]:
-        return set(self._shapes.nodes([way])[1].tolist())
+        return self._nodes[way]
 
     def _touching(self, ways: list[int], via: set[int]) -> list[int]:
         """One sound member among several keeps its ban."""

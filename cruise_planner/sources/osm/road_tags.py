@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,7 +78,7 @@ class RoadRules(NamedTuple):
 
 def read_road(tags: Tags, size: Size | None = None) -> RoadRules | None:
     """None for a way that no bus could use. A city has few distinct sets of the tags that matter."""
-    return _read(tuple([tag for tag in tags.items() if _matters(tag[0])]), size)
+    return _read(tuple(compress(tags.items(), map(_matters, tags))), size)
 
 
 @lru_cache(maxsize=4096)
