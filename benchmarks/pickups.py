@@ -116,12 +116,15 @@ def dial_a_ride_table(folder: Path) -> None:
     print(f"\nMean gap: {np.mean(gaps):.2%} (target 3%)\n")
 
 
-def city_row(shared: Path, city: str) -> str:
+def city_row(shared: Path, city: str, *, door_to_door: bool = False) -> str:
     """Bookings at random POIs, for a bus of 20 seats."""
     osm, rng = shared / "cities" / f"{city}.osm.pbf", np.random.default_rng(0)
     depot = pd.read_csv(shared / "cities" / "cases.csv").query("city == @city").iloc[0]
     table = pd.read_csv(shared / "cities" / f"{city}.pois.csv").sample(BOOKINGS, random_state=rng)
-    bookings = BookingSource(table[["lon", "lat"]].assign(passengers=rng.integers(1, 5, BOOKINGS)))
+    table = table[["lon", "lat"]].assign(passengers=rng.integers(1, 5, BOOKINGS))
+    if door_to_door:
+        table[["to_lon", "to_lat"]] = rng.permutation(table[["lon", "lat"]].to_numpy())
+    bookings = BookingSource(table)
     request = PickupsRequest(roads=RoadSource(osm), bookings=bookings, depot=(depot.lon, depot.lat), seats=20)
     cache, began = Cache(), time.perf_counter()
     load(request, cache=cache)
@@ -133,8 +136,8 @@ def city_row(shared: Path, city: str) -> str:
         command = [sys.executable, shared / "tools" / "referee.py", osm, file]
         reports = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
     legal, calls = sum(not json.loads(report)["faults"] for report in reports), plan.layers["calls"]
-    figures = f"{len(calls)} | {calls.kerb_side.mean():.0%} | {plan.routes.length_m.sum() / 1000:.0f}"
-    return f"| {city} | {figures} | {ratio:.1f} | {legal} of {len(plan.routes)} | all |"
+    figures = f"{calls.booking_id.nunique()} | {calls.kerb_side.mean():.0%} | {plan.routes.length_m.sum() / 1000:.0f}"
+    return f"| {city}{', door to door' * door_to_door} | {figures} | {ratio:.1f} | {legal} of {len(plan.routes)} | all |"
 
 
 def main(shared: Path) -> None:
@@ -150,6 +153,7 @@ def main(shared: Path) -> None:
     print("|---|---|---|---|---|---|---|")
     for city in ("aachen", "milan"):
         print(city_row(shared, city), flush=True)
+    print(city_row(shared, "aachen", door_to_door=True))
 
 
 if __name__ == "__main__":
