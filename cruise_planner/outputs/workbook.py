@@ -19,6 +19,7 @@ _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
 _LINKS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 _LINE_PT, _MOST_NAME_LETTERS, _WIDEST = 15, 31, 90
+_PAGE_LETTERS = 200  # any more across a page are too small to read
 
 
 class Look(IntEnum):
@@ -61,7 +62,8 @@ class Sheet:
 
     @classmethod
     def of(cls, name: str, table: pd.DataFrame) -> "Sheet":
-        rows = [Row(cells, [Look.TEXT]) for cells in table.astype(object).to_numpy().tolist()]
+        looks = [Look.CENTRED if pd.api.types.is_numeric_dtype(kind) else Look.TEXT for kind in table.dtypes]
+        rows = [Row(cells, looks) for cells in table.astype(object).to_numpy().tolist()]
         longest = [max(map(_letters, table.iloc[:, at]), default=0) for at in range(table.shape[1])]
         widths = [min(max(letters + 2, 13), _WIDEST) for letters in longest]
         return cls(name, [Row(list(table), [Look.HEADING]), *rows], widths)
@@ -166,11 +168,11 @@ def _worksheet(sheet: Sheet, texts: dict[str, int]) -> Iterator[str]:
         for at, cell in enumerate(cells):
             yield f'<c r="{columns[at]}{number}" s="{looks[at]:d}"{_value(cell, texts)}</c>'
         yield "</row>"
-    orientation = "landscape" if sheet.is_wide else "portrait"
+    orientation, pages = "landscape" if sheet.is_wide else "portrait", math.ceil(shown / _PAGE_LETTERS)
     yield (
         f"</sheetData>{merged and f'<mergeCells>{merged}</mergeCells>'}"
         '<pageMargins left="0.5" right="0.5" top="0.5" bottom="0.7" header="0.3" footer="0.3"/>'
-        f'<pageSetup paperSize="9" orientation="{orientation}" fitToHeight="0"/>'
+        f'<pageSetup paperSize="9" orientation="{orientation}" fitToWidth="{pages}" fitToHeight="0"/>'
         "<headerFooter><oddFooter>&amp;L&amp;A&amp;R&amp;P / &amp;N</oddFooter></headerFooter></worksheet>"
     )
 
