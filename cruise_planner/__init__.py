@@ -26,6 +26,7 @@ if TYPE_CHECKING:  # the same names as in _LAZY_NAMES, for editors and type chec
     from cruise_planner.network.vehicle import VEHICLES, Vehicle
     from cruise_planner.operations.refuel.settings import TrainingSettings
     from cruise_planner.operations.refuel.tank import Tank
+    from cruise_planner.outputs.demand_chart import write_demand_chart
     from cruise_planner.outputs.geopackage.file import read_plan, write_plan
     from cruise_planner.outputs.geopackage.record import from_record
     from cruise_planner.outputs.gpx import write_gpx
@@ -68,6 +69,8 @@ if TYPE_CHECKING:  # the same names as in _LAZY_NAMES, for editors and type chec
     from cruise_planner.tools.refuel.tool import refuel
     from cruise_planner.tools.score.request import ScoreRequest
     from cruise_planner.tools.score.tool import score
+    from cruise_planner.tools.simulate.request import SimulateRequest
+    from cruise_planner.tools.simulate.tool import simulate
     from cruise_planner.tools.times.request import TimesRequest
     from cruise_planner.tools.times.tool import times
     from cruise_planner.transit.cache import Cache
@@ -96,6 +99,7 @@ _LAZY_NAMES = {
     "network.vehicle": ("VEHICLES", "Vehicle"),
     "operations.refuel.settings": ("TrainingSettings",),
     "operations.refuel.tank": ("Tank",),
+    "outputs.demand_chart": ("write_demand_chart",),
     "outputs.geopackage.file": ("read_plan", "write_plan"),
     "outputs.geopackage.record": ("from_record",),
     "outputs.gpx": ("write_gpx",),
@@ -138,6 +142,8 @@ _LAZY_NAMES = {
     "tools.refuel.tool": ("refuel",),
     "tools.score.request": ("ScoreRequest",),
     "tools.score.tool": ("score",),
+    "tools.simulate.request": ("SimulateRequest",),
+    "tools.simulate.tool": ("simulate",),
     "tools.times.request": ("TimesRequest",),
     "tools.times.tool": ("times",),
     "transit.cache": ("Cache",),

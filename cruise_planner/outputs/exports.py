@@ -62,6 +62,14 @@ TANK_CHART = Exporter(
     write=lambda export: deferred("outputs.tank_chart:write_tank_chart")(export.plan, export.path),
     is_for_reading=True,
 )
+DEMAND_CHART = Exporter(
+    key="demand_chart",
+    title=Text("Chart against demand"),
+    suffixes=(".png",),
+    tools=("simulate",),
+    write=lambda export: deferred("outputs.demand_chart:write_demand_chart")(export.plan, export.path),
+    is_for_reading=True,
+)
 TIMES = Exporter(
     key="output",
     title=Text("Travel times"),
@@ -71,7 +79,16 @@ TIMES = Exporter(
 )
 
 # The command line, Processing and the panel's Export menu offer these, in this order.
-EXPORTERS = [REPORT, spreadsheet.EXPORTER, timetable.EXPORTER, gtfs.EXPORTER, GPX, MAP, TANK_CHART]
+EXPORTERS = [
+    REPORT,
+    spreadsheet.EXPORTER,
+    timetable.EXPORTER,
+    gtfs.EXPORTER,
+    GPX,
+    MAP,
+    TANK_CHART,
+    DEMAND_CHART,
+]
 
 
 def exporters_for(tool: str) -> list[Exporter]:

@@ -14,6 +14,7 @@ from cruise_planner.outputs.figures import (
 )
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import looks_of, side_by_side
+from cruise_planner.outputs.simulation import findings, mode_table, study_tables
 from cruise_planner.outputs.styles.layers import problem_names
 from cruise_planner.transit.metrics import Metric, Rank, named, ranked
 from cruise_planner.units import Unit, digits
@@ -63,6 +64,8 @@ def summary_tables(plan: Plan) -> list[Table]:
             return [_drives(plan)]
         case "pickups":
             return [_drives(plan), *_riders(plan)]
+        case "simulate":
+            return [mode_table(plan), *study_tables(plan)]
         case "plan" | "score":
             return _services(plan)
     return []
@@ -99,6 +102,8 @@ def caution(plan: Plan) -> str:
 
 def verdict(plan: Plan) -> str:
     """What the figures of a plan's routes come to, if that needs saying."""
+    if plan.command == "simulate":
+        return " ".join(findings(plan))
     if "helps_few" not in plan.layers.get("routes", ()):
         return ""
     rows, looks = side_by_side(plan)

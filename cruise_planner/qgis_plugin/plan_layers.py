@@ -12,10 +12,12 @@ from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 from qgis.PyQt.QtXml import QDomDocument
 
 from cruise_planner.language import tr
+from cruise_planner.operations.simulation.modes import MODE_TITLES, MODES
 from cruise_planner.outputs.geopackage.file import opened_plan
 from cruise_planner.outputs.geopackage.tables import EMPTY_SHAPES, STYLES, rows_of, table_names
 from cruise_planner.outputs.route_looks import RouteLook, proposal_names, route_looks
 from cruise_planner.outputs.styles import layers as styles
+from cruise_planner.outputs.styles.simulation import WAITS
 
 # Custom properties, saved with the project, by which to find a plan's parts again.
 PLAN_FILE = "cruise_planner/plan"  # on the group
@@ -23,6 +25,8 @@ ROLE = "cruise_planner/role"  # on layers and subgroups: a layer's name, today, 
 SCHEME = "cruise_planner/scheme"  # on layers that show one scheme
 ROUTE_ID = "cruise_planner/route_id"  # on layers that show one route
 PROPOSAL_ID = "cruise_planner/proposal_id"  # on layers that show one proposal
+MODE = "cruise_planner/mode"  # on a simulation's subgroups
+SIMULATED_LINE = "simulated line"  # the role by which a simulation is known
 
 _SMALL_TABLES = {"routes", "learned_routes", "proposals"}
 _MOST_ROUTE_LAYERS = 20
@@ -49,7 +53,7 @@ class Adding(QObject):
         self.group.setCustomProperty(PLAN_FILE, str(shelf.path))
         self.group.setItemVisibilityChecked(False)  # or the map would be drawn anew for each layer
         self.group.setExpanded(False)
-        self._steps = _fill(self.group, shelf)
+        self._steps = (_fill_simulation if shelf.run.command == "simulate" else _fill)(self.group, shelf)
         self._timer = QTimer(self, interval=1, timeout=self._add_layer)
         self._timer.start()
 
@@ -117,6 +121,29 @@ def _fill(group: QgsLayerTreeGroup, shelf: "_Shelf") -> Iterator[None]:
     for child in group.findGroups():
         if not child.children():
             group.removeChildNode(child)
+
+
+def _fill_simulation(group: QgsLayerTreeGroup, shelf: "_Shelf") -> Iterator[None]:
+    """A group for each mode, of which one shows at a time."""
+    modes = group.addGroup(tr("Modes"))
+    for mode in MODES:
+        own = modes.addGroup(str(MODE_TITLES[mode]))
+        own.setCustomProperty(MODE, mode)
+        for table, style, title in (
+            ("moves", f"moves: {mode}", tr("Buses, as the day plays")),
+            ("rides", "rides", tr("Riders, as the day plays")),
+            ("waits", f"refusals: {mode}", tr("Requests refused a day")),
+            ("routes", "routes", tr("The day's drives")),
+            ("waits", f"waits: {mode}", str(WAITS.title)),
+        ):
+            role, qml = f"simulated {style.partition(':')[0]}", shelf.styles.get((table, style), "")
+            looks: dict[str, Any] = {"visible": table != "routes", "expanded": table == "waits"}
+            yield from shelf.add(own, table, title, role=role, mode=mode, qml=qml, **looks)
+        own.setExpanded(mode == MODES[0])
+    modes.setIsMutuallyExclusive(True, 0)
+    yield from shelf.add(group, "virtual_stops", tr("Virtual stops"), visible=False)
+    yield from shelf.add(group, "line", tr("Route"), role=SIMULATED_LINE)
+    yield from shelf.add(group, "backdrop", tr("Streets"), role="streets")
 
 
 def apply_style(layer: QgsVectorLayer, qml: str) -> None:
@@ -214,6 +241,7 @@ class _Shelf:
         scheme: str = "",
         route_id: int | None = None,
         proposal_id: int | None = None,
+        mode: str = "",
         qml: str = "",
         visible: bool = True,
         expanded: bool = False,
@@ -225,6 +253,8 @@ class _Shelf:
             uri += f'|subset="route_id" = {route_id:d}'
         elif proposal_id is not None:
             uri += f'|subset="proposal_id" = {proposal_id:d}'
+        elif mode:
+            uri += f"""|subset="mode" = '{mode}'"""
         elif role == "today":
             uri += """|subset="method" = 'matched'"""
         elif scheme:

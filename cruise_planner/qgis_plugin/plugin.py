@@ -21,7 +21,7 @@ from cruise_planner.qgis_plugin.translator import BUNDLE, translated
 log = logging.getLogger(__name__)
 
 TITLE = "Cruise Planner"
-_MENU_ALGORITHMS = ("score", "path", "pickups", "refuel", "times", "check")
+_MENU_ALGORITHMS = ("score", "simulate", "path", "pickups", "refuel", "times", "check")
 
 
 class _QgisLog(logging.Handler):

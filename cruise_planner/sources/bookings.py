@@ -98,8 +98,14 @@ class Bookings:
 
 
 def read_bookings(
-    source: BookingSource, road_map: RoadMap, progress: Progress = UNWATCHED, limit: int = MAX_BOOKINGS
+    source: BookingSource,
+    road_map: RoadMap,
+    progress: Progress = UNWATCHED,
+    limit: int = MAX_BOOKINGS,
+    *,
+    is_lone_open: bool = False,
 ) -> Bookings:
+    """With `is_lone_open`, a lone pickup time sets no latest one."""
     notes: list[str] = []
     ends = read_ride_ends(source, road_map, notes, progress)
     table, located = ends.fields, ends.has_pickup
@@ -110,7 +116,7 @@ def read_bookings(
         message = tr("{file} holds more than the limit of {limit:,} bookings. Split it by area or by time.")
         raise InputError(message.format(file=source.label, limit=limit), setting="bookings")
     name_column = choose_column(table, source, "name_field", _NAMES)
-    time_columns = _time_columns(table, source, notes)
+    time_columns = _time_columns(table, source, notes, is_lone_open)
     dropoff_times = _dropoff_times(table.drop(columns=list(time_columns.values())), notes)
     timed = {*time_columns.values(), *dropoff_times.values()}
     notes += _unused_times(table, timed)
@@ -131,13 +137,15 @@ def read_bookings(
         names[is_booking],
         rows[is_booking],
         counts[is_booking].astype(np.intp),
-        *read_windows(table, time_columns, source.label),
+        *read_windows(table, time_columns, source.label, is_lone_open=is_lone_open),
         *read_windows(table, dropoff_times, source.label),
         notes=tuple(dict.fromkeys(notes)),
     )
 
 
-def _time_columns(table: pd.DataFrame, source: BookingSource, notes: list[str]) -> dict[str, str]:
+def _time_columns(
+    table: pd.DataFrame, source: BookingSource, notes: list[str], is_lone_open: bool
+) -> dict[str, str]:
     columns = {}
     for purpose, aliases in _TIMES.items():
         perhaps = (find_column(table, [alias]) for alias in _PERHAPS_TIMES[purpose])
@@ -146,6 +154,7 @@ def _time_columns(table: pd.DataFrame, source: BookingSource, notes: list[str]) 
             columns[purpose] = column
     if "window" in columns and (len(columns) == 1 or source.window_field):
         note = tr('Time windows were read from "{field}"; a lone time allows {minutes} min of delay.')
+        note = tr('Pickup times were read from "{field}".') if is_lone_open else note
         notes.append(note.format(field=columns["window"], minutes=LONE_TIME_MIN))
         return {"window": columns["window"]}
     columns.pop("window", None)

@@ -15,11 +15,12 @@ from cruise_planner.tools.pickups.tool import TOOL as PICKUPS
 from cruise_planner.tools.plan.tool import TOOL as PLAN
 from cruise_planner.tools.refuel.tool import TOOL as REFUEL
 from cruise_planner.tools.score.tool import TOOL as SCORE
+from cruise_planner.tools.simulate.tool import TOOL as SIMULATE
 from cruise_planner.tools.times.tool import TOOL as TIMES
 from cruise_planner.tools.tool import Tool
 
 # The command line and Processing offer these, in this order.
-TOOLS = [PLAN, SCORE, PATH, PICKUPS, REFUEL, TIMES, CHECK, EXPORT]
+TOOLS = [PLAN, SCORE, SIMULATE, PATH, PICKUPS, REFUEL, TIMES, CHECK, EXPORT]
 
 
 _FILES = Setting(Text("Files to write"), kind=Kind.GROUP)

@@ -13,6 +13,7 @@ from cruise_planner.language import Text, tr
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import COLOURS, RouteLook, looks_of, proposal_names
 from cruise_planner.outputs.styles import qml
+from cruise_planner.packages import deferred
 from cruise_planner.transit.metrics import KEY_PLACE_TITLES, ROAD_CLASS_TITLES, budget_unit
 from cruise_planner.units import Unit, Units
 
@@ -100,6 +101,8 @@ def value_style_name(field: str, scheme: str) -> str:
 
 def layer_styles(plan: Plan) -> dict[str, dict[str, str]]:
     """QML by layer and style name. A layer's first style is its default."""
+    if plan.command == "simulate":
+        return dict(deferred("outputs.styles.simulation:simulation_styles")(plan.layers))
     styles = {
         name: {name: style} | (_value_styles(layer, plan.settings) if name == "segments" else {})
         for name, layer in plan.layers.items()

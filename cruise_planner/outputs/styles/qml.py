@@ -11,6 +11,7 @@ Symbol = tuple[str, Sequence[Element]]  # "line", "marker" or "fill", and its sy
 Place = Literal["along", "beside", "over"]
 
 _PIECES = 16
+_BY_TWO_FIELDS = 2  # a mode of a layer's temporal properties
 _USUAL_WEIGHT = -1  # Qt5 and Qt6 number weights differently, and none at all gives the thinnest
 _PLACEMENTS: dict[Place, dict[str, float]] = {
     # Curved, and to either side of the line, which leaves room for a route on it.
@@ -90,6 +91,16 @@ def marker(
         joinstyle="round",
         angle=angle,
         offset=f"{offset[0]},{offset[1]}",
+    )
+
+
+def marker_at(expression: str, mark: Element) -> Element:
+    """At the point that an expression gives, and nowhere if that is NULL."""
+    return _layer(
+        "GeometryGenerator",
+        _symbol("@at", ("marker", [mark])),
+        SymbolType="Marker",
+        geometryModifier=expression,
     )
 
 
@@ -183,14 +194,25 @@ def quiet_labels(
     return tag("labeling", settings, type="simple")
 
 
-def document(renderer: Element, *labeling: Element, largest_scale: int = 0) -> str:
-    """With `largest_scale`, the layer hides when zoomed out beyond 1 to that number."""
+def document(
+    renderer: Element, *labeling: Element, largest_scale: int = 0, plays: tuple[str, str] | None = None
+) -> str:
+    """With `largest_scale`, the layer hides when zoomed out beyond 1 to that number.
+
+    It `plays` in the Temporal Controller by the fields at which each feature begins and ends.
+    """
+    temporal = (
+        [tag("temporal", enabled=1, mode=_BY_TWO_FIELDS, startField=plays[0], endField=plays[1])]
+        if plays
+        else []
+    )
     root = tag(
         "qgis",
         renderer,
         labeling,
+        temporal,
         version="3.40.0",
-        styleCategories="Symbology|Labeling|Rendering",
+        styleCategories="Symbology|Labeling|Rendering" + "|Temporal" * bool(plays),
         labelsEnabled=int(bool(labeling)),
         hasScaleBasedVisibilityFlag=int(largest_scale > 0),
         minScale=largest_scale,

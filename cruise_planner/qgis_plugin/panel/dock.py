@@ -28,6 +28,7 @@ from cruise_planner.qgis_plugin.panel.results.reach import ReachSection
 from cruise_planner.qgis_plugin.panel.results.run_keeper import RunKeeper
 from cruise_planner.qgis_plugin.panel.results.runs import Run
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
+from cruise_planner.qgis_plugin.panel.simulate.simulating import Simulating
 from cruise_planner.sources.options import SAMPLE_BUDGET_KM, SAMPLE_DEPOT, SAMPLE_TOWN
 
 
@@ -53,6 +54,9 @@ class Panel(QgsDockWidget):
         self.editing = Editing(
             self.form, self.compare, self.runs, self.loader, self.runner, self.overlay, self.messages, self
         )
+        self.simulating = Simulating(
+            self.form, self.compare, self.runs, self.loader, self.runner, self.overlay
+        )
         self._tools = (self.depot.tool, *self.trip.tools, self.reach.tool, self.editing.tool)
         self._downloads = Downloads(self.form.roads, self.runner, self.overlay, self.messages)
         self._street_menu = StreetMenu(self.form.edits, self.overlay)
@@ -75,6 +79,7 @@ class Panel(QgsDockWidget):
         self._stop_work()
         self.runner.shut_down()
         self.runs.finish_adding()
+        self.simulating.shut_down()
         self._release_map()
         for tool in self._tools:
             tool.deleteLater()
@@ -89,6 +94,7 @@ class Panel(QgsDockWidget):
         self.tabs.addTab(self.form.refine, tr("Refine"))
         self.tabs.addTab(self.compare, tr("Compare"))
         self.tabs.setTabVisible(self.tabs.addTab(self.editing.page, tr("Edit")), False)
+        self.tabs.setTabVisible(self.tabs.addTab(self.simulating.page, tr("Simulate")), False)
         self.tabs.addTab(self.problems, tr("Problems"))
         body = QWidget()
         layout = QVBoxLayout(body)
@@ -121,6 +127,8 @@ class Panel(QgsDockWidget):
         self._street_menu.edited.connect(self._offer_new_routes)
         self.editing.pinned.connect(self._offer_new_routes)
         self.editing.switched.connect(self._show_editing)
+        self.simulating.wanted.connect(self._show_simulation)
+        self.simulating.changed.connect(self._offer_simulation)
         self.tabs.currentChanged.connect(self._follow_tab)
         for part in (self.runner, self.loader, self.planning, self.editing):
             part.failed.connect(self._report)
@@ -196,11 +204,14 @@ class Panel(QgsDockWidget):
     def _follow_layers(self) -> None:
         self.form.list_layers()
         self.runs.sync_soon.start()
+        self.simulating.page.bookings.list_layers()
+        self.simulating.follow_layers()
 
     def _follow_units(self) -> None:
         self.form.show_units()
         self.depot.show()
         self.runs.refresh()
+        self.simulating.show_units()
 
     def _follow_opening(self, is_open: bool) -> None:
         self.overlay.set_visible(is_open)
@@ -236,9 +247,20 @@ class Panel(QgsDockWidget):
             self.tabs.setCurrentWidget(self.editing.page if is_on else self.compare)
         self.tabs.setTabVisible(self.tabs.indexOf(self.editing.page), is_on)
 
+    def _offer_simulation(self) -> None:
+        self.tabs.setTabVisible(self.tabs.indexOf(self.simulating.page), self.simulating.is_in_use)
+
+    def _show_simulation(self) -> None:
+        self._offer_simulation()
+        self.tabs.setCurrentWidget(self.simulating.page)
+        self.simulating.show_on_map(True)
+
     def _follow_tab(self) -> None:
-        if self.tabs.currentWidget() is self.compare:  # which compares and exports only what is done
+        page = self.tabs.currentWidget()
+        if page in (self.compare, self.simulating.page):  # which take only what is done
             self.editing.finish()
+        if page is not self.editing.page:
+            self.simulating.show_on_map(page is self.simulating.page)
 
     def _start(self, run: Callable[[], None]) -> None:
         if self.editing.session is not None:

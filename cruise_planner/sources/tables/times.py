@@ -83,7 +83,9 @@ def parse_window(text: str) -> tuple[Moment, Moment] | None:
     return (lone, lone._replace(seconds=lone.seconds + 60 * LONE_TIME_MIN)) if lone else None
 
 
-def read_windows(fields: pd.DataFrame, columns: dict[str, str], label: str) -> tuple[Floats, Floats]:
+def read_windows(
+    fields: pd.DataFrame, columns: dict[str, str], label: str, *, is_lone_open: bool = False
+) -> tuple[Floats, Floats]:
     """Earliest and latest seconds, infinite where open. `columns` has earliest and latest, or window."""
     bounds = np.tile([-np.inf, np.inf], (len(fields), 1))
     days: dict[int, Moment] = {}
@@ -93,6 +95,8 @@ def read_windows(fields: pd.DataFrame, columns: dict[str, str], label: str) -> t
             text = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
             if purpose == "window" and (window := parse_window(text)):
                 bounds[row], days[row] = (window[0].seconds, window[1].seconds), window[0]
+                if is_lone_open and parse_moment(text):
+                    bounds[row, 1] = np.inf
             elif purpose != "window" and (moment := parse_moment(text)):
                 bounds[row, int(purpose == "latest")] = moment.seconds
                 days.setdefault(row, moment)

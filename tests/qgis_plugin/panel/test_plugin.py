@@ -164,7 +164,8 @@ def test_the_menu_opens_each_tool_and_unloading_takes_entries_and_forms(plugin, 
     for action in actions:
         action.trigger()
     assert list(opened) == [
-        f"cruiseplanner:{name}" for name in ("score", "path", "pickups", "refuel", "times", "check")
+        f"cruiseplanner:{name}"
+        for name in ("score", "simulate", "path", "pickups", "refuel", "times", "check")
     ]
     assert all(dialog.isVisible() for dialog in opened.values())
     plugin.unload()

@@ -18,7 +18,7 @@ from cruise_planner.qgis_plugin.panel.form.source_values import layer_of, source
 from cruise_planner.qgis_plugin.panel.form.travellers_section import TRAVEL_SOURCES
 from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.settings import stored_names
-from cruise_planner.sources.options import PlaceSource, RoadSource, Source
+from cruise_planner.sources.options import BookingSource, PlaceSource, RoadSource, Source
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.units import showing
 
@@ -26,6 +26,7 @@ RequestT = TypeVar("RequestT", bound=NetworkRequest)
 _SOURCE_KINDS: dict[str, type[Source]] = {
     "roads": RoadSource,
     "places": PlaceSource,
+    "bookings": BookingSource,
     **dict.fromkeys(("banned_turns", "avoid", "keep", "existing_service", "today", "lines"), Source),
     **{name: setting.type for name, setting in TRAVEL_SOURCES.items()},
 }

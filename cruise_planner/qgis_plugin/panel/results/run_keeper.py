@@ -9,7 +9,7 @@ from qgis.PyQt.QtWidgets import QPushButton
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.outputs.geopackage.file import read_plan
+from cruise_planner.outputs.geopackage.file import opened_plan, read_plan
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.files import ask_old_file
 from cruise_planner.qgis_plugin.panel.jobs import Job, Runner
@@ -27,6 +27,7 @@ _NUMBER = "cruise_planner/run_number"
 class RunKeeper(QObject):
     reused = pyqtSignal(Run)
     opened = pyqtSignal(Run)
+    simulation_opened = pyqtSignal(Path)
     added = pyqtSignal()  # the run is now the current one
 
     def __init__(self, page: ComparePage, runner: Runner, messages: Messages) -> None:
@@ -135,11 +136,19 @@ class RunKeeper(QObject):
         ask_old_file(self._page, tr("Open a saved plan"), tr("GeoPackage (*.gpkg)"), self._open)
 
     def _open(self, path: Path) -> None:
-        def finish(run: Run) -> None:
-            self.add(run, path.stem)
-            self.opened.emit(run)
+        def read(progress: Progress) -> Run | None:
+            with opened_plan(path) as (_, stored):
+                is_simulation = stored.command == "simulate"
+            return None if is_simulation else _read_run(path, progress)
 
-        self._runner.start(Job("open", tr("Reading the plan"), partial(_read_run, path), finish))
+        def finish(run: Run | None) -> None:
+            if run is None:
+                self.simulation_opened.emit(path)
+            else:
+                self.add(run, path.stem)
+                self.opened.emit(run)
+
+        self._runner.start(Job("open", tr("Reading the plan"), read, finish))
 
     def _remove(self) -> None:
         group = plan_groups(self._project).get(self._page.run.path) if self._page.run else None

@@ -1,0 +1,227 @@
+"""The modes `fixed` and `cruise`, whose buses make the runs of the route's timetable."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import pairwise
+
+import numpy as np
+
+from cruise_planner.operations.simulation.calls import Calls, Choice, Way, choices_of
+from cruise_planner.operations.simulation.day import Day, Drive, Reason, Rules
+from cruise_planner.operations.simulation.requests import Requests
+from cruise_planner.operations.simulation.runs import Blocks, Run
+from cruise_planner.operations.simulation.zone import Zone
+from cruise_planner.progress import Progress
+
+_ROUNDING_S = 1e-6
+_HALTS_PER_REQUEST = 3  # that a run keeps slack for: two, and half as many again in a peak
+_REQUESTS_PER_CHECK = 200
+
+
+def run_fixed(
+    zone: Zone, calls: Sequence[Calls], blocks: Blocks, requests: Requests, rules: Rules, progress: Progress
+) -> Day:
+    """Riders get on in the order that the buses reach them. One who finds no seat waits for the next."""
+    service = _Service(zone, calls, blocks, requests, rules)
+    tries = [service.tries(request) for request in range(len(requests))]
+    queue: list[tuple[float, float, int, _Trip, Choice]] = []
+
+    def wait_on(request: int) -> None:
+        if found := next(tries[request], None):
+            trip, choice = found
+            heappush(
+                queue, (trip.boards_s(choice.on), service.ready_s(request, choice), request, trip, choice)
+            )
+
+    for request in range(len(requests)):
+        wait_on(request)
+    while queue:
+        progress.check()
+        *_, request, trip, choice = heappop(queue)
+        if not service.take(request, trip, choice):
+            wait_on(request)
+    return service.finished()
+
+
+def run_cruise(
+    zone: Zone, calls: Sequence[Calls], blocks: Blocks, requests: Requests, rules: Rules, progress: Progress
+) -> Day:
+    """Each request is answered as it is made, in the way best for it that a bus has the slack for."""
+    service = _Service(zone, calls, blocks, requests, rules)
+    for request in range(len(requests)):
+        if request % _REQUESTS_PER_CHECK == 0:
+            progress.advance(request / len(requests))
+        for trip, choice in sorted(service.tries(request), key=_cost):
+            if service.take(request, trip, choice):
+                break
+    return service.finished()
+
+
+def _cost(tried: tuple["_Trip", Choice]) -> float:
+    """With the wait, but for the time of asking, which is the same for all."""
+    trip, choice = tried
+    return choice.cost + trip.boards_s(choice.on) - choice.walk_on_s
+
+
+class _Trip:
+    """A run under way, slot by slot."""
+
+    def __init__(self, run: Run, bus: int, calls: Calls) -> None:
+        self.run, self.bus = run, bus
+        self.onward: _Trip | None = None  # the bus's next
+        self.begins_s = run.leave_s + calls.slots_s
+        self.spare_s = np.full(len(calls.slots_s), np.inf)  # by which each may still begin later
+        self.spare_s[-1] = run.due_s - self.begins_s[-1]
+        self.load = np.zeros(len(calls.slots_s), dtype=np.intp)  # as each ends
+        self.way: list[Way | None] = [None] * len(calls.slots_s)  # that takes up each
+        self.stops_made = 0
+
+    def boards_s(self, way: Way) -> float:
+        return float(self.begins_s[way.slot]) + way.leave_s
+
+    def delay_s(self, way: Way) -> float:
+        """That calling adds: none where the bus does so already, and infinite where it goes another way."""
+        if self.way[way.slot] == way:
+            return 0.0
+        return np.inf if any(self.way[way.slot : way.end]) else way.extra_s
+
+    def call(self, way: Way, delay_s: float, spare_s: float) -> None:
+        self.way[way.slot : way.end] = [way] * (way.end - way.slot)
+        self.spare_s[way.slot] = min(self.spare_s[way.slot], spare_s)
+        if delay_s:
+            self.begins_s[way.end :] += delay_s
+            self.spare_s[way.end :] -= delay_s
+
+
+class _Service:
+    def __init__(
+        self, zone: Zone, calls: Sequence[Calls], blocks: Blocks, requests: Requests, rules: Rules
+    ) -> None:
+        self._zone, self._calls, self._rules = zone, calls, rules
+        self._day = day = Day(requests, zone, rules, blocks.bus_hours)
+        self._by_bus = [
+            [_Trip(run, bus, calls[run.course]) for run in block] for bus, block in enumerate(blocks.by_bus)
+        ]
+        for own in self._by_bus:
+            for trip, onward in pairwise(own):
+                trip.onward = onward
+        trips = sorted((trip for own in self._by_bus for trip in own), key=lambda trip: trip.run.leave_s)
+        self._trips = [[trip for trip in trips if trip.run.course == at] for at in range(len(calls))]
+        self._due_s = [
+            np.maximum.accumulate([trip.run.due_s for trip in own]).tolist() for own in self._trips
+        ]
+        layovers_s = [
+            min(
+                (t.onward.run.leave_s - t.begins_s[-1] for t in own if t.onward),
+                default=0.0 if own else np.nan,
+            )
+            for own in self._trips
+        ]
+        self._choices, can_walk = choices_of(requests, day.promises, calls, layovers_s)
+        self._reasons = [
+            Reason.WAIT if own else Reason.RIDE if walks else Reason.WALK
+            for own, walks in zip(self._choices, can_walk, strict=True)
+        ]
+        self._asked_s, self._board_by_s = requests.asked_s.tolist(), requests.board_by_s.tolist()
+        self._halts = _HALTS_PER_REQUEST * len(requests) / len(trips)
+        self._stop_slots = [set((2 * np.flatnonzero(one.is_stop)).tolist()) for one in zone.courses]
+        self._taken: dict[int, tuple[_Trip, _Trip, Choice]] = {}
+
+    def ready_s(self, request: int, choice: Choice) -> float:
+        return float(self._asked_s[request] + choice.walk_on_s)
+
+    def tries(self, request: int) -> Iterator[tuple[_Trip, Choice]]:
+        """The runs that come in time, for each choice in turn."""
+        for choice in self._choices[request]:
+            ready_s, last_s = self.ready_s(request, choice), self._last_s(request, choice)
+            trips, on = self._trips[choice.course], choice.on
+            least_s = self._calls[choice.course].slots_s[on.slot] + on.leave_s
+            for at in range(bisect_left(self._due_s[choice.course], ready_s), len(trips)):
+                trip = trips[at]
+                if trip.run.leave_s + least_s > last_s:
+                    break
+                # A bus can be told to halt or turn off only before it gets there.
+                is_told = not (on.extra_s or on.slot % 2) or trip.begins_s[on.slot] >= self._asked_s[request]
+                if is_told and ready_s <= trip.boards_s(on) <= last_s:
+                    yield trip, choice
+
+    def take(self, request: int, trip: _Trip, choice: Choice) -> bool:
+        """Books the ride, if it keeps the seats, the timetable, and all promises made."""
+        on, off, day = choice.on, choice.off, self._day
+        if (last := trip if on.end <= off.slot else trip.onward) is None:
+            return False
+        on_s, off_s = trip.delay_s(on), last.delay_s(off)
+        carried_s = on_s if last is trip else 0.0
+        if (on_s and not self._allows(request, trip, on, on_s)) or (
+            off_s and not self._allows(request, last, off, carried_s + off_s)
+        ):
+            return self._fails(request, Reason.SLACK)
+        boards_s, promises = trip.boards_s(on), day.promises
+        ride_s = min(
+            promises.ride_s[request], promises.trip_s[request] - choice.walk_on_s - choice.walk_off_s
+        )
+        spare_s = min(boards_s + ride_s, day.requests.arrive_by_s[request] - choice.walk_off_s)
+        spare_s -= last.begins_s[off.slot] + carried_s + off.arrive_s
+        if spare_s < 0:
+            return self._fails(request, Reason.RIDE)
+        passengers = day.requests.passengers[request]
+        loads = (
+            [trip.load[on.slot : off.slot]] if last is trip else [trip.load[on.slot :], last.load[: off.slot]]
+        )
+        if max(load.max(initial=0) for load in loads) + passengers > self._rules.seats:
+            return self._fails(request, Reason.FULL)
+        for load in loads:
+            load += passengers
+        for own, way, delay_s in ((trip, on, on_s), (last, off, off_s)):
+            own.stops_made += bool(delay_s) and way.slot in self._stop_slots[own.run.course]
+        trip.call(on, on_s, self._last_s(request, choice) - boards_s)
+        last.call(off, off_s, spare_s)
+        self._taken[request] = trip, last, choice
+        return True
+
+    def finished(self) -> Day:
+        day = self._day
+        for request, choices in enumerate(self._choices):
+            if request in self._taken:
+                trip, last, choice = self._taken[request]
+                day.bus[request], day.walk_s[request] = trip.bus, choice.walk_on_s + choice.walk_off_s
+                day.ready_s[request] += choice.walk_on_s
+                day.boarded_s[request] = trip.boards_s(choice.on)
+                day.alighted_s[request] = last.begins_s[choice.off.slot] + choice.off.arrive_s
+            else:
+                day.ready_s[request] += choices[0].walk_on_s if choices else 0
+                day.refuse(request, self._reasons[request])
+        for own in self._by_bus:
+            kerbs, leave_s = map(np.concatenate, zip(*map(self._drive, own), strict=True))
+            day.drives.append(Drive(kerbs, leave_s[:-1]))
+        return day
+
+    def _fails(self, request: int, reason: Reason) -> bool:
+        """A full bus is the reason that stands, as all else was in order."""
+        if self._reasons[request] is not Reason.FULL:
+            self._reasons[request] = reason
+        return False
+
+    def _allows(self, request: int, trip: _Trip, way: Way, delay_s: float) -> bool:
+        """Away from the stops, it must leave the slack that those who may yet come to them will need."""
+        stop_slots = self._stop_slots[trip.run.course]
+        if way.slot not in stop_slots:
+            ahead = (trip.run.due_s - self._asked_s[request]) / (trip.run.due_s - trip.run.leave_s)
+            halts = max(min(self._halts, len(stop_slots)) - trip.stops_made, 1) * min(ahead, 1)
+            delay_s += halts * self._zone.dwell_s
+        delay_s -= _ROUNDING_S
+        return bool(trip.spare_s[-1] >= delay_s and trip.spare_s[way.end :].min() >= delay_s)
+
+    def _last_s(self, request: int, choice: Choice) -> float:
+        return float(min(self.ready_s(request, choice) + self._rules.wait_s, self._board_by_s[request]))
+
+    def _drive(self, trip: _Trip) -> Drive:
+        """With a time for the last kerb too, at which it sets off for its next run."""
+        kerbs, leave_s = self._zone.courses[trip.run.course].kerbs, trip.begins_s[1::2]
+        detours = [way for way in dict.fromkeys(trip.way[1::2]) if way]
+        for way in reversed(detours):
+            before, after = slice(way.slot // 2 + 1), slice(way.end // 2, None)
+            kerbs = np.concatenate([kerbs[before], [way.kerb], kerbs[after]])
+            leave_s = np.concatenate([leave_s[before], [trip.boards_s(way)], leave_s[after]])
+        return Drive(kerbs, leave_s)

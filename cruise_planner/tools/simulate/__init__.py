@@ -1,0 +1,1 @@
+"""Simulates a day on a route of a plan."""
