@@ -1,16 +1,20 @@
 """The bus lines that an OpenStreetMap file holds as route relations."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import shapely
 
 from cruise_planner.arrays import Floats, group_starts
+from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.progress import Progress
-from cruise_planner.sources.bus_lines.line import BusLine, join_parts
+from cruise_planner.sources.bus_lines.line import BusLine, join_parts, pick_lines
 from cruise_planner.sources.frame import LONLAT, Frame
+from cruise_planner.sources.options import Source
 from cruise_planner.sources.osm.elements import BUS_ROUTES, Elements, Member, Relation, Shapes
 from cruise_planner.sources.osm.reader import CREDIT, read_elements
 from cruise_planner.sources.osm.values import Tags
@@ -28,18 +32,33 @@ class _LineElements(Elements):
             self.lines[relation] = Relation(tags, members)
 
 
-def read_osm_lines(path: Path, frame: Frame, progress: Progress) -> list[BusLine]:
+def read_osm_lines(path: Path, frame: Frame, progress: Progress, picked: str | None = None) -> list[BusLine]:
+    """Those that are not `picked` by name or number may be left out, as joining a city's takes seconds."""
     elements = _LineElements(str(path))
     _, shapes = read_elements(path, progress.part(0, 0.8), elements)
-    lines = []
-    for count, (number, relation) in enumerate(sorted(elements.lines.items())):
-        progress.advance(0.8 + 0.2 * count / len(elements.lines))
-        lines += _lines_of(number, relation, elements, shapes, frame)
-    return lines
+    relations = {_template(*pair): pair[1] for pair in sorted(elements.lines.items())}
+
+    def joined(templates: list[BusLine]) -> list[BusLine]:
+        return [
+            line
+            for template, _ in progress.part(0.8, 1).each(templates)
+            for line in _lines_of(template, relations[template], elements, shapes, frame)
+        ]
+
+    with suppress(InputError):  # it may name a part of a line, and a refusal lists them all
+        lines = joined(pick_lines(list(relations), source := Source(path, picked)))
+        return pick_lines(lines, source)
+    return joined(list(relations))
+
+
+def _template(number: int, relation: Relation) -> BusLine:
+    ref = relation.tags.get("ref", "")
+    name = relation.tags.get("name") or ref or str(number)
+    return BusLine(name, shapely.LineString(), keys=(ref or name, str(number)), credit=CREDIT)
 
 
 def _lines_of(
-    number: int, relation: Relation, elements: Elements, shapes: Shapes, frame: Frame
+    template: BusLine, relation: Relation, elements: Elements, shapes: Shapes, frame: Frame
 ) -> list[BusLine]:
     ways = [member for member in relation.members if member.kind == "w" and member.role in _DRIVEN_ROLES]
     owner, nodes = shapes.nodes([way.ref for way in ways])
@@ -62,17 +81,9 @@ def _lines_of(
     if not parts:
         return []
 
-    ref = relation.tags.get("ref", "")
-    name = relation.tags.get("name") or ref or str(number)
-    clipped = tr("{name}: the file holds only a part of this line.").format(name=name)
-    template = BusLine(
-        name,
-        shapely.LineString(),
-        xy[len(nodes) :],
-        keys=(ref or name, str(number)),
-        is_whole=is_whole,
-        notes=() if is_whole else (clipped,),
-        credit=CREDIT,
+    clipped = tr("{name}: the file holds only a part of this line.").format(name=template.name)
+    template = replace(
+        template, stops=xy[len(nodes) :], is_whole=is_whole, notes=() if is_whole else (clipped,)
     )
     return join_parts(template, parts, one_way)
 

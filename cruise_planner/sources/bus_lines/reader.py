@@ -56,7 +56,7 @@ def read_bus_lines(source: Source, frame: Frame, progress: Progress = UNWATCHED)
     path = source.path
     if path is not None and path.is_file() and is_osm_file(path):
         check_same_world(LONLAT, frame, source.label)
-        lines = read_osm_lines(path, frame, progress)
+        lines = read_osm_lines(path, frame, progress, source.layer)
     else:
         layer, picked = _layer_and_pick(source)
         lines = _drawn_lines(replace(source, layer=layer), frame, progress)
