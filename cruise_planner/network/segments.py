@@ -14,7 +14,7 @@ from cruise_planner.network.turns import Turns
 def make_segments(turns: Turns, manoeuvres: Manoeuvres, directed_count: int) -> tuple[Ints, Turns]:
     """The directed road of each segment, and the turns between segments."""
     sequences = [*manoeuvres.banned, *manoeuvres.renamed]
-    memories = sorted({sequence[:size] for sequence in sequences for size in range(2, len(sequence))})
+    memories = sorted(_beginnings(sequences))
     copy_of = {memory: directed_count + index for index, memory in enumerate(memories)}
     openers = sorted({sequence[0] for sequence in sequences})
     onward = turns[np.isin(turns.before, [*openers, *(memory[-1] for memory in memories)])]
@@ -23,9 +23,11 @@ def make_segments(turns: Turns, manoeuvres: Manoeuvres, directed_count: int) -> 
 
     rows = []
     affected: list[tuple[RoadSequence, int]] = [*(((road,), road) for road in openers), *copy_of.items()]
+    remembered = {memory for memory, _ in affected}
     for memory, segment in affected:
+        tails = [tail for skip in range(len(memory)) if (tail := memory[skip:]) in remembered]
         for road, *plain_label in choices[starts[memory[-1]] : starts[memory[-1] + 1]]:
-            endings = [(*memory[skip:], road) for skip in range(len(memory))]
+            endings = [(*tail, road) for tail in tails]
             if manoeuvres.banned.isdisjoint(endings):
                 after = next(filter(None, map(copy_of.get, endings)), road)
                 label = next(filter(None, map(manoeuvres.renamed.get, endings)), plain_label)
@@ -38,3 +40,12 @@ def make_segments(turns: Turns, manoeuvres: Manoeuvres, directed_count: int) -> 
     )
     unaffected = turns[~np.isin(turns.before, openers)]
     return segment_road, Turns.merged(unaffected, Turns(before, after, kind, table[:, 3]))
+
+
+def _beginnings(sequences: list[RoadSequence]) -> set[RoadSequence]:
+    """Of two roads or more, short of the whole."""
+    found: set[RoadSequence] = set()
+    for sequence in sequences:
+        while len(sequence := sequence[:-1]) > 1 and sequence not in found:
+            found.add(sequence)
+    return found

@@ -1,4 +1,4 @@
-"""The one way in for roads, whatever holds them."""
+"""The one way in for roads, whatever holds them. Only the reader that is needed loads."""
 
 from dataclasses import replace
 
@@ -11,10 +11,6 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.model import RoadMap
 from cruise_planner.sources.options import SAMPLE_TOWN, RoadSource
 from cruise_planner.sources.osm import is_osm_file, read_osm
-from cruise_planner.sources.road_layers import graphs, here, read_lines
-from cruise_planner.sources.road_layers.fields import is_here
-from cruise_planner.sources.road_layers.overture import is_overture, read_segments
-from cruise_planner.sources.sample_town import sample_town
 from cruise_planner.sources.tables.layers import read_layer
 
 # Settings for line layers. Naming the tag that is read anyway changes nothing, and so is allowed.
@@ -45,11 +41,15 @@ def survey_roads(source: RoadSource, progress: Progress = UNWATCHED) -> RoadMap:
 
 def _read(source: RoadSource, progress: Progress, *, survey: bool) -> RoadMap:
     if isinstance(source.data, str) and source.data == SAMPLE_TOWN:
+        from cruise_planner.sources.sample_town import sample_town
+
         _refuse_layer_settings(source)
         return sample_town()
     if source.path is not None and is_osm_file(source.path):
         _refuse_layer_settings(source)
         return read_osm(source.path, progress)
+    from cruise_planner.sources.road_layers import graphs
+
     if graphs.is_graph(source):
         road_map = graphs.read_graph(source, progress, survey=survey)
         note = tr("A graph holds no turn restrictions: every turn is assumed to be allowed.")
@@ -65,6 +65,10 @@ def _read(source: RoadSource, progress: Progress, *, survey: bool) -> RoadMap:
 
 
 def _read_layer(layer: gpd.GeoDataFrame, source: RoadSource, progress: Progress, *, survey: bool) -> RoadMap:
+    from cruise_planner.sources.road_layers import graphs, here, read_lines
+    from cruise_planner.sources.road_layers.fields import is_here
+    from cruise_planner.sources.road_layers.overture import is_overture, read_segments
+
     if is_overture(layer):
         return read_segments(layer, source, progress, survey=survey)
     node_fields = graphs.node_fields(layer)

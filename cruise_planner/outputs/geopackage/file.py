@@ -69,9 +69,12 @@ def write_plan(
         publish(draft, path)
 
 
-def read_plan(path: str | Path) -> Plan:
+def read_plan(path: str | Path, *, without: Collection[str] = ()) -> Plan:
+    """`without` names layers to leave unread."""
     with opened_plan(Path(path)) as (_, run):
-        layers = run.up_to_date({name: _read_layer(Path(path), name) for name in run.layers})
+        layers = run.up_to_date(
+            {name: _read_layer(Path(path), name) for name in run.layers if name not in without}
+        )
     return StoredPlan(
         layers, run.settings, run.notes, run.credits, run.command, fingerprints=run.fingerprints
     )

@@ -19,14 +19,14 @@ from cruise_planner.sources.osm.home_tags import (
     read_building,
 )
 from cruise_planner.sources.osm.place_tags import PLACE_KEYS, Label, read_place, read_stop
-from cruise_planner.sources.osm.road_tags import RoadRules, read_road
+from cruise_planner.sources.osm.road_tags import RoadRules, matters_to_buses, read_road
 from cruise_planner.sources.osm.scenery_tags import DISTRICTS, SCENERY_WAYS, read_scenery
 from cruise_planner.sources.osm.values import Tags
 
 KM_PER_DEGREE = 111.2
 BUS_ROUTES = ("bus", "trolleybus")
 WAY_KEYS = PLACE_KEYS | {"highway"}
-_OTHER_WAY_KEYS = frozenset({"building", "landuse", *SCENERY_WAYS})
+OTHER_WAY_KEYS = PLACE_KEYS | {"building", "landuse", *SCENERY_WAYS}  # than those of a highway
 NODE_KEYS = WAY_KEYS | {
     "barrier",
     "place",
@@ -56,6 +56,23 @@ class Relation(NamedTuple):
     def refs(self, kind: str, *roles: str) -> list[int]:
         """Each member of that kind and role, once."""
         return list(dict.fromkeys(m.ref for m in self.members if m.kind == kind and m.role in roles))
+
+
+class _Highway(NamedTuple):
+    rules: RoadRules | None
+    is_walkable: bool
+    is_residential: bool
+    has_number: bool  # a service road's ref is no road number, but that of a stand or a gate
+
+    @classmethod
+    def of(cls, tags: Tags) -> "_Highway":
+        kind = tags["highway"]
+        return cls(read_road(tags), is_walkable(tags), kind in RESIDENTIAL_STREETS, kind != "service")
+
+
+def describes_highway(key: str) -> bool:
+    """Whether `_Highway` reads it."""
+    return key == "foot" or matters_to_buses(key)
 
 
 class DamagedError(Exception):
@@ -153,23 +170,39 @@ class Elements:
         self._way_nodes.extend(nodes)
         self._way_starts.append(len(self._way_nodes))
         if "highway" in tags:
-            self._add_highway(way, tags)
-        if not PLACE_KEYS.isdisjoint(tags):
-            self._label(("w", way), tags)
-        if not _OTHER_WAY_KEYS.isdisjoint(tags):
+            self._add_highway(way, _Highway.of(tags), tags.get("name", ""), tags.get("ref", ""))
+        if not OTHER_WAY_KEYS.isdisjoint(tags):
+            if not PLACE_KEYS.isdisjoint(tags):
+                self._label(("w", way), tags)
             self._note_homes(("w", way), tags)
             if kind := read_scenery(tags):
                 self.scenery["w", way] = kind, tags.get("name", "")
 
-    def _add_highway(self, way: int, tags: Tags) -> None:
-        if rules := read_road(tags):
-            # A service road's ref is no road number, but that of a stand or a gate.
-            ref = "" if tags["highway"] == "service" else tags.get("ref", "")
-            self.roads[way] = rules, tags.get("name") or ref
+    def add_highways(
+        self,
+        ways: Ints,
+        starts: Ints,
+        nodes: Ints,
+        names: Iterable[str],
+        refs: Iterable[str],
+        kinds: Sequence[Tags],
+        kind: Ints,
+    ) -> None:
+        """Many that have none of OTHER_WAY_KEYS. But for its name and ref, each is one of few `kinds`."""
+        self.way_ids.frombytes(ways.tobytes())
+        self._way_starts.frombytes((starts[1:] + len(self._way_nodes)).tobytes())
+        self._way_nodes.frombytes(nodes.tobytes())
+        highways = list(map(_Highway.of, kinds))
+        for way, at, name, ref in zip(ways.tolist(), kind.tolist(), names, refs, strict=True):
+            self._add_highway(way, highways[at], name, ref)
+
+    def _add_highway(self, way: int, highway: _Highway, name: str, ref: str) -> None:
+        if highway.rules:
+            self.roads[way] = highway.rules, name or (ref if highway.has_number else "")
             self.check_road_count(len(self.roads))
-        if is_walkable(tags):
+        if highway.is_walkable:
             self.walkable_ways.append(way)
-        if tags["highway"] in RESIDENTIAL_STREETS:
+        if highway.is_residential:
             self.residential_streets.append(way)
 
     def add_footprints(

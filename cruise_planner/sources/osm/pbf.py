@@ -9,12 +9,14 @@ from cruise_planner.arrays import Bools, Floats, Ints
 from cruise_planner.progress import Progress
 from cruise_planner.sources.osm.elements import (
     NODE_KEYS,
+    OTHER_WAY_KEYS,
     WAY_KEYS,
     DamagedError,
     Elements,
     IdIndex,
     Member,
     Versions,
+    describes_highway,
     is_wanted,
 )
 from cruise_planner.sources.osm.home_tags import Building, building_of, is_residential_land
@@ -113,7 +115,13 @@ class _Reading:
             self._elements.tag_node(node, tags)
 
     def _take_ways(self, group: Group, counts: Bools) -> None:
-        rows, is_other = np.flatnonzero(counts & group.has_any(_READ_WAY_KEYS)), counts.copy()
+        is_highway = counts & (group.value_of("highway") >= 0) & ~group.has_any(OTHER_WAY_KEYS)
+        rows, is_other = np.flatnonzero(is_highway), counts & ~is_highway
+        names, numbers = (group.texts_of(key, rows) for key in ("name", "ref"))
+        kinds = group.kinds(rows, describes_highway)
+        self._elements.add_highways(group.ids[rows], *group.parts[0].of(rows), names, numbers, *kinds)
+
+        rows = np.flatnonzero(is_other & group.has_any(_READ_WAY_KEYS))
         nodes = group.parts[0].of(rows)
         refs = array("q", nodes.values.tobytes())
         for row, way, part, tags in zip(

@@ -72,6 +72,25 @@ class Group:
         found[self.keys.owners()[is_key]] = self.values.values[is_key]
         return found
 
+    def texts_of(self, key: str, rows: Ints) -> list[str]:
+        """Empty for an element without that key."""
+        texts: list[str] = np.append(self.strings, "")[self.value_of(key)[rows]].tolist()
+        return texts
+
+    def kinds(self, rows: Ints, matters: Callable[[str], bool]) -> tuple[list[Tags], Ints]:
+        """The distinct sets of the tags whose keys matter, and which of them each element has."""
+        keys, values, size = self.keys.of(rows), self.values.of(rows), len(self.strings)
+        counts = np.bincount(keys.values, minlength=size) > 0
+        counts[counts] = list(map(matters, self.strings[counts].tolist()))
+        is_kept = counts[keys.values]
+        pairs = (keys.values * size + values.values)[is_kept]
+        data, starts = pairs.tobytes(), np.append(0, np.cumsum(is_kept))[keys.starts] * pairs.itemsize
+        found: dict[bytes, int] = {}
+        which = np.array(
+            [found.setdefault(data[part], len(found)) for part in Lists(starts, pairs).slices()], np.intp
+        )
+        return list(self.tags(rows[np.unique(which, return_index=True)[1]])), which
+
     def tags(self, rows: Ints) -> Iterator[Tags]:
         keys, values = self.keys.of(rows), self.values.of(rows)
         pairs = list(

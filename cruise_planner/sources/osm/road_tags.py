@@ -78,11 +78,11 @@ class RoadRules(NamedTuple):
 
 def read_road(tags: Tags, size: Size | None = None) -> RoadRules | None:
     """None for a way that no bus could use. A city has few distinct sets of the tags that matter."""
-    return _read(tuple(compress(tags.items(), map(_matters, tags))), size)
+    return _read(tuple(compress(tags.items(), map(matters_to_buses, tags))), size)
 
 
 @lru_cache(maxsize=4096)
-def _matters(key: str) -> bool:
+def matters_to_buses(key: str) -> bool:
     return key.partition(":")[0] in _KEY_STEMS
 
 
