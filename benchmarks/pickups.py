@@ -136,8 +136,9 @@ def city_row(shared: Path, city: str, *, door_to_door: bool = False) -> str:
         command = [sys.executable, shared / "tools" / "referee.py", osm, file]
         reports = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
     legal, calls = sum(not json.loads(report)["faults"] for report in reports), plan.layers["calls"]
-    figures = f"{calls.booking_id.nunique()} | {calls.kerb_side.mean():.0%} | {plan.routes.length_m.sum() / 1000:.0f}"
-    return f"| {city}{', door to door' * door_to_door} | {figures} | {ratio:.1f} | {legal} of {len(plan.routes)} | all |"
+    name, km = city + ", door to door" * door_to_door, plan.routes.length_m.sum() / 1000
+    figures = f"{calls.booking_id.nunique()} | {calls.kerb_side.mean():.0%} | {km:.0f}"
+    return f"| {name} | {figures} | {ratio:.1f} | {legal} of {len(plan.routes)} | all |"
 
 
 def main(shared: Path) -> None:

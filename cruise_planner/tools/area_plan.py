@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from cruise_planner.learning.q_learning import Learning
-from cruise_planner.network.driving_side import Side
 from cruise_planner.network.route import Route
 from cruise_planner.outputs.geopackage.record import to_record
 from cruise_planner.outputs.plan import Plan
-from cruise_planner.sources.frame import Frame
+from cruise_planner.transit.backdrop import streets_around
 from cruise_planner.transit.evaluation import shape_figures
 from cruise_planner.transit.line_layers import Layers, steps_layer
 from cruise_planner.transit.study_area import StudyArea
@@ -24,10 +23,9 @@ def plan_of(command: str, area: StudyArea, layers: Layers, notes: Iterable[str])
     return Plan(layers, record, tuple(dict.fromkeys([*area.notes, *notes])), area.credits, command)
 
 
-def drive_layers(
-    routes: Sequence[Route], columns: Sequence[Mapping[str, Any]], side: Side, frame: Frame
-) -> Layers:
+def drive_layers(routes: Sequence[Route], columns: Sequence[Mapping[str, Any]], area: StudyArea) -> Layers:
     """For drives that are no lines, such as paths and tours. What a scheme would fill is left null."""
+    side, frame = area.side, area.frame
     unscored = {"scheme": None, "method": None, "score": np.nan, "learned_score": np.nan, "pois": None}
     rows = [
         {"route_id": number, **unscored, **shape_figures(route, side, pairs_carriageways=False), **own}
@@ -37,6 +35,7 @@ def drive_layers(
     return {
         "routes": frame.layer(table, [route.line for route in routes]),
         "route_steps": steps_layer(routes, side, frame),
+        "backdrop": streets_around(area, routes),
     }
 
 

@@ -6,6 +6,7 @@ import geopandas as gpd
 import numpy as np
 import shapely
 
+from cruise_planner.network.route import Route
 from cruise_planner.sources.model import Access, RoadClass, Scenery, road_class_names
 from cruise_planner.transit.line import Line
 from cruise_planner.transit.study_area import StudyArea
@@ -21,12 +22,10 @@ _SCENERY = {
 
 
 def backdrop_layers(area: StudyArea, lines: Sequence[Line]) -> dict[str, gpd.GeoDataFrame]:
-    low, high = shapely.total_bounds([line.route.line for line in lines]).reshape(2, 2)
-    centre, half_m = (low + high) / 2, 0.75 * (high - low).max() + _MARGIN_M
-    box, scenery = shapely.box(*(centre - half_m), *(centre + half_m)), area.road_map.scenery
-    layers = {"backdrop": _streets(area, box)}
+    routes, scenery = [line.route for line in lines], area.road_map.scenery
+    layers = {"backdrop": streets_around(area, routes)}
     # Further out than the streets, since a straight edge through water would look like a shore.
-    shapes = shapely.clip_by_rect(scenery.geometry.to_numpy(), *box.buffer(half_m).bounds)
+    shapes = shapely.clip_by_rect(scenery.geometry.to_numpy(), *_square(routes, 2).bounds)
     for name, kinds in _SCENERY.items():
         if (is_own := scenery["kind"].isin(kinds).to_numpy() & ~shapely.is_empty(shapes)).any():
             own = shapely.simplify(shapes[is_own], _SIMPLIFIED_M)
@@ -34,10 +33,10 @@ def backdrop_layers(area: StudyArea, lines: Sequence[Line]) -> dict[str, gpd.Geo
     return layers
 
 
-def _streets(area: StudyArea, box: shapely.Polygon) -> gpd.GeoDataFrame:
+def streets_around(area: StudyArea, routes: Sequence[Route]) -> gpd.GeoDataFrame:
     """A row per street name and class."""
     roads = area.road_map.roads
-    roads = roads.iloc[np.sort(roads.sindex.query(box))]
+    roads = roads.iloc[np.sort(roads.sindex.query(_square(routes)))]
     roads = roads[(roads["access"] == Access.OPEN) | (roads["name"] != "")]
     if len(roads) > _MOST_ROADS:
         roads = roads.nsmallest(_MOST_ROADS, "road_class")
@@ -54,3 +53,9 @@ def _streets(area: StudyArea, box: shapely.Polygon) -> gpd.GeoDataFrame:
         "road_class": road_class_names(first["road_class"].to_numpy()),
     }
     return area.frame.layer(columns, shapely.multilinestrings(parts, indices=owner))
+
+
+def _square(routes: Sequence[Route], scale: float = 1) -> shapely.Polygon:
+    low, high = shapely.total_bounds([route.line for route in routes]).reshape(2, 2)
+    centre, half_m = (low + high) / 2, scale * (0.75 * (high - low).max() + _MARGIN_M)
+    return shapely.box(*(centre - half_m), *(centre + half_m))

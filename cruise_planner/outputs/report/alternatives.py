@@ -29,7 +29,7 @@ from cruise_planner.outputs.report.elements import (
     table,
 )
 from cruise_planner.outputs.statement import Statement, paragraph
-from cruise_planner.transit.metrics import Metric, Rank, ranked
+from cruise_planner.transit.metrics import Metric, Rank, ranked, sweep_metric
 from cruise_planner.units import Unit
 
 _MOST_COLUMNS = 6  # more options get a row each
@@ -73,22 +73,22 @@ def other_budgets(proposal: Proposal) -> Iterator[Content]:
     sweep = sweep.sort_values(["route_id", "budget"], ignore_index=True)
     every = {look.route_id: look for option in proposal.options for look in option.looks}
     looks = [every[number] for number in sweep["route_id"]]
-    steps = sweep.groupby("route_id")[["pois_walk", "length_m"]].diff()
+    figures = figures_of(plan, sweep, ranked(Rank.MAIN))
+    reach = figures.get(sweep_metric(plan.settings, has_weights=False).key, figures["pois_walk"])
+    steps = sweep.groupby("route_id")[[reach.metric.key, "length_m"]].diff()
     further = steps["length_m"].where(steps["length_m"] > 100) / units_of(plan).size(Unit.LONG_M)
-    metrics = [
-        budget_metric(plan),
-        *ranked(Rank.MAIN),
-        Metric("gain", Text("Places per further {long_unit}")),
-    ]
+    gain = Text("Places per further {long_unit}")
+    if reach.metric.key == "minutes_saved":
+        gain = Text("Minutes saved per further {long_unit}")
+    metrics = [budget_metric(plan), *ranked(Rank.MAIN), Metric("gain", gain)]
     headings, *rows = figure_table(
         plan,
-        sweep.assign(gain=steps["pois_walk"] / further),
+        sweep.assign(gain=steps[reach.metric.key] / further),
         metrics,
         tr("Route"),
         [one.label for one in looks],
     )
-    figures = figures_of(plan, sweep, ranked(Rank.MAIN))
-    length, reach, axes = figures["length_m"], figures["pois_walk"], plot_area(820, 335)
+    length, axes = figures["length_m"], plot_area(820, 335)
     points = zip(looks, length.values, reach.values, sweep["vehicles"], strict=True)
     draw_sweep(axes, [SweepPoint(look.label, look.colour, x, y, int(buses)) for look, x, y, buses in points])
     caption = tag(

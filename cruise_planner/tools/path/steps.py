@@ -79,7 +79,7 @@ def find_path(request: PathRequest, cache: Cache, progress: Progress) -> Plan:
         }
         for task, (route, way) in zip(tasks, solved, strict=True)
     ]
-    layers = drive_layers([route for route, _ in solved], columns, area.side, area.frame)
+    layers = drive_layers([route for route, _ in solved], columns, area)
     layers["routes"] = layers["routes"].astype({"for_route": "Int64"})
     about_ends = {"kind": list(ends), "snap_m": [round(end.distance_m, 1) for end in ends.values()]}
     layers["ends"] = area.frame.layer(about_ends, [end.point for end in ends.values()])

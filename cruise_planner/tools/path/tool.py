@@ -19,7 +19,9 @@ def path(request: PathRequest, *, watcher: Watcher | None = None, cache: Cache |
 
 
 def _layers(request: PathRequest) -> set[str]:
-    return DRIVE_LAYERS | {"ends"} | ({"convergence"} if request.method == "q-learning" else set())
+    return (
+        DRIVE_LAYERS | {"ends", "backdrop"} | ({"convergence"} if request.method == "q-learning" else set())
+    )
 
 
 TOOL = Tool(

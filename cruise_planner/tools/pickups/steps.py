@@ -86,7 +86,7 @@ def _solve(request: PickupsRequest, survey: Survey, progress: Progress) -> Solut
 
 
 def _tour_layers(survey: Survey, solution: Solution, progress: Progress) -> dict[str, pd.DataFrame]:
-    """`routes`, `route_steps`, `calls`, and the `rides` of the bookings that are served."""
+    """`routes`, `route_steps`, `backdrop`, `calls`, and the `rides` of the bookings that are served."""
     problem, frame = survey.rides.problem, survey.area.frame
     routes = [survey.legs.route(tour, progress) for tour in solution.tours]
     driven, calls, rides, points = [], [], [], []
@@ -129,7 +129,7 @@ def _tour_layers(survey: Survey, solution: Solution, progress: Progress) -> dict
         calls.append(pd.DataFrame(columns))
         rides.append(own)
         points += list(made.point)
-    layers = drive_layers(routes, driven, survey.area.side, frame)
+    layers = drive_layers(routes, driven, survey.area)
     return layers | {"calls": frame.layer(pd.concat(calls), points), "rides": pd.concat(rides)}
 
 

@@ -21,7 +21,7 @@ def pickups(request: PickupsRequest, *, watcher: Watcher | None = None, cache: C
 def _layers(request: PickupsRequest) -> set[str]:
     return (
         DRIVE_LAYERS
-        | {"calls", "bookings", "depot"}
+        | {"calls", "bookings", "depot", "backdrop"}
         | ({"convergence"} if request.method == "q-learning" else set())
     )
 

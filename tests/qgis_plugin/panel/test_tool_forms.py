@@ -76,6 +76,6 @@ def test_a_temporary_result_is_whole_when_the_project_is_opened_again(
     user.wait()
     [(path, group)] = plan_groups(project).items()
     whole = {node.name() for node in group.findLayers() if node.layer().featureCount() > 0}
-    assert whole == {"Depot", "Calls", "Bookings", "Tour 1", "Tour 2", "Streets and turns"}
+    assert whole == {"Depot", "Calls", "Bookings", "Tour 1", "Tour 2", "Streets and turns", "Streets"}
     assert read_plan(path).settings["bookings"]["data"] == str(extras.bookings)
     assert not user.message

@@ -120,14 +120,14 @@ def test_score_asks_for_its_lines(run):
 def test_path_shows_its_ends(run):
     plan, shown = run("path", FROM=spot(3, 2.5), TO=spot(2, 2.5))
     assert plan.routes["length_m"].item() == pytest.approx(469, abs=3)
-    assert shown == {"Path", "Start and end"}
+    assert shown == {"Path", "Start and end", "Streets"}
 
 
 def test_pickups_from_a_loaded_table_show_each_tour(run, project, extras):
     bookings = project.addMapLayer(QgsVectorLayer(str(extras.bookings), "booked"))
     plan, shown = run("pickups", BOOKINGS=bookings.id(), DEPOT=DEPOT_TEXT, SEATS=4)
     assert list(plan.routes["passengers"]) == [3, 3]
-    assert shown == {"Depot", "Calls", "Bookings", "Tour 1", "Tour 2"}
+    assert shown == {"Depot", "Calls", "Bookings", "Tour 1", "Tour 2", "Streets"}
 
 
 def test_refuel_from_a_plain_table_adds_its_tables(run, extras):
