@@ -2,7 +2,7 @@
 
     QT_QPA_PLATFORM=offscreen python benchmarks/panel_response.py milan.osm.pbf 9.2047 45.4846
 
-A freeze is the gap between two ticks of a 5 ms timer. On an idle machine, go by the clock. On a busy one, go
+A freeze is the gap between two ticks of a 10 ms timer. On an idle machine, go by the clock. On a busy one, go
 by the CPU time that all threads spent in the gap, of which the main thread's own is given too.
 """
 
@@ -65,13 +65,17 @@ class Seen:
     cancel_s: float | None = None
 
 
+def is_adding() -> bool:
+    return any(not one.is_done for one in QgsProject.instance().findChildren(Adding))
+
+
 def watch(panel: Panel, act: Callable[[], object], cancel_after_s: float = np.inf) -> Seen:
     """Runs the event loop until the work is done and the map has settled."""
     loop, seen, in_main, is_over = QEventLoop(), Seen(), Counter(), threading.Event()
     start = last = clocks()
 
     def sample() -> None:
-        while not is_over.wait(0.02):
+        while not is_over.wait(0.04):
             in_main[position(threading.main_thread()) or "QGIS"] += 1
 
     def tick() -> None:
@@ -86,8 +90,7 @@ def watch(panel: Panel, act: Callable[[], object], cancel_after_s: float = np.in
         in_main.clear()
         if seen.first_routes is None and (run := panel.compare.shown) and not run.is_saved:
             seen.first_routes = now - start
-        is_adding = any(not one.is_done for one in QgsProject.instance().findChildren(Adding))
-        if panel.runner.is_busy or is_adding or QgsApplication.taskManager().countActiveTasks():
+        if panel.runner.is_busy or QgsApplication.taskManager().countActiveTasks() or is_adding():
             seen.took = now - start
             if seen.took[0] >= cancel_after_s:
                 seen.cancel_s = seen.took[0] - cancel_after_s  # a click waits out a freeze too
@@ -96,7 +99,7 @@ def watch(panel: Panel, act: Callable[[], object], cancel_after_s: float = np.in
             loop.quit()
 
     threading.Thread(target=sample).start()
-    timer = QTimer(interval=5, timeout=tick)
+    timer = QTimer(interval=10, timeout=tick)
     timer.start()
     QTimer.singleShot(0, act)
     loop.exec()

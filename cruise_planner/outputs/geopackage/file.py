@@ -31,7 +31,7 @@ from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.styles.layers import layer_styles
 from cruise_planner.progress import UNWATCHED, Progress
 
-_ROWS_PER_READ = 10_000  # GDAL holds the GIL for a whole call
+_ROWS_PER_READ = 4_000  # GDAL holds the GIL for a whole call
 _FILE_ERRORS = (DataLayerError, DataSourceError, sqlite3.Error)
 
 

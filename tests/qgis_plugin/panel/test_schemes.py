@@ -49,7 +49,7 @@ def test_an_exported_scheme_imports_beside_the_original_and_can_be_deleted(user,
     assert known_schemes()[0]["express 2"] == replace(load_scheme("express"), name="express 2")
     user.press(section.delete)
     user.press(next(button for button in user.dialog.buttons() if button.text() == "Delete"))
-    assert tuple(known_schemes()[0]) == PRESETS
+    assert set(known_schemes()[0]) == set(PRESETS)
     assert not section.delete.isEnabled()
 
 

@@ -34,6 +34,9 @@ class BudgetRow(QWidget):
         self.headway = number_box(settings_of(ServiceSettings)["headway_min"])
         self.headway.setPrefix(f"{tr('every')} ")
         self.headway.setSuffix(f" {tr('min')}")
+        self.buses.setMaximumWidth(
+            self.fontMetrics().horizontalAdvance("0" * 7)
+        )  # the headway needs the room
         kinds = {"max_km": tr("Length"), "max_minutes": tr("Run time"), "buses": tr("Buses")}
         self.kind = Choice(kinds, tr("Give the budget as a length, a run time or a number of buses."))
         self.kind.setMinimumContentsLength(6)

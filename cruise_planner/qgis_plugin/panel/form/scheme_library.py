@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from cruise_planner.design.schemes.scheme import Scheme
-from cruise_planner.design.schemes.scheme_file import PRESETS, load_scheme, scheme_to_toml
+from cruise_planner.design.schemes.scheme_file import PLANNING_PRESETS, PRESETS, load_scheme, scheme_to_toml
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.atomic_write import drafted, publish, write_failed
@@ -17,6 +17,7 @@ def preset_summaries() -> dict[str, str]:
         "express": tr("fast main roads first"),
         "arterial": tr("main roads that pass many places"),
         "demand": tr("the most important places"),
+        "riders": tr("the most travel time saved"),
         "reach": tr("the most places, in any shape"),
         "paper-1": tr("published: carrying passengers"),
         "paper-2": tr("published: picking up"),
@@ -25,8 +26,8 @@ def preset_summaries() -> dict[str, str]:
 
 
 def known_schemes() -> tuple[dict[str, Scheme], list[str]]:
-    """The presets and saved schemes by name, and a message for each file that cannot be read."""
-    schemes, faults = {name: load_scheme(name) for name in PRESETS}, []
+    """The presets, the usual ones first, and saved schemes; and a message for each unreadable file."""
+    schemes, faults = {name: load_scheme(name) for name in (*PLANNING_PRESETS, *PRESETS)}, []
     for path in sorted(profile_folder("schemes").glob("*.toml")):
         try:
             scheme = load_scheme(path)
