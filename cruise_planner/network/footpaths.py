@@ -96,8 +96,8 @@ class WayIndex:
 
     def nearest(self, xy: Floats) -> tuple[Ints, Floats, Floats]:
         """For each point: the way, how far along it the point lies, and how far from it."""
-        way, (along_m, apart_m) = np.zeros(len(xy), np.intp), np.zeros((2, len(xy)))
-        rows, count = np.arange(len(xy)), _FIRST_SAMPLES
+        way, along_m, apart_m = np.zeros(len(xy), np.intp), np.zeros(len(xy)), np.full(len(xy), np.inf)
+        rows, count = np.flatnonzero(np.isfinite(xy).all(axis=1)), _FIRST_SAMPLES
         while len(rows):
             sample_m, samples = self._tree.query(xy[rows], range(1, min(count, len(self._way)) + 1))
             ways = self._way[samples]

@@ -11,7 +11,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.model import RoadMap
-from cruise_planner.sources.options import BookingSource as BookingSource
+from cruise_planner.sources.options import BookingSource
 from cruise_planner.sources.ride_ends import DROPOFF, read_ride_ends
 from cruise_planner.sources.tables import find_column, is_blank, parse_numbers
 from cruise_planner.sources.tables.cells import Texts, column_texts, texts

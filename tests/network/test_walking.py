@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import networkx as nx
 import numpy as np
 import pytest
+import shapely
 
 from cruise_planner.network.walking import WalkingNetwork
 from cruise_planner.sources.model import Walkways
@@ -46,3 +47,13 @@ def test_walks_between_any_spots_are_the_shortest(seed, limit_m):
     found = walking.walks_m(doors, doors, limit_m).toarray()
     assert np.array_equal(found > 0, expected <= limit_m)
     assert found == pytest.approx(np.where(expected <= limit_m, expected, 0), abs=1e-3)
+
+
+def test_a_door_joins_the_nearest_way_from_near_and_far():
+    rng = np.random.default_rng(0)
+    ways = winding_paths(rng)
+    xy = np.vstack([rng.uniform(0, 900, (300, 2)), rng.uniform(-50_000, 50_000, (20, 2))])
+    doors = WalkingNetwork(SimpleNamespace(walkways=ways)).doors(xy)
+    assert doors.access_m == pytest.approx(
+        shapely.distance(shapely.multilinestrings(ways.xy[ways.ends]), shapely.points(xy))
+    )
