@@ -11,7 +11,7 @@ from contextlib import nullcontext
 from cruise_planner.errors import InputError
 from cruise_planner.logs import logged_to
 
-_OBJECTS_PER_COLLECTION = 200_000
+_OBJECTS_PER_COLLECTION = 1_000_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

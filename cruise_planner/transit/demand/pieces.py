@@ -75,9 +75,11 @@ class Pieces:
         """The rows of the places that these pieces hold, wholly or in part."""
         return np.unique(self.shares[pieces].indices).astype(np.intp)
 
-    def first_places(self, pieces: Ints) -> gpd.GeoDataFrame:
-        """A place that each of these pieces holds."""
-        return self.places.iloc[self.shares.indices[self.shares.indptr[pieces]]]
+    def of_first_places(self, column: str, pieces: Ints) -> np.ndarray:
+        """From a place that each of these pieces holds."""
+        return np.asarray(
+            self.places[column].array[self.shares.indices[self.shares.indptr[pieces]]], dtype=object
+        )
 
     def count_key_places(self, places: Ints, suffix: str = "") -> dict[str, int]:
         return {key + suffix: int((self.kinds[places] == key).sum()) for key in KEY_PLACES}

@@ -68,11 +68,13 @@ def _name(
 
     def place_within(reach_m: float, categories: frozenset[str] | None = None) -> str:
         near = pieces.tree.query(point, "dwithin", reach_m)
-        if not len(near):
-            return ""
-        places = pieces.first_places(near)
-        is_wanted = places["category"].isin(categories or places["category"]).to_numpy()
-        return _nearest_name(point, pieces.shapes[near[is_wanted]], places["name"].to_numpy()[is_wanted])
+        if categories and len(near):
+            near = near[[category in categories for category in pieces.of_first_places("category", near)]]
+        return (
+            _nearest_name(point, pieces.shapes[near], pieces.of_first_places("name", near))
+            if len(near)
+            else ""
+        )
 
     def nearby() -> str:
         name = place_within(_NEIGHBOURHOOD_M) or street_within(_NEIGHBOURHOOD_M)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from cruise_planner.arrays import Bools, Floats, Ints
+from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges, group_starts
 from cruise_planner.progress import Progress
 
 # Worth is measured in what an average stop reaches, and gaps in target spacings.
@@ -13,6 +13,7 @@ EXISTING_STOP_WORTH = 0.4
 USUAL_GAPS = (0.5, 1.5)
 _UNUSUAL_GAP_COST = 30.0
 _LONGEST_GAP = 2.5
+_SPOTS_AT_ONCE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,11 @@ class Choice:
     position: Floats  # along the route
     boardable: Floats  # the same, leaving out the roads on which nobody boards
     required: tuple[int, ...] = ()  # spots between the terminals that must be stops, in order
+
+    def entries(self, spots: Ints) -> tuple[Ints, Ints, Floats]:
+        """(row of `spots`, place, worth). SciPy takes longer to cut out so few rows than to use them."""
+        row, at = expand_ranges(self.worth.indptr[spots], self.worth.indptr[spots + 1])
+        return row, self.worth.indices[at], self.worth.data[at]
 
     def bonus(self, before: Ints | int, spot: Ints | int) -> Floats:
         """What a stop earns apart from its places. A stretch with no boarding counts as one gap at most."""
@@ -50,14 +56,13 @@ def _best_chain(choice: Choice, most_between: int, longest_gap: float, progress:
     spots = np.arange(count)
     window = (np.searchsorted(choice.boardable, choice.boardable + longest_gap, "right") - spots).max()
     lags = np.arange(1, min(int(window), count - 1) + 1)
-    gain = np.full((count, len(lags)), -np.inf)
-    for lag in lags:
-        progress.advance(lag / len(lags))
-        added = choice.worth[lag:] - choice.worth[:-lag]
-        added.data = np.maximum(added.data, 0)
-        gain[lag:, lag - 1] = np.ravel(added.sum(axis=1)) + choice.bonus(spots[:-lag], spots[lag:])
-
+    gain = np.empty((count, len(lags)))
     before = np.maximum(spots[:, None] - lags, 0)
+    for first in range(0, count, _SPOTS_AT_ONCE):
+        progress.advance(first / count)
+        some = spots[first : first + _SPOTS_AT_ONCE]
+        gain[some] = _added_worth(choice, some, before[some]) + choice.bonus(before[some], some[:, None])
+    gain[spots[:, None] < lags] = -np.inf
     for spot in choice.required:
         gain[(before < spot) & (spots[:, None] > spot)] = -np.inf
     best = np.where(spots == 0, 0.0, -np.inf)
@@ -77,6 +82,20 @@ def _best_chain(choice: Choice, most_between: int, longest_gap: float, progress:
     return np.array(chain[::-1])
 
 
+def _added_worth(choice: Choice, spots: Ints, before: Ints) -> Floats:
+    """What each of some spots in a row reaches better than each of those `before` it."""
+    start, added = before.min(initial=spots[0]), np.empty(before.shape)
+    row, places, worth = choice.entries(np.arange(start, spots[-1] + 1))
+    is_reached = np.bincount(places, minlength=1) > 0
+    column, table = np.cumsum(is_reached)[places] - 1, np.zeros((is_reached.sum(), spots[-1] + 1 - start))
+    table[column, row] = worth
+    starts = group_starts(row, table.shape[1]).tolist()
+    for at, spot in enumerate((spots - start).tolist()):
+        own = slice(starts[spot], starts[spot + 1])
+        added[at] = np.maximum(worth[own, None] - table[column[own]][:, before[at] - start], 0).sum(axis=0)
+    return added
+
+
 def _settle(choice: Choice, stops: Ints, progress: Progress) -> None:
     """Shifts each stop to its best spot given all the others, for a route that passes a place twice."""
     for at in range(1, len(stops) - 1):
@@ -85,8 +104,8 @@ def _settle(choice: Choice, stops: Ints, progress: Progress) -> None:
             continue
         before, after = stops[at - 1], stops[at + 1]
         spots = np.arange(before + 1, after)
-        others, taken = choice.worth[np.delete(stops, at)], np.zeros(choice.worth.shape[1])
-        np.maximum.at(taken, others.indices, others.data)
-        own = choice.worth[spots].tocoo()
-        added = np.bincount(own.row, np.maximum(own.data - taken[own.col], 0), len(spots))
+        taken, (_, places, worth) = np.zeros(choice.worth.shape[1]), choice.entries(np.delete(stops, at))
+        np.maximum.at(taken, places, worth)
+        row, places, worth = choice.entries(spots)
+        added = np.bincount(row, np.maximum(worth - taken[places], 0), len(spots))
         stops[at] = spots[np.argmax(added + choice.bonus(before, spots) + choice.bonus(spots, after))]

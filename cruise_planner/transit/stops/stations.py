@@ -28,6 +28,8 @@ class Station:
 def station_at(road_map: RoadMap, point: shapely.Point) -> Station | None:
     places = road_map.places.table
     near = np.sort(places.sindex.query(point, "dwithin", distance=_AROUND_POINT_M))
+    if not len(near):
+        return None
     near = near[np.asarray(places["category"].array[near] == "bus_station")]
     shapes = places.sindex.geometries[near]
     for row in np.argsort(shapely.distance(shapes, point), kind="stable"):
