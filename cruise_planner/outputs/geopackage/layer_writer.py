@@ -30,25 +30,35 @@ _FIELD_TYPES = {
     "int32": "MEDIUMINT",
     "float32": "FLOAT",
 }
+_SRS_OF = "SELECT srs_id FROM gpkg_contents WHERE table_name = ?"
+_LIST_TABLE = (
+    "INSERT INTO gpkg_contents (table_name, identifier, data_type, srs_id, min_x, min_y, max_x, max_y) "
+    "VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+)
+_LIST_SHAPES = "INSERT INTO gpkg_geometry_columns VALUES (?, ?, ?, ?, 0, 0)"
 _INSERT = "INSERT INTO {table} VALUES ({marks})"
 
 
 def write_layers(layers: Mapping[str, pd.DataFrame], path: Path, progress: Progress) -> None:
     done, total = 0, sum(map(len, layers.values())) or 1
+
+    def part_for(layer: pd.DataFrame) -> Progress:
+        nonlocal done
+        done += len(layer)
+        return progress.part((done - len(layer)) / total, done / total)
+
     first_in: dict[Any, str] = {}  # the layer that brought each CRS
-    plain = []
+    plain = {}
     for name, layer in layers.items():
-        part = progress.part(done / total, (done := done + len(layer)) / total)
-        is_spatial = isinstance(layer, gpd.GeoDataFrame)
-        like = first_in.setdefault(layer.crs, name) if is_spatial else None
+        like = first_in.setdefault(layer.crs, name) if isinstance(layer, gpd.GeoDataFrame) else None
         if like != name and path.exists() and _is_plain(layer):
-            plain.append((name, like, part))
+            plain[name] = like
         else:
-            _by_gdal(layers[name], name, path, part)
+            _by_gdal(layer, name, path, part_for(layer))
     with tables.connect(path) as database:
         database.execute("BEGIN")
-        for name, like, part in plain:
-            _by_sql(layers[name], name, like, database, part)
+        for name, like in plain.items():
+            _by_sql(layers[name], name, like, database, part_for(layers[name]))
 
 
 def _is_plain(layer: pd.DataFrame) -> bool:
@@ -95,23 +105,15 @@ def _by_sql(
     values = [column.to_numpy(object, na_value=None) for column in fields.values()]
     srs_id, bounds = 0, [None] * 4
     if like is not None:
-        srs_id = database.execute("SELECT srs_id FROM gpkg_contents WHERE table_name = ?", [like]).fetchone()[
-            0
-        ]
+        (srs_id,) = database.execute(_SRS_OF, [like]).fetchone()
         shape = (_geometry_type(layer[:1], name) or "GEOMETRY").upper()
         declared.insert(0, f"{_quoted(geometry)} {shape}")
         bounds = layer.total_bounds.tolist() if len(layer) else bounds
     declared.insert(0, f"{_quoted(key)} INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL")
     database.execute(f"CREATE TABLE {_quoted(name)} ({', '.join(declared)})")
-    database.execute(
-        "INSERT INTO gpkg_contents (table_name, identifier, data_type, srs_id, min_x, min_y, max_x, max_y) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [name, name, "attributes" if like is None else "features", srs_id, *bounds],
-    )
+    database.execute(_LIST_TABLE, [name, name, "attributes" if like is None else "features", srs_id, *bounds])
     if like is not None:
-        database.execute(
-            "INSERT INTO gpkg_geometry_columns VALUES (?, ?, ?, ?, 0, 0)", [name, geometry, shape, srs_id]
-        )
+        database.execute(_LIST_SHAPES, [name, geometry, shape, srs_id])
     for start in range(0, len(layer), _BATCH_ROWS):
         progress.advance(start / len(layer))
         rows = slice(start, start + _BATCH_ROWS)
@@ -128,9 +130,8 @@ def _blobs(shapes: Geometries, srs_id: int) -> list[bytes]:
         start, boxes = struct.pack("<2sBBi", b"GP", 0, 0b01, srs_id), [b""] * len(shapes)
     else:
         start = struct.pack("<2sBBi", b"GP", 0, 0b11, srs_id)
-        boxes = (
-            np.ascontiguousarray(shapely.bounds(shapes)[:, [0, 2, 1, 3]], "<f8").view("V32").ravel().tolist()
-        )
+        corners = np.ascontiguousarray(shapely.bounds(shapes)[:, [0, 2, 1, 3]], "<f8")
+        boxes = corners.view("V32").ravel().tolist()
     return [start + box + wkb for box, wkb in zip(boxes, shapely.to_wkb(shapes), strict=True)]
 
 
