@@ -75,9 +75,9 @@ def plain_segments(network: Network) -> Ints:
 def _matches(keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     """Every pair of (position in `wanted`, position in `keys`) with the same value."""
     order = np.argsort(keys, kind="stable")
-    owner, position = expand_ranges(
-        *(np.searchsorted(keys[order], wanted, side) for side in ("left", "right"))
-    )
+    counts = np.bincount(keys, minlength=wanted.max(initial=0) + 1)
+    stops = np.cumsum(counts)[wanted]
+    owner, position = expand_ranges(stops - counts[wanted], stops)
     return owner, order[position]
 
 
@@ -87,9 +87,12 @@ class _Search:
     def __init__(self, network: Network, samples: Samples, progress: Progress) -> None:
         self.network, self.samples, self.progress = network, samples, progress
         arrays, points = network.arrays, shapely.points(samples.xy)
-        sample, road = arrays.tree.query(points, "dwithin", samples.reach_m)
+        reach_m = samples.reach_m[:, None]
+        sample, road = arrays.tree.query(shapely.box(*(samples.xy - reach_m).T, *(samples.xy + reach_m).T))
         progress.check()
         distance_m = shapely.distance(arrays.lines[road], points[sample])
+        is_near = distance_m <= reach_m[sample, 0]
+        sample, road, distance_m = sample[is_near], road[is_near], distance_m[is_near]
         offset_m = shapely.line_locate_point(arrays.lines[road], points[sample])
         near, segment = _matches(road_of(network.segment_road), road)
         order = np.lexsort((segment, sample[near]))
@@ -232,7 +235,7 @@ class _Search:
         row, onto = _matches(arrays.tail[roads], arrays.head[network.segment_road[segments]])
         before, after = segments[row], roads[onto]
         taken = lawful.before * len(arrays.tail) + network.segment_road[lawful.after]
-        is_unlawful = ~np.isin(before * len(arrays.tail) + after, taken)
+        is_unlawful = ~np.isin(before * len(arrays.tail) + after, taken, assume_unique=True)
         before, after = before[is_unlawful], after[is_unlawful]
         came_by = network.segment_road[before]
         return (

@@ -110,9 +110,13 @@ def _way(feed: Feed, pattern: Pattern) -> tuple[shapely.LineString, tuple[int, .
     if (shape := feed.shapes.get(pattern.shape_id)) is not None:
         if np.hypot(*(shape[0] - shape[-1])) < _SAME_PLACE_M:
             shape = np.concatenate([shape, shape])  # the trip may begin anywhere on a ring
-        forward, backward = (locate_in_order(xy, stops) for xy in (shape, shape[::-1]))
-        is_reversed = backward[1].sum() < 0.5 * forward[1].sum() - _ON_SHAPE_M
-        shape, (along_m, apart_m) = (shape[::-1], backward) if is_reversed else (shape, forward)
+        along_m, apart_m = locate_in_order(shape, stops)
+        to_beat_m = 0.5 * apart_m.sum() - _ON_SHAPE_M
+        # Most shapes fit so well that the other way round cannot do that much better.
+        if shapely.distance(shapely.LineString(shape), shapely.points(stops)).sum() < to_beat_m:
+            backward = locate_in_order(shape[::-1], stops)
+            if backward[1].sum() < to_beat_m:
+                shape, (along_m, apart_m) = shape[::-1], backward
         on = np.flatnonzero(apart_m <= _ON_SHAPE_M)
         if len(on) > len(stops) / 2 and along_m[on[-1]] > along_m[on[0]]:
             driven = substring(shapely.LineString(shape), along_m[on[0]], along_m[on[-1]])
