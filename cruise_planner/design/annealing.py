@@ -1,114 +1,29 @@
-"""Simulated annealing over a route's waypoints, and the moves that it tries."""
+"""Simulated annealing of many routes side by side.
 
-from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
-from operator import or_
+In a step, each chain opens a gap in its route, and closes it through whichever waypoint earns most once
+Gumbel noise is added. So one expression prices thousands of changes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from cruise_planner.arrays import Floats
-from cruise_planner.design.legs import Leg, Legs
+from cruise_planner.arrays import Bools, Floats, Ints
+from cruise_planner.design.bits import Words
+from cruise_planner.design.leg_values import LegValues
 from cruise_planner.progress import Progress
 
-NEIGHBOURS = 60
-
-# Keep waypoints up to `first`, put `stretch` in place of those from there up to and including `last`.
-Proposal = tuple[int, int, list[int]]
-_NOTHING: Proposal = (0, 0, [])
-
-_STEPS_PER_LEVEL = 500
-# A move that lengthens the legs by more than this share of the budget, beyond what is spare, is not priced.
-_MOST_DETOUR = 0.12
-# A route may overrun its budget, at a price that rises through the run.
-_FIRST_KEENNESS, _LAST_KEENNESS = 0.45, 1.5
-
-
-class Moves:
-    def __init__(self, legs: Legs, segment_xy: Floats, opposite: list[int], routes: list[list[int]]) -> None:
-        """`opposite` gives, for each segment, one that runs the other way nearby. `routes` lend stretches."""
-        graph = legs.packed.objective.search_graph
-        self.legs = legs
-        self._in_order, self._has_vias = graph.constraints.in_order, bool(graph.via_segments)
-        sides = [
-            [legs.waypoint(s, via) for s in group.tolist()] for via, group in enumerate(graph.via_segments)
-        ]
-        segments, via_of = np.array(legs.segments), np.array(legs.via_of)
-        free = np.flatnonzero((via_of < 0) & (segments < graph.road_count))
-        if not len(free):
-            free = np.array([legs.waypoint(0)])
-            segments, via_of = np.array(legs.segments), np.array(legs.via_of)
-        tree = KDTree(segment_xy[segments[free]])
-        ranks = np.arange(1, min(NEIGHBOURS, len(free)) + 1)
-        self._free: list[int] = free.tolist()
-        self._near: list[list[int]] = free[tree.query(segment_xy[segments], k=ranks)[1]].tolist()
-        # A via point may only be swapped for itself, reached another way.
-        self._swaps = [
-            sides[via] if via >= 0 else near for via, near in zip(legs.via_of, self._near, strict=True)
-        ]
-        index = {
-            segment: waypoint for waypoint, segment in zip(self._free, segments[free].tolist(), strict=True)
-        }
-        self._turned = [
-            waypoint if via >= 0 else index.get(opposite[segment], waypoint)
-            for waypoint, (segment, via) in enumerate(zip(legs.segments, legs.via_of, strict=True))
-        ]
-        self.costs: list[list[float]] = legs.costs().tolist()
-        self._donors = [route[1:-1] for route in routes if len(route) > 2]
-        self._donors += [[self._turned[waypoint] for waypoint in reversed(donor)] for donor in self._donors]
-
-    def propose(self, waypoints: list[int], kind: float, where: float, one: float, two: float) -> Proposal:
-        """The four numbers are dice, from 0 up to 1."""
-        inner = len(waypoints) - 2
-        near = self._near
-        if kind < 0.25 or not inner:  # insert
-            at = int(where * (inner + 1))
-            choices = self._free if two < 0.15 else near[waypoints[at + (two < 0.575)]]
-            return at, at + 1, [choices[int(one * len(choices))], waypoints[at + 1]]
-        at = 1 + int(where * inner)
-        if kind < 0.55:  # shift
-            choices = self._swaps[waypoints[at]]
-            shifted = choices[int(one * one * len(choices))]
-            return (at - 1, at + 1, [shifted, waypoints[at + 1]]) if shifted != waypoints[at] else _NOTHING
-        first, last = at - 1, at + 1
-        if kind < 0.61 and self._donors:
-            first, last, middle = self._graft(waypoints, where, one, two)
-        elif kind < 0.68:  # drop
-            middle = []
-        elif kind < 0.86:  # replace a run by one waypoint
-            last = min(at + 2 + int(two * two * 3), inner + 1)
-            choices = near[waypoints[(at + last - (kind < 0.77)) // 2]]
-            middle = [choices[int(one * len(choices))]]
-        elif kind < 0.95:  # replace one or two by two
-            last = min(at + 1 + (kind < 0.92), inner + 1)
-            ones, twos = near[waypoints[at]], near[waypoints[last - 1]]
-            middle = [ones[int(one * one * len(ones))], twos[int(two * two * len(twos))]]
-        else:
-            first, last = sorted((at, 1 + int(one * inner)))
-            first, last, run = first - 1, last + 1, waypoints[first : last + 1]
-            if two < 0.5:  # reverse
-                middle = [self._turned[waypoint] for waypoint in reversed(run)]
-            else:  # relocate from one end of the run to the other
-                middle = run[1:] + run[:1] if two < 0.75 else run[-1:] + run[:-1]
-        if middle == waypoints[first + 1 : last]:
-            return _NOTHING
-        if self._has_vias and self._vias_in(middle) != self._vias_in(waypoints[first + 1 : last]):
-            return _NOTHING
-        return first, last, [*middle, waypoints[last]]
-
-    def _graft(self, waypoints: list[int], where: float, one: float, two: float) -> Proposal:
-        """A stretch of another route, in place of whatever lies between its ends."""
-        donor = self._donors[int(where * len(self._donors))]
-        begin = int(one * len(donor))
-        middle = donor[begin : begin + 1 + int(two * len(donor) / 2)]
-        costs, entry, leaving = self.costs, middle[0], self.costs[middle[-1]]
-        first = min(range(len(waypoints) - 1), key=lambda at: costs[waypoints[at]][entry])
-        last = min(range(first + 1, len(waypoints)), key=lambda at: leaving[waypoints[at]])
-        return first, last, middle[waypoints[first] == entry : len(middle) - (waypoints[last] == middle[-1])]
-
-    def _vias_in(self, waypoints: list[int]) -> list[int]:
-        vias = [via for waypoint in waypoints if (via := self.legs.via_of[waypoint]) >= 0]
-        return vias if self._in_order else sorted(vias)
+# A route may overrun its budget by this share, at a price that rises through the run, steeply at its end.
+_MOST_OVERRUN = 0.2
+_KEENNESS_AT, _KEENNESS = (0.0, 0.8, 1.0), (0.2, 0.8, 5.0)
+# Half of the chains start hotter: a few valuable places need more heat than many small ones.
+_HEAT = 2.5
+_WIDEST_GAP = 0.7  # of the route. Most are far smaller
+_PRICED_PER_CHAIN = 16
+# Now and then a chain that lags a neighbour by several temperatures takes over its route. Neighbours
+# start alike, so that one good route does not crowd out all others.
+_STEPS_PER_CULL, _LAG = 4, 2.0
 
 
 @dataclass(frozen=True)
@@ -118,7 +33,11 @@ class Worth:
     places: float
     roads: float
 
-    def price(self, keenness: float) -> float:
+    @property
+    def scale(self) -> float:
+        return self.places + 0.5 * self.roads + 1e-9
+
+    def price(self, keenness: Floats) -> Floats:
         """Of a whole budget. More distance finds ever fewer places, but earns as much for its roads."""
         return keenness * self.places + (0.6 + 0.6 * keenness) * self.roads + 1e-9
 
@@ -131,93 +50,162 @@ class Schedule:
     first_temperature: float
     last_temperature: float
 
-    def heated(self, factor: float) -> "Schedule":
-        return replace(self, first_temperature=self.first_temperature * factor)
 
+class Chains:
+    """A row of `routes` holds the waypoints of one route, and then its sink again to fill the row."""
 
-class _Tour:
-    """A route with running totals, so that a change to one stretch is priced without the rest."""
+    def __init__(self, values: LegValues, starts: Sequence[Ints], rng: np.random.Generator) -> None:
+        self._values, self._legs, self._rng = values, values.legs, rng
+        self._rows, self._count = np.arange(len(starts)), len(values.legs.segments)
+        self._between = np.maximum(values.legs.between, 0)
+        # Each from a waypoint and to it, so that a step reads whole rows.
+        self._use, self._hope = (
+            (table.astype(np.float32), table.T.astype(np.float32, order="C"))
+            for table in (values.legs.use, values.hope[self._between])
+        )
+        self.routes = np.repeat([start[-1:] for start in starts], max(map(len, starts)) + 1, axis=1)
+        for row, start in zip(self.routes, starts, strict=True):
+            row[: len(start)] = start
+        while self._simplify():
+            pass
+        self.use, gain, places, shape = self._totals(self._pairs(self.routes))
+        self.value = gain + values.places.value(places) + values.shape.value(shape)
 
-    def __init__(self, legs: Legs, waypoints: list[int], parts: list[Leg], costs: list[list[float]]) -> None:
-        self.waypoints, self.parts = waypoints, parts
-        self.use = [0.0, *accumulate([leg.use for leg in parts])]
-        self.gain = [0.0, *accumulate([leg.gain for leg in parts])]
-        self.cost = [0.0, *accumulate([costs[start][end] for start, end in pairwise(waypoints)])]
-        places = [leg.places for leg in parts]
-        self.places_before = [0, *accumulate(places, or_)]
-        self.places_after = [*accumulate(places[::-1], or_, initial=0)][::-1]
-        self.hoped_for = self.gain[-1] + legs.packed.bit_value * self.places_after[0].bit_count()
+    def anneal(self, schedule: Schedule, worth: Worth, progress: Progress) -> list[Ints]:
+        """The best route of each chain that came within the budget: the best first, and each once."""
+        steps, rows, rng, size = schedule.steps, self._rows, self._rng, self.routes.shape[0] * self._count
+        first = schedule.first_temperature * np.where(rows // 2 % 2, _HEAT, 1)
+        temperatures = np.geomspace(first, schedule.last_temperature, steps) * worth.scale
+        fines = worth.price(np.exp(np.interp(np.linspace(0, 1, steps), _KEENNESS_AT, np.log(_KEENNESS))))
+        noise = -np.log(rng.standard_exponential(2 * size, dtype=np.float32) + 1e-30)
+        best, best_routes = np.full(len(rows), -np.inf), list(self.routes)
+        for step, (temperature, fine) in enumerate(zip(temperatures, fines.tolist(), strict=True), 1):
+            progress.advance(step / steps)
+            self._step(temperature, fine, noise[rng.integers(size) :][:size].reshape(len(rows), -1))
+            # The start does not count, so that a chain which settles elsewhere adds to the variety.
+            if step > steps // 4:
+                for row in ((self.value > best) & (self.use <= 1 + 1e-12)).nonzero()[0].tolist():
+                    best[row], best_routes[row] = self.value[row], self.routes[row]
+            if not step % _STEPS_PER_CULL:
+                self._cull(temperature, fine)
+        ranked = np.unique(-best.round(6), return_index=True)[1]
+        return [best_routes[row] for row in ranked if np.isfinite(best[row])]
 
+    def _step(self, temperature: Floats, fine: float, noise: np.ndarray) -> None:
+        """Each test prices more of the truth than the one before, for fewer waypoints."""
+        values, rows = self._values, self._rows
+        opened, gap = self._open()
+        start, end = opened[rows, gap - 1], opened[rows, gap + 1]
+        pairs = self._pairs(opened)
+        pairs[rows, gap] = 0
+        rest_use, rest_gain, rest_places, rest_shape = self._totals(pairs)
+        rest_gain += values.shape.value(rest_shape)
+        to_beat = self._fined(fine) + temperature * self._rng.gumbel(size=len(rows))
 
-def anneal(
-    moves: Moves,
-    start: list[int],
-    schedule: Schedule,
-    worth: Worth,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> list[int]:
-    """The best waypoints found within the budget, if any."""
-    legs, costs, propose = moves.legs, moves.costs, moves.propose
-    packed, known = legs.packed, legs.known
-    limit, bit_value, has_shape = packed.limit, packed.bit_value, packed.has_shape
-    tour = _Tour(legs, start, [leg for pair in pairwise(start) if (leg := legs.leg(*pair))], costs)
-    value = tour.hoped_for - _overlap(legs, tour.parts)
-    # The start itself does not count, so that a run which settles elsewhere adds to the variety.
-    best: tuple[float, list[int]] = (-np.inf, [])
+        heat, over_rest, over_now, head_start, hope = np.array(
+            [temperature, rest_use - 1, self.use - 1, rest_gain - to_beat, values.places.value(rest_places)],
+            dtype=np.float32,
+        )[:, :, None]
+        over = self._use[0].take(start, 0) + self._use[1].take(end, 0) + over_rest
+        lead = heat * noise - fine * np.maximum(over, 0) + head_start
+        is_open = lead + self._hope[0].take(start, 0) + self._hope[1].take(end, 0) > -hope
+        is_open &= (over < np.maximum(over_now, _MOST_OVERRUN)) & (np.abs(over - over_now) > 1e-6)
+        tried = is_open.ravel().nonzero()[0]
+        if len(tried) > (most := _PRICED_PER_CHAIN * len(rows)):
+            luck = noise.take(tried)
+            tried = tried[luck >= np.sort(luck)[-most]]
 
-    levels = max(schedule.steps // _STEPS_PER_LEVEL, 2)
-    temperatures = np.geomspace(schedule.first_temperature, schedule.last_temperature, levels)
-    temperatures *= worth.places + 0.5 * worth.roads + 1e-9
-    fines = np.geomspace(worth.price(_FIRST_KEENNESS), worth.price(_LAST_KEENNESS), levels) / limit
-    for level, (temperature, fine) in enumerate(zip(temperatures.tolist(), fines.tolist(), strict=True)):
-        progress.advance(level / levels)
-        fined = value - fine * max(tour.use[-1] - limit, 0)
-        allowances = (temperature * rng.standard_exponential(_STEPS_PER_LEVEL)).tolist()
-        for allowance, dice in zip(allowances, rng.random((_STEPS_PER_LEVEL, 4)).tolist(), strict=True):
-            waypoints = tour.waypoints
-            first, last, stretch = propose(waypoints, *dice)
-            if not stretch:
-                continue
-            at, detour = waypoints[first], tour.cost[first] - tour.cost[last]
-            for waypoint in stretch:
-                detour += costs[at][waypoint]
-                at = waypoint
-            if detour + tour.use[-1] > (1 + _MOST_DETOUR) * limit and detour > 0:
-                continue
+        row, waypoint = np.divmod(tried, self._count)
+        out, back = self._between[start[row], waypoint], self._between[waypoint, end[row]]
+        places = values.place_bits.take(out, 0)
+        places |= values.place_bits.take(back, 0)
+        places |= rest_places.take(row, 0)
+        gain = values.gain[out] + values.gain[back] + values.places.value(places)
+        left = (lead.take(tried) + gain + values.shape_gain[out] + values.shape_gain[back] > 0).nonzero()[0]
 
-            use = tour.use[-1] - tour.use[last] + tour.use[first]
-            gain = tour.gain[-1] - tour.gain[last] + tour.gain[first]
-            places = tour.places_before[first] | tour.places_after[last]
-            at, new_parts = waypoints[first], []
-            for waypoint in stretch:
-                leg = known[at].get(waypoint) or legs.leg(at, waypoint)
-                if leg is None:
-                    break
-                new_parts.append(leg)
-                use += leg.use
-                gain += leg.gain
-                places |= leg.places
-                at = waypoint
-            else:
-                least = fined - allowance + (fine * (use - limit) if use > limit else 0.0)
-                new_value = gain + bit_value * places.bit_count()
-                if new_value < least:
-                    continue
-                if len(stretch) > last - first and abs(use - tour.use[-1]) < 1e-6:
-                    continue  # a waypoint on the way as it is would only pin the route
-                parts = tour.parts[:first] + new_parts + tour.parts[last:]
-                if has_shape and (new_value := new_value - _overlap(legs, parts)) < least:
-                    continue
-                tour = _Tour(legs, waypoints[: first + 1] + stretch + waypoints[last + 1 :], parts, costs)
-                value, fined = new_value, new_value - fine * max(use - limit, 0)
-                if use <= limit and value > best[0] and level >= levels // 4:
-                    best = value, tour.waypoints
-    return best[1]
+        row, waypoint = row[left], waypoint[left]
+        shape = values.shape_bits.take(out[left], 0)
+        shape |= values.shape_bits.take(back[left], 0)
+        shape &= (~rest_shape).take(row, 0)
+        gain = gain[left] + values.shape.value(shape)
+        leads = np.zeros((len(rows), 1 + self._count))  # the first column stands for no change
+        leads[row, 1 + waypoint] = lead[row, waypoint] + gain
+        won = (leads.argmax(1)[row] == 1 + waypoint).nonzero()[0]
 
+        row, waypoint = row[won], waypoint[won]
+        opened[row, gap[row]] = waypoint
+        keeps = np.zeros(len(rows), dtype=bool)
+        keeps[row] = self._keeps_order(opened[row])
+        use = rest_use[row] + self._legs.use[start[row], waypoint] + self._legs.use[waypoint, end[row]]
+        self.use[keeps], self.value[keeps] = use[keeps[row]], (rest_gain[row] + gain[won])[keeps[row]]
+        self.routes = np.where(keeps[:, None], opened, self.routes.take(np.arange(opened.shape[1]), 1, mode="clip"))
+        self._simplify()
 
-def _overlap(legs: Legs, parts: list[Leg]) -> float:
-    """What the legs lose by driving the same corridors and junctions again."""
-    packed = legs.packed
-    items = set[int]().union(*[leg.shape_items or leg.items(packed) for leg in parts])
-    return sum([leg.shape_gain for leg in parts]) - sum(map(packed.shape_value.__getitem__, items))
+    def _open(self) -> tuple[Ints, Ints]:
+        """The routes with a gap between any two waypoints that they pass, and the column that is to close it."""
+        legs, rows, routes = self._legs, self._rows, self.routes
+        where, size = self._rng.random((2, len(rows)))
+        leg = self._between.take(self._pairs(routes))
+        hops = legs.hops.take(leg)
+        ends = hops.cumsum(1)
+        total = ends[:, -1]
+        span = (size**3 * (total * _WIDEST_GAP + 3)).astype(np.intp)
+        first = (where * (total + span)).astype(np.intp) - span
+        cuts = np.array([np.maximum(first, 0), np.minimum(first + span + 1, total)])
+        at = np.minimum((ends <= cuts[:, :, None]).sum(2), leg.shape[1] - 1)
+        start, end = legs.passes[leg[rows, at], cuts - (ends - hops)[rows, at]]
+        column, gap = np.arange(routes.shape[1] + 3), at[0] + 2
+        source = column + (column >= gap[:, None]) * (at[1] - gap - 1)[:, None]
+        opened = routes.take(np.minimum(source, routes.shape[1] - 1) + rows[:, None] * routes.shape[1])
+        opened[rows, gap - 1] = opened[rows, gap] = start
+        opened[rows, gap + 1] = np.where(cuts[1] < total, end, routes[:, -1])
+        return opened, gap
+
+    def _keeps_order(self, routes: Ints) -> Bools | bool:
+        """Of the via points, where they have one."""
+        legs, constraints = self._legs, self._legs.objective.search_graph.constraints
+        if not constraints.in_order or len(constraints.vias) < 2 or not len(routes):
+            return True
+        leg = self._between.take(self._pairs(routes))
+        is_passed = np.arange(legs.passes.shape[1]) < legs.hops[leg, None]
+        via = np.where(is_passed, legs.via_at[legs.passes[leg]], -1).reshape(len(routes), -1)
+        is_due = np.ones(via.shape, dtype=bool)
+        for number in range(len(constraints.vias)):
+            is_due = np.logical_or.accumulate(is_due & (via == number), axis=1)
+        return np.asarray(is_due[:, -1])
+
+    def _cull(self, temperature: Floats, fine: float) -> None:
+        rows, fined, rival = self._rows, self._fined(fine), np.roll(self._rows, self._rng.choice([-2, -1, 1, 2]))
+        lags = fined[rival] - fined > _LAG * temperature * self._rng.standard_exponential(len(rows))
+        kept = np.where(lags, rival, rows)
+        self.routes, self.value, self.use = self.routes[kept], self.value[kept], self.use[kept]
+
+    def _fined(self, fine: float) -> Floats:
+        return np.asarray(self.value - fine * np.maximum(self.use - 1, 0))
+
+    def _pairs(self, routes: Ints) -> Ints:
+        """Each leg's place in a flat table from waypoints to waypoints."""
+        return routes[:, :-1] * self._count + routes[:, 1:]
+
+    def _totals(self, pairs: Ints) -> tuple[Floats, Floats, Words, Words]:
+        values, leg = self._values, self._between.take(pairs.T)
+        return (
+            self._legs.use.take(pairs).sum(1),
+            values.gain.take(leg).sum(0),
+            np.bitwise_or.reduce(values.place_bits.take(leg, 0)),
+            np.bitwise_or.reduce(values.shape_bits.take(leg, 0)),
+        )
+
+    def _simplify(self) -> bool:
+        """Drops waypoints that the route would pass anyway, but of two neighbours only one. Says if it did."""
+        routes, cost = self.routes, self._legs.cost
+        each, direct = cost.take(self._pairs(routes)), cost.take(routes[:, :-2] * self._count + routes[:, 2:])
+        is_idle, is_filler = np.zeros(routes.shape, dtype=bool), routes == routes[:, -1:]
+        is_idle[:, 1:-1] = np.abs(each[:, :-1] + each[:, 1:] - direct) <= 1e-11 * each[:, :-1] + 1e-11 * each[:, 1:]
+        is_idle[:, 1::2] &= ~is_idle[:, :-1:2]
+        is_idle[:, 2::2] &= ~is_idle[:, 1:-1:2]
+        is_kept = ~(is_idle | is_filler)
+        counts = is_kept.sum(1)
+        self.routes = routes[:, -1:].repeat(counts.max() + 1, 1)
+        self.routes[np.arange(self.routes.shape[1]) < counts[:, None]] = routes[is_kept]
+        return bool((is_idle > is_filler).any())

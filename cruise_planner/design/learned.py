@@ -1,7 +1,7 @@
 """Q-learning on a scheme's own rewards, and a read-out that always gets to the end."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +20,8 @@ from cruise_planner.sources.directed import road_of
 DISCOUNT_M = 100.0
 # Q cannot know what the route has earned already, so the way ahead is learned again at these intervals.
 STRETCHES = 8
-_LOOK_AHEAD_M = 2500.0
+_LOOK_AHEAD_M = 1500.0
+_AHEAD_R2 = 0.998  # these tables are read near the bus only, and once
 _SKETCH_MOVES = 20
 
 
@@ -118,7 +119,8 @@ class _Learner:
             process = Process(
                 ends[: len(rows)], ends[len(rows) :], reward, discount, np.zeros(len(states), dtype=bool)
             )
-            q[rows] = learn_q(process, self.settings, self.rng, progress=progress).q
+            settings = replace(self.settings, r2_threshold=min(self.settings.r2_threshold, _AHEAD_R2))
+            q[rows] = learn_q(process, settings, self.rng, progress=progress).q
         return q
 
     def _rewards_left(self, route: "ReadOut") -> Floats:

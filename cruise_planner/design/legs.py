@@ -1,188 +1,140 @@
-"""Waypoints and the cheapest legs between them, worked out when first asked for."""
+"""The cheapest legs between all pairs of some waypoints.
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+Most legs pass other waypoints. So only hops, which pass none, are traced on the roads, and every other leg is
+a shorter leg and a hop.
+"""
+
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from cruise_planner.arrays import Floats, Ints
-from cruise_planner.design.objective import Cover, Objective
-from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges, group_starts
+from cruise_planner.design.objective import Objective
+from cruise_planner.progress import Progress
 from cruise_planner.routing.search_graph import Walk
 
-MOST_BITS = 6000
-_SEGMENTS_PER_BATCH = 2000
-
 # SciPy holds the GIL through a call, so a call covers about this many segments at most.
-_SEGMENTS_PER_CALL = 150_000
-
-
-class PackedObjective:
-    """An objective as plain Python lists and integers, which inner loops read far faster than arrays."""
-
-    def __init__(self, objective: Objective, progress: Progress = UNWATCHED) -> None:
-        graph, shape = objective.search_graph, objective.shape
-        self.objective = objective
-        self.limit = graph.budget.limit
-        # Places are bits of equal value, so a route's worth is an OR and a count.
-        self.place_bits, self.bit_value = _as_bits(objective.places, progress)
-        self.has_shape = bool(len(shape.value))
-        self.shape_value: list[float] = shape.value.tolist()
-        self.shape_gain: list[float] = shape.per_segment.tolist()
-        items, starts = shape.items.indices.tolist(), shape.items.indptr.tolist()
-        self.shape_items: list[list[int]] = [items[starts[s] : starts[s + 1]] for s in range(graph.size)]
-        progress.check()
-        # For each segment: the next segment -> (budget used, gain) of the turn onto it.
-        self.turns: list[dict[int, tuple[float, float]]] = [{} for _ in range(graph.size)]
-        columns = (graph.turns.before, graph.turns.after, graph.turn_use, objective.turn_gain)
-        for before, after, use, gain in zip(*(column.tolist() for column in columns), strict=True):
-            self.turns[before][after] = use, gain
-
-
-def _as_bits(places: Cover, progress: Progress) -> tuple[list[int], float]:
-    size = places.items.shape[0]
-    if not len(places.value):
-        return [0] * size, 0.0
-    counts, bit_value = _bit_counts(places.value)
-    starts = np.concatenate([[0], np.cumsum(counts)])
-    spread = csr_array((np.ones(starts[-1], dtype=bool), np.arange(starts[-1]), starts))
-    bits: list[int] = []
-    for start in range(0, size, _SEGMENTS_PER_BATCH):
-        progress.check()
-        rows = (places.items[start : start + _SEGMENTS_PER_BATCH] @ spread).toarray()
-        bits += (int.from_bytes(row, "little") for row in np.packbits(rows, axis=1, bitorder="little"))
-    return bits, bit_value
-
-
-def _bit_counts(values: Floats) -> tuple[Ints, float]:
-    """Exact where all values are multiples of the least. Else each rounding error passes to a neighbour."""
-    units = values / values.min()
-    is_exact = units.sum() <= MOST_BITS and np.allclose(units, np.round(units))
-    bit_value = float(values.min() if is_exact else values.sum() / MOST_BITS)
-    return np.diff(np.round(np.cumsum(values) / bit_value), prepend=0).astype(np.intp), bit_value
-
-
-class Leg:
-    """A shorter leg and the segments that follow it.
-
-    `gain` takes all of it as a first pass; `shape_gain` is the part that may turn out not to be.
-    """
-
-    __slots__ = ("gain", "head", "places", "shape_gain", "shape_items", "tail", "use")
-
-    def __init__(self, packed: PackedObjective, head: "Leg | None", at: int, tail: list[int]) -> None:
-        turns, place_bits = packed.turns, packed.place_bits
-        use, gain, places, shape_gain = (
-            (head.use, head.gain, head.places, head.shape_gain) if head else (0, 0, 0, 0)
-        )
-        for segment in tail:
-            turn_use, turn_gain = turns[at][segment]
-            use += turn_use
-            gain += turn_gain
-            places |= place_bits[segment]
-            at = segment
-        tail_gain = sum(map(packed.shape_gain.__getitem__, tail)) if packed.has_shape else 0.0
-        self.head, self.tail = head, tail
-        self.use: float = use
-        self.places: int = places
-        self.gain: float = gain + tail_gain
-        self.shape_gain: float = shape_gain + tail_gain
-        self.shape_items: tuple[int, ...] = ()
-
-    def path(self) -> list[int]:
-        return self.head.path() + self.tail if self.head else self.tail
-
-    def items(self, packed: PackedObjective) -> tuple[int, ...]:
-        if not self.shape_items:
-            earlier = self.head.items(packed) if self.head else ()
-            self.shape_items = (
-                *earlier,
-                *chain.from_iterable(map(packed.shape_items.__getitem__, self.tail)),
-            )
-        return self.shape_items
+_SEGMENTS_PER_CALL = 200_000
+_NO_LEG = 1e6
 
 
 class Legs:
-    """A waypoint is an index into `segments`. No leg costs more than `reach`, unless it is a single turn."""
+    """A waypoint is an index into `segments`. Leg 0 is empty, and leads from any waypoint to itself."""
 
-    def __init__(self, packed: PackedObjective, matrix: csr_array, reach: float, progress: Progress) -> None:
-        self.packed, self._matrix, self._reach, self._progress = packed, matrix, reach, progress
-        self.segments: list[int] = []
-        self.via_of: list[int] = []  # the via point that a waypoint stands for, or -1
-        self.known: list[dict[int, Leg]] = []
-        self._index: dict[tuple[int, int], int] = {}
-        self._waypoint_on = [-1] * matrix.shape[0]
-        self._trees: dict[int, tuple[Floats, memoryview]] = {}
+    def __init__(
+        self, objective: Objective, costs: csr_array, segments: Ints, area: Bools, reach: float, progress: Progress
+    ) -> None:
+        """Legs keep to the segments of `area`, and cost no more than `reach`."""
+        self.objective, self.segments = objective, segments
+        graph, count = objective.search_graph, len(segments)
+        self.waypoint_on = np.full(graph.size, -1)
+        self.waypoint_on[segments] = np.arange(count)
+        self.via_at = np.full(count, -1)
+        for via, some in enumerate(graph.via_segments):
+            self.via_at[self.waypoint_on[some]] = via
+        trees = _Trees(costs, segments, area, reach, progress)
+        last = trees.last_waypoints()
+        hop_start, hop_end = np.nonzero(last == np.arange(count)[:, None])
+        hop, before, self.hop_segments = trees.steps(hop_start, hop_end)
+        self.hop_starts = group_starts(hop, len(hop_start))
+        self._turns = graph.turn_between(before, self.hop_segments)
+        self._link(last)
+        use = self.joined(np.add, self.hop_totals(graph.turn_use) / graph.budget.limit)
+        self.use = np.where(self.between >= 0, use[self.between], _NO_LEG)  # in budgets
+        self.cost = np.where(self.between >= 0, trees.cost, np.nan)
 
-    def waypoint(self, segment: int, via: int = -1) -> int:
-        if (segment, via) not in self._index:
-            self._index[segment, via] = self._waypoint_on[segment] = len(self.segments)
-            self.segments.append(segment)
-            self.via_of.append(via)
-            self.known.append({})
-        return self._index[segment, via]
+    def hop_totals(self, of_turn: Floats) -> Floats:
+        return np.add.reduceat(of_turn[self._turns], self.hop_starts[:-1])
 
-    def costs(self) -> Floats:
-        """Between all the waypoints so far."""
-        self._grow_trees(self.segments)
-        segments = np.array(self.segments)
-        costs = np.array([self._trees[segment][0][segments] for segment in self.segments], dtype=float)
-        return np.asarray(np.minimum(costs, 2 * self._reach))
+    def joined(self, join: np.ufunc, of_hop: np.ndarray) -> np.ndarray:
+        """For each leg, the sum or the OR of the rows of its hops."""
+        table = np.empty((len(self.hops), *of_hop.shape[1:]), dtype=of_hop.dtype)
+        table[0], table[1 : 1 + len(of_hop)] = 0, of_hop
+        for first, stop in pairwise(self._levels[1:]):
+            legs = slice(first, stop)
+            join(table.take(self._head[legs], 0), table.take(self._tail[legs], 0), out=table[legs])
+        return table
 
-    def leg(self, start: int, end: int) -> Leg | None:
-        """Most legs pass other waypoints, so each is built on the leg to the last of those."""
-        known, first, at = self.known[start], self.segments[start], self.segments[end]
-        if end in known:
-            return known[end]
-        before, waypoint_on = self._trees[first][1], self._waypoint_on
-        head, tail = None, []
-        if at != first:
-            tail.append(at)
-            at = first if at in self.packed.turns[first] else before[at]
-            if at < 0:
-                return None
-            while at != first and waypoint_on[at] < 0:
-                tail.append(at)
-                at = before[at]
-            if at != first:
-                head = known.get(waypoint_on[at]) or self.leg(start, waypoint_on[at])
-        known[end] = Leg(self.packed, head, at, tail[::-1])
-        return known[end]
+    def route_along(self, walk: Walk) -> Ints:
+        """The waypoints that a walk passes. Their legs retrace it if its turning points are among them."""
+        waypoints = self.waypoint_on[walk]
+        return waypoints[waypoints >= 0]
 
-    def waypoints_of(self, walk: Walk, via_at: dict[int, int]) -> list[int]:
-        """The fewest waypoints whose legs retrace a walk. `via_at` maps positions in it to via points."""
-        waypoints, position = [self.waypoint(walk[0])], 0
-        while position < len(walk) - 1:
-            self._grow_trees([walk[position]])
-            before, start = self._trees[walk[position]][1], position
-            position += 1
-            while (
-                position not in via_at
-                and position < len(walk) - 1
-                and before[walk[position + 1]] == walk[position]
-                and before[walk[start + 1]] == walk[start]
-            ):
-                position += 1
-            waypoints.append(self.waypoint(walk[position], via_at.get(position, -1)))
-        return waypoints
+    def walk_of(self, route: Ints) -> Walk:
+        legs = self.between[route[:-1], route[1:]]
+        is_passed = np.arange(self.passes.shape[1]) < self.hops[legs, None]
+        passed = np.append(self.passes[legs][is_passed], route[-1])
+        hops = self.between[passed[:-1], passed[1:]] - 1
+        steps = expand_ranges(self.hop_starts[hops], self.hop_starts[hops + 1])[1]
+        return [int(self.segments[route[0]]), *self.hop_segments[steps].tolist()]
 
-    def walk_of(self, waypoints: Sequence[int]) -> tuple[Walk, dict[int, int]]:
-        """The inverse of `waypoints_of`, for waypoints whose legs are known."""
-        walk, via_at = [self.segments[waypoints[0]]], {}
-        for start, end in pairwise(waypoints):
-            walk += self.known[start][end].path()
-            if self.via_of[end] >= 0:
-                via_at[len(walk) - 1] = self.via_of[end]
-        return walk, via_at
+    def _link(self, last: Ints) -> None:
+        """Numbers the legs by how many hops they have, so that each comes after its two parts."""
+        count = len(last)
+        self.between = np.full((count, count), -1)
+        np.fill_diagonal(self.between, 0)
+        start, end = np.nonzero(last >= 0)
+        middle = last[start, end]
+        is_whole = last[middle, end] == middle
+        start, middle, end = start[is_whole], middle[is_whole], end[is_whole]
+        heads, tails, lasts, self._levels = [[0]], [[0]], [[0]], [1]
+        while (is_next := self.between[start, middle] >= 0).any():
+            first, through, to = start[is_next], middle[is_next], end[is_next]
+            self.between[first, to] = self._levels[-1] + np.arange(len(first))
+            self._levels.append(self._levels[-1] + len(first))
+            heads.append(self.between[first, through])
+            tails.append(self.between[through, to])
+            lasts.append(through)
+            start, middle, end = start[~is_next], middle[~is_next], end[~is_next]
+        self._head, self._tail = np.concatenate(heads), np.concatenate(tails)
+        self.hops = np.repeat(np.arange(len(self._levels)), np.diff(self._levels, prepend=0))
+        # The waypoints of each leg in order, less its end.
+        self.passes = np.zeros((len(self.hops), len(self._levels)), dtype=np.int16)
+        for level, (first, stop) in enumerate(pairwise(self._levels)):
+            self.passes[first:stop] = self.passes[self._head[first:stop]]
+            self.passes[first:stop, level] = lasts[level + 1]
 
-    def _grow_trees(self, segments: Iterable[int]) -> None:
-        missing = [segment for segment in dict.fromkeys(segments) if segment not in self._trees]
-        batch_size = max(_SEGMENTS_PER_CALL // self._matrix.shape[0], 1)
-        for first in range(0, len(missing), batch_size):
-            self._progress.check()
-            batch = missing[first : first + batch_size]
-            costs, before = dijkstra(self._matrix, indices=batch, limit=self._reach, return_predecessors=True)
-            for segment, cost, tree in zip(batch, costs.astype(np.float32), before, strict=True):
-                self._trees[segment] = cost, memoryview(tree)
+
+class _Trees:
+    """The cheapest ways from each waypoint."""
+
+    def __init__(self, costs: csr_array, segments: Ints, area: Bools, reach: float, progress: Progress) -> None:
+        self._inside = np.flatnonzero(area)
+        costs, self._roots = costs[self._inside][:, self._inside], np.searchsorted(self._inside, segments)
+        self.cost = np.empty((len(segments), len(segments)))
+        self._before = np.empty((len(segments), len(self._inside)), dtype=np.int32)
+        batch = max(_SEGMENTS_PER_CALL // len(self._inside), 1)
+        for first in range(0, len(segments), batch):
+            progress.check()
+            rows = slice(first, first + batch)
+            cost, self._before[rows] = dijkstra(costs, indices=self._roots[rows], limit=reach, return_predecessors=True)
+            self.cost[rows] = cost[:, self._roots]
+
+    def last_waypoints(self) -> Ints:
+        """From one waypoint to another: the last that the way passes before its end, or -1 if there is no way."""
+        count, size = self._before.shape
+        waypoint_on = np.full(size, -1)
+        waypoint_on[self._roots] = np.arange(count)
+        last, before = np.full(count * count, -1), self._before.ravel()
+        pair = np.flatnonzero(self._before[:, self._roots] >= 0)
+        row, at = pair // count * size, self._roots[pair % count]
+        while len(pair):
+            at = before.take(row + at)
+            last[pair] = found = waypoint_on.take(at)
+            going = np.flatnonzero(found < 0)
+            pair, row, at = pair.take(going), row.take(going), at.take(going)
+        return last.reshape(count, count)
+
+    def steps(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each turn of these ways, in order: which way it is on, and the segments before and after it."""
+        way, at, steps = np.arange(len(starts)), self._roots[ends], []
+        while len(way):
+            before = self._before[starts[way], at]
+            steps.append((way, before, at))
+            going = before != self._roots[starts[way]]
+            way, at = way[going], before[going]
+        way, before, after = map(np.concatenate, zip(*steps[::-1], strict=True))
+        order = np.argsort(way, kind="stable")
+        return way[order], self._inside[before[order]], self._inside[after[order]]

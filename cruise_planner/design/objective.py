@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from cruise_planner.arrays import Floats, Ints
-from cruise_planner.design.score import Rewards, score_route
+from cruise_planner.arrays import Floats, Ints, expand_ranges
+from cruise_planner.design.score import Rewards
 from cruise_planner.network.turns import TurnKind, Turns
 from cruise_planner.routing.search_graph import SearchGraph
 from cruise_planner.sources.directed import other_way, road_of
@@ -37,6 +37,12 @@ class Cover:
     @cached_property
     def per_segment(self) -> Floats:
         return np.asarray(self.items @ self.value)
+
+    def won_by(self, walk: Sequence[int]) -> float:
+        starts, segments = self.items.indptr, np.asarray(walk)
+        is_won = np.zeros(len(self.value), dtype=bool)
+        is_won[self.items.indices[expand_ranges(starts[segments], starts[segments + 1])[1]]] = True
+        return float(self.value[is_won].sum())
 
     def entered(self, turns: Turns) -> csr_array:
         """Turns by items: those that the segment after covers and the segment before does not."""
@@ -138,15 +144,22 @@ class Objective:
         return Cover.merged(items, np.concatenate([value_m for _, value_m in blocks]) / self.scale_m)
 
     @cached_property
+    def shape_and_vias(self) -> csr_array:
+        """The items of `shape`, and then one for each via point."""
+        graph = self.search_graph
+        via = np.repeat(np.arange(len(graph.via_segments)), [len(some) for some in graph.via_segments])
+        segments = np.concatenate([via[:0], *graph.via_segments])
+        vias = _incidence(segments, via, (graph.size, len(graph.via_segments)))
+        return hstack([self.shape.items, vias], format="csr")
+
+    @cached_property
     def places_entered(self) -> csr_array:
         return self.places.entered(self.search_graph.turns)
 
-    @cached_property
-    def shape_entered(self) -> csr_array:
-        return self.shape.entered(self.search_graph.turns)
-
     def score(self, walk: Sequence[int]) -> float:
-        return score_route(self.search_graph.route(walk), self.rewards, self.scale_m).total
+        """The same as `score_route` gives, but far quicker."""
+        gain = self.turn_gain[self.search_graph.turn_rows(walk)].sum()
+        return float(gain + self.places.won_by(walk) + self.shape.won_by(walk))
 
 
 def _incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:

@@ -1,91 +1,168 @@
-"""The `best` method: the learned route, the beam's routes and seed routes start rounds of annealing."""
+"""The `best` method: rounds of annealing, each over fresh waypoints, until they stop gaining."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import product
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
 
 import numpy as np
 
-from cruise_planner.design.annealing import Moves, Schedule, Worth, anneal
-from cruise_planner.design.beam import Beam
+from cruise_planner.design.annealing import Chains, Schedule, Worth
 from cruise_planner.design.cost_to_go import CostToGo
-from cruise_planner.design.legs import Legs, PackedObjective
+from cruise_planner.design.leg_values import LegValues
+from cruise_planner.design.legs import Legs
 from cruise_planner.design.objective import Objective
+from cruise_planner.design.starts import starts_from
 from cruise_planner.design.waypoint_sampler import WaypointSampler
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.routing.search_graph import Walk
 
-_STARTS_PER_BEAM = 2
-# Every other run is hotter: a few valuable places need more heat than many small ones.
-_HEATS = (1.0, 2.5)
+_SMALL = 5
+_GAIN = 0.001  # of a route's worth: less does not prolong the search
+_TURNING_POINTS = 16  # that stand for a route from elsewhere
+_SCORED = 6  # the bits are rounded, so this many of a round's best routes are scored in full
 
 
 @dataclass(frozen=True)
 class Round:
     """Anneals the best few distinct routes so far, over one fresh set of waypoints."""
 
-    routes: int  # taken from those so far; all lend stretches to each other
-    runs: int
-    waypoints: int
-    schedule: Schedule
-    reach: float  # of one leg, as a share of the budget
+    routes: int
     likeness: float  # routes that share this much of their segments count as one
-    seed_routes: int = 0  # further starts, each to a rich area. With any, waypoints lie everywhere
+    waypoints: int
+    chains: int
+    schedule: Schedule
+    place_words: int
+    # As shares of the budget:
+    reach: float  # of one leg
+    near: float  # how close to the routes the waypoints lie. With 0 they lie everywhere
+    seed_routes: int = 0  # with any, the round leaves the routes so far aside, and explores
+
+
+EXPLORE = Round(4, 0.5, 130, 72, Schedule(30, 0.025, 0.003), 24, 0.45, 0.0, seed_routes=10)
+RESHAPE = Round(6, 0.55, 120, 72, Schedule(30, 0.02, 0.0015), 32, 0.35, 0.025)
+POLISH = Round(3, 0.8, 120, 72, Schedule(30, 0.006, 0.001), 48, 0.25, 0.015)
 
 
 @dataclass(frozen=True)
 class SearchPlan:
-    beam_labels: int
-    beam_keenness: tuple[float, ...]  # one beam for each: how dear distance is held to be
-    rounds: tuple[Round, ...]
+    """Effort is a count of rounds, so a seed always gives the same route."""
+
+    rounds: tuple[Round, ...]  # played over and over
+    patience: int  # rounds without gain that end the search
+    most_rounds: int
 
 
-def _explore(routes: int, seed_routes: int, waypoints: int, steps: int) -> Round:
-    return Round(
-        routes, routes + seed_routes, waypoints, Schedule(steps, 0.02, 0.003), 0.35, 0.5, seed_routes
-    )
-
-
-def _reshape(routes: int, waypoints: int, steps: int) -> Round:
-    return Round(routes, routes, waypoints, Schedule(steps, 0.012, 0.0015), 0.22, 0.6)
-
-
-def _polish(runs: int, waypoints: int, steps: int) -> Round:
-    return Round(runs + 1, runs, waypoints, Schedule(steps, 0.005, 0.0006), 0.15, 0.8)
-
-
-# Effort is a count of steps, so a seed always gives the same route.
 SEARCH_PLANS = {
-    "quick": SearchPlan(
-        20_000, (1.0,), (_explore(1, 3, 120, 4000), _reshape(2, 100, 5000), _polish(1, 100, 8000))
-    ),
-    "normal": SearchPlan(
-        300_000,
-        (1.0, 0.4),
-        (
-            _explore(4, 10, 240, 6000),
-            *[_reshape(7, 200, 7000)] * 2,
-            *[_reshape(4, 160, 8000)] * 2,
-            *[_polish(2, 160, 10_000)] * 4,
-        ),
-    ),
-    "thorough": SearchPlan(
-        2_000_000,
-        (1.0, 0.4, 2.0, 0.0),
-        (
-            *[_explore(8, 10, 300, 12_000), *[_reshape(10, 260, 12_000)] * 2] * 3,
-            *[_reshape(6, 200, 15_000)] * 6,
-            *[_polish(3, 200, 15_000)] * 10,
-        ),
-    ),
+    "quick": SearchPlan((EXPLORE, RESHAPE, POLISH), 2, 3),
+    "normal": SearchPlan((EXPLORE, RESHAPE, POLISH, EXPLORE, RESHAPE, POLISH, RESHAPE, POLISH), 4, 14),
+    "thorough": SearchPlan((EXPLORE, RESHAPE, RESHAPE, POLISH), 24, 100),
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Found:
-    score: float
+    value: float
     walk: Walk
-    via_at: dict[int, int]  # the via points, by position in the walk
+    turning_points: list[int]  # the cheapest legs between them retrace it
+    segments: frozenset[int]
+
+
+class Search:
+    def __init__(
+        self, objective: Objective, costs_to_go: Sequence[CostToGo], plan: SearchPlan, rng: np.random.Generator
+    ) -> None:
+        self._objective, self._plan, self._rng = objective, plan, rng
+        self._sampler = WaypointSampler(objective, costs_to_go)
+        self._found: list[_Found] = []  # the best first
+        self._worth = Worth(0.0, 0.0)
+        self._played = self._idle = self._gains = 0
+        for to_go in costs_to_go:
+            self.add(to_go.shortest_walk())
+        # The shortest route may earn nothing, and temperatures need a scale.
+        for walk, _ in self._sampler.seed_routes(2, np.random.default_rng(0)):
+            self._widen(walk)
+
+    @property
+    def best(self) -> Walk:
+        return self._found[0].walk
+
+    @property
+    def is_done(self) -> bool:
+        return self._idle >= self._plan.patience + self._gains // 3 or self._played >= self._plan.most_rounds
+
+    def add(self, walk: Walk) -> _Found:
+        """A route to start from, at any time. The next round takes it up."""
+        return self._keep(self._priced(walk, walk[:: len(walk) // _TURNING_POINTS + 1]))
+
+    def play(self, progress: Progress) -> None:
+        """One round."""
+        before, this = self._found[0].value, self._plan.rounds[self._played % len(self._plan.rounds)]
+        self._anneal(this, progress)
+        self._played += 1
+        if self._found[0].value > before + _GAIN * self._worth.scale:
+            self._gains, self._idle = self._gains + 1, 0
+        else:
+            # In a small area, one round sees about all that there is.
+            self._idle += 1 + (self._objective.search_graph.size < _SMALL * this.waypoints)
+
+    def finish(self, progress: Progress) -> Walk:
+        while not self.is_done:
+            # The end is not known ahead, so the bar nears it ever more slowly.
+            self.play(progress.part(*(1 - 0.8**played for played in (self._played, self._played + 1))))
+        return self.best
+
+    def _anneal(self, this: Round, progress: Progress) -> None:
+        graph, sampler, rng = self._objective.search_graph, self._sampler, self._rng
+        chosen = _distinct(self._found, this.routes, this.likeness)
+        seeds = sampler.seed_routes(this.seed_routes, rng)
+        walks = [one.walk for one in chosen] + [walk for walk, _ in seeds]
+        turning_points = [point for one in chosen for point in one.turning_points] + [at for _, at in seeds]
+        legs = self._legs(this, walks, turning_points, progress)
+
+        roads = legs.segments[legs.segments < graph.road_count]
+        opposite = np.full(len(legs.segments), -1)
+        opposite[: len(roads)] = legs.waypoint_on[sampler.opposite(roads)]
+        routes = [legs.route_along(walk) for walk in walks]
+        starts = starts_from(legs, routes, opposite, this.chains, 0.6 * bool(this.seed_routes), rng)
+        if not starts:
+            return
+        chains = Chains(LegValues(legs, this.place_words, self._worth.scale), starts, rng)
+        rough = []
+        # A route with more turning points has more places to change.
+        steps = this.schedule.steps * np.clip(max(len(one.turning_points) for one in chosen[:1]) / 10, 0.8, 2.2)
+        for route in chains.anneal(replace(this.schedule, steps=round(steps)), self._worth, progress):
+            walk = legs.walk_of(route)
+            rough.append(_Found(0.0, walk, legs.segments[route].tolist(), frozenset(walk)))
+        for one in rough[:_SCORED] + [o for o in _distinct(rough, this.routes + 2, this.likeness) if o not in rough[:_SCORED]]:
+            passes_all = not graph.via_segments or len(graph.vias_along(one.walk)) == len(graph.via_segments)
+            if passes_all and graph.use_of(one.walk) <= graph.budget.limit:
+                self._keep(self._priced(one.walk, one.turning_points))
+
+    def _legs(self, this: Round, walks: list[Walk], turning_points: list[int], progress: Progress) -> Legs:
+        graph, sampler = self._objective.search_graph, self._sampler
+        fresh, area = sampler.sample(this.waypoints, walks, this.near, self._rng)
+        is_waypoint, reach = np.zeros(graph.size, dtype=bool), this.reach * graph.budget.limit
+        for some in (graph.sources, graph.sinks, *graph.via_segments, fresh, turning_points):
+            is_waypoint[some] = True
+        area = sampler.thinned(area, is_waypoint.nonzero()[0])
+        for walk in walks:
+            is_waypoint[sampler.steps(walk, reach, is_waypoint)] = area[walk] = True
+        return Legs(
+            self._objective, sampler.leg_matrix, is_waypoint.nonzero()[0], area | is_waypoint, reach, progress
+        )
+
+    def _priced(self, walk: Walk, turning_points: list[int]) -> _Found:
+        return _Found(self._objective.score(walk), walk, turning_points, frozenset(walk))
+
+    def _keep(self, found: _Found) -> _Found:
+        self._found = sorted([*self._found, found], key=lambda each: -each.value)
+        self._widen(found.walk)
+        return found
+
+    def _widen(self, walk: Walk) -> None:
+        objective = self._objective
+        roads = np.abs(objective.road_reward_m[walk]).sum() / objective.scale_m
+        self._worth = Worth(max(self._worth.places, objective.places.won_by(walk)), max(self._worth.roads, roads))
 
 
 def search(
@@ -95,90 +172,24 @@ def search(
     plan: SearchPlan,
     rng: np.random.Generator,
     *,
-    on_better: Callable[[Walk], None] = lambda _: None,
     progress: Progress = UNWATCHED,
 ) -> Walk:
     """Never scores below the best of `starts`."""
-    state = _Search(objective, costs_to_go, rng, on_better, progress)
-    for walk in (*starts, *(to_go.shortest_walk() for to_go in costs_to_go)):
-        state.add_start(walk)
-    beam = Beam(objective, state.sampler)
-    beams = list(product(plan.beam_keenness, costs_to_go))
-    for (keenness, to_go), part in progress.part(0, 0.2).each(beams):
-        price = state.worth.price(keenness) / state.packed.limit
-        walks = beam.search(to_go, plan.beam_labels // len(beams), price, part)
-        for index in _distinct(walks, _STARTS_PER_BEAM, likeness=0.5):
-            state.add_start(walks[index])
-    for index, (this_round, part) in enumerate(progress.part(0.2, 1).each(plan.rounds)):
-        state.run(this_round, index, part)
-    return state.found[0].walk
+    state = Search(objective, costs_to_go, plan, rng)
+    for walk in starts:
+        state.add(walk)
+    return state.finish(progress)
 
 
-class _Search:
-    def __init__(
-        self,
-        objective: Objective,
-        costs_to_go: Sequence[CostToGo],
-        rng: np.random.Generator,
-        on_better: Callable[[Walk], None],
-        progress: Progress,
-    ) -> None:
-        self._objective, self._costs_to_go, self._rng, self._on_better = (
-            objective,
-            costs_to_go,
-            rng,
-            on_better,
-        )
-        self.packed, self.sampler = PackedObjective(objective, progress), WaypointSampler(objective)
-        self.found: list[_Found] = []  # the best first
-        self.worth = Worth(0.0, 0.0)
-
-    def add_start(self, walk: Walk) -> None:
-        to_go = next(to_go for to_go in self._costs_to_go if to_go.depot_exit.source == walk[0])
-        via_at: dict[int, int] = {}
-        for position, segment in enumerate(walk):
-            if to_go.stage_after(len(via_at), segment) > len(via_at):
-                via_at[position] = to_go.via_order[len(via_at)]
-        is_in_that_order = len(via_at) == len(to_go.via_order)
-        self._add(walk, via_at if is_in_that_order else to_go.search_graph.vias_along(walk))
-
-    def run(self, this_round: Round, number: int, progress: Progress) -> None:
-        walks = [found.walk for found in self.found]
-        chosen = [self.found[index] for index in _distinct(walks, this_round.routes, this_round.likeness)]
-        legs = Legs(self.packed, self.sampler.leg_matrix, self.packed.limit * this_round.reach, progress)
-        starts = [legs.waypoints_of(found.walk, found.via_at) for found in chosen]
-        starts += [
-            legs.waypoints_of(walk, {})
-            for walk in self.sampler.seed_routes(this_round.seed_routes, self._costs_to_go, self._rng)
-        ]
-        near = [] if this_round.seed_routes else [found.walk for found in chosen]
-        for segment in self.sampler.sample(this_round.waypoints, near, self._rng):
-            legs.waypoint(segment)
-        moves = Moves(legs, self.sampler.xy, self.sampler.opposite, starts)
-        for index, part in progress.each(range(this_round.runs)):
-            schedule = this_round.schedule.heated(_HEATS[(number + index) % 2])
-            if waypoints := anneal(moves, starts[index % len(starts)], schedule, self.worth, self._rng, part):
-                self._add(*legs.walk_of(waypoints))
-
-    def _add(self, walk: Walk, via_at: dict[int, int]) -> None:
-        objective = self._objective
-        found = _Found(objective.score(walk), walk, via_at)
-        if not self.found or found.score > self.found[0].score:
-            self._on_better(walk)
-        self.found = sorted([*self.found, found], key=lambda each: -each.score)
-        places = objective.places.value[np.unique(objective.places.items[walk].indices)].sum()
-        roads = np.abs(objective.road_reward_m[walk]).sum() / objective.scale_m
-        self.worth = Worth(max(self.worth.places, places), max(self.worth.roads, roads))
-
-
-def _distinct(walks: Sequence[Walk], count: int, likeness: float) -> list[int]:
-    """The positions of the first few walks that each differ clearly from those before."""
-    kept: list[int] = []
-    for index, walk in enumerate(walks):
-        if len(kept) < count and all(_likeness(walk, walks[other]) < likeness for other in kept):
-            kept.append(index)
+def _distinct(found: Sequence[_Found], count: int, likeness: float) -> list[_Found]:
+    """The first few that each differ clearly from those before."""
+    kept: list[_Found] = []
+    for one in found:
+        if len(kept) < count and all(_likeness(one.segments, other.segments) < likeness for other in kept):
+            kept.append(one)
     return kept
 
 
-def _likeness(one: Walk, other: Walk) -> float:
-    return len({*one} & {*other}) / len({*one} | {*other})
+def _likeness(one: frozenset[int], other: frozenset[int]) -> float:
+    shared = len(one & other)
+    return shared / (len(one) + len(other) - shared)

@@ -66,33 +66,36 @@ class _QTable:
     def __init__(self, process: Process, settings: LearningSettings, greedy_for: str) -> None:
         self._process, self._settings = process, settings
         self._move_count = np.diff(process.move_starts)
-        self._slot = np.arange(len(process.state)) - process.move_starts[process.state]
         self._rows = np.full((process.size, self._move_count.max()), -np.inf)
-        self._rows[process.state, self._slot] = 0.0
+        slot = np.arange(len(process.state)) - process.move_starts[process.state]
+        self._cell = process.state * self._rows.shape[1] + slot  # of each move
+        self._rows.put(self._cell, 0.0)
         self._value = np.zeros(process.size)
         self._goes_on = ~process.is_goal & (self._move_count > 0)
         self._follows_q = greedy_for == "q"
-        self._best_slot = self._slot[process.best_moves(self.q if self._follows_q else process.reward)]
+        self._best_slot = slot[process.best_moves(self.q if self._follows_q else process.reward)]
 
     @property
     def q(self) -> Floats:
-        return np.asarray(self._rows[self._process.state, self._slot])
+        return self._rows.take(self._cell)
 
     def play(self, states: Ints, greedy: float, rng: np.random.Generator, progress: Progress) -> None:
-        process, settings, rows = self._process, self._settings, self._rows
+        """`take` is far quicker than indexing, and this is where learning spends its time."""
+        process, settings, rows, cells = self._process, self._settings, self._rows, self._rows.ravel()
         for _ in range(settings.max_steps):
             progress.check()
             luck, pick = rng.random((2, len(states)))
-            random_slot = (pick * self._move_count[states]).astype(np.intp)
-            slots = np.where(luck < greedy, self._best_slot[states], random_slot)
-            moves = process.move_starts[states] + slots
-            after = process.next_state[moves]
-            target = process.reward[moves] + process.discount[moves] * self._value[after]
-            rows[states, slots] += settings.learning_rate * (target - rows[states, slots])
-            best = rows[states].argmax(axis=1)
-            self._value[states] = rows[states, best]
+            random_slot = (pick * self._move_count.take(states)).astype(np.intp)
+            slots = np.where(luck < greedy, self._best_slot.take(states), random_slot)
+            moves, first = process.move_starts.take(states) + slots, states * rows.shape[1]
+            after, own = process.next_state.take(moves), first + slots
+            target = process.reward.take(moves) + process.discount.take(moves) * self._value.take(after)
+            known = cells.take(own)
+            cells[own] = known + settings.learning_rate * (target - known)
+            best = rows.take(states, 0).argmax(axis=1)
+            self._value[states] = cells.take(first + best)
             if self._follows_q:
                 self._best_slot[states] = best
-            states = after[self._goes_on[after]]
+            states = after[self._goes_on.take(after)]
             if not len(states):
                 return

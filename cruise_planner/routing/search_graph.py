@@ -167,8 +167,11 @@ class SearchGraph:
 
     def turn_rows(self, walk: Sequence[int]) -> Ints:
         segments = np.asarray(walk)
-        owner, row = expand_ranges(self.turn_starts[segments[:-1]], self.turn_starts[segments[:-1] + 1])
-        return np.asarray(row[self.turns.after[row] == segments[1:][owner]])
+        return self.turn_between(segments[:-1], segments[1:])
+
+    def turn_between(self, before: Ints, after: Ints) -> Ints:
+        owner, row = expand_ranges(self.turn_starts[before], self.turn_starts[before + 1])
+        return np.asarray(row[self.turns.after[row] == after[owner]])
 
     def use_of(self, walk: Sequence[int]) -> float:
         return float(self.turn_use[self.turn_rows(walk)].sum())

@@ -1,0 +1,40 @@
+"""What each leg earns and covers, in the form that annealing prices."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cruise_planner.design.bits import WORD, Bits
+from cruise_planner.design.legs import Legs
+from cruise_planner.design.objective import Cover
+
+# As shares of a good route's worth.
+_SHAPE_GRAIN = 0.01
+_VIA_VALUE = 10.0  # so much that no route gives one up
+
+
+class LegValues:
+    """A route is worth the `gain` of its legs, plus the value of the OR of their place bits and shape bits."""
+
+    def __init__(self, legs: Legs, place_words: int, worth: float) -> None:
+        self.legs, objective = legs, legs.objective
+        graph, starts, segments = objective.search_graph, legs.hop_starts, legs.hop_segments
+
+        is_used = np.bincount(segments, minlength=graph.size) > 0
+        near = objective.places.items[is_used.nonzero()[0]]
+        value = objective.places.value * (np.bincount(near.indices, minlength=near.shape[1]) > 0)
+        self.places = Bits.of(value, np.abs(value).sum() / (WORD * place_words) + 1e-12)
+        on_segments = self.places.rows(near).take((is_used.cumsum() - 1)[segments], 0)
+        self.place_bits = legs.joined(np.bitwise_or, np.bitwise_or.reduceat(on_segments, starts[:-1]))
+
+        drives = csr_array((np.ones(len(segments), dtype=bool), segments, starts), (len(starts) - 1, graph.size))
+        via_values = np.full(len(graph.via_segments), _VIA_VALUE * (worth + 1))
+        shape = Cover.merged(drives @ objective.shape_and_vias, np.append(objective.shape.value, via_values))
+        self.shape = Bits.of(shape.value, _SHAPE_GRAIN * worth + 1e-6)
+        on_hops = self.shape.rows(shape.items)
+        self.shape_bits = legs.joined(np.bitwise_or, on_hops)
+        self.shape_gain = legs.joined(np.add, self.shape.value(on_hops).astype(float))
+
+        # The gain makes up for the rounding of the shape bits, which so touches only what is driven twice.
+        exact = legs.joined(np.add, legs.hop_totals(objective.turn_gain) + shape.per_segment)
+        self.gain = exact - self.shape_gain
+        self.hope = exact + self.places.value(self.place_bits)  # the most that a leg adds to any route
