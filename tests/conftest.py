@@ -11,6 +11,7 @@ import pyogrio
 import pyproj
 import pytest
 
+from cruise_planner.design.annealing import Schedule
 from cruise_planner.design.riders.search import EFFORTS, Effort
 from cruise_planner.design.search import SEARCH_PLANS
 
@@ -34,11 +35,9 @@ def brief_search(request, monkeypatch):
     if request.node.get_closest_marker("whole_search"):
         return
     quick = SEARCH_PLANS["quick"]
-    rounds = tuple(
-        replace(each, waypoints=15, schedule=replace(each.schedule, steps=100)) for each in quick.rounds
-    )
-    monkeypatch.setitem(SEARCH_PLANS, "quick", replace(quick, beam_labels=2000, rounds=rounds))
-    monkeypatch.setitem(EFFORTS, "quick", Effort(30, ((2, 40), (1, 40))))
+    brief = replace(quick.rounds[0], waypoints=16, chains=8, seed_routes=2, schedule=Schedule(8, 0.02, 0.002))
+    monkeypatch.setitem(SEARCH_PLANS, "quick", replace(quick, rounds=(brief,), most_rounds=2))
+    monkeypatch.setitem(EFFORTS, "quick", Effort(30, ((2, 40, 1000), (1, 40, 1000))))
 
 
 @pytest.fixture(scope="session")

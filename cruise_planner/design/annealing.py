@@ -138,11 +138,13 @@ class Chains:
         keeps[row] = self._keeps_order(opened[row])
         use = rest_use[row] + self._legs.use[start[row], waypoint] + self._legs.use[waypoint, end[row]]
         self.use[keeps], self.value[keeps] = use[keeps[row]], (rest_gain[row] + gain[won])[keeps[row]]
-        self.routes = np.where(keeps[:, None], opened, self.routes.take(np.arange(opened.shape[1]), 1, mode="clip"))
+        self.routes = np.where(
+            keeps[:, None], opened, self.routes.take(np.arange(opened.shape[1]), 1, mode="clip")
+        )
         self._simplify()
 
     def _open(self) -> tuple[Ints, Ints]:
-        """The routes with a gap between any two waypoints that they pass, and the column that is to close it."""
+        """The routes with a gap between any two waypoints on their way, and the column that closes it."""
         legs, rows, routes = self._legs, self._rows, self.routes
         where, size = self._rng.random((2, len(rows)))
         leg = self._between.take(self._pairs(routes))
@@ -175,7 +177,11 @@ class Chains:
         return np.asarray(is_due[:, -1])
 
     def _cull(self, temperature: Floats, fine: float) -> None:
-        rows, fined, rival = self._rows, self._fined(fine), np.roll(self._rows, self._rng.choice([-2, -1, 1, 2]))
+        rows, fined, rival = (
+            self._rows,
+            self._fined(fine),
+            np.roll(self._rows, self._rng.choice([-2, -1, 1, 2])),
+        )
         lags = fined[rival] - fined > _LAG * temperature * self._rng.standard_exponential(len(rows))
         kept = np.where(lags, rival, rows)
         self.routes, self.value, self.use = self.routes[kept], self.value[kept], self.use[kept]
@@ -197,11 +203,13 @@ class Chains:
         )
 
     def _simplify(self) -> bool:
-        """Drops waypoints that the route would pass anyway, but of two neighbours only one. Says if it did."""
+        """Drops waypoints that the route would pass anyway, but never two in a row. Says if it did."""
         routes, cost = self.routes, self._legs.cost
         each, direct = cost.take(self._pairs(routes)), cost.take(routes[:, :-2] * self._count + routes[:, 2:])
         is_idle, is_filler = np.zeros(routes.shape, dtype=bool), routes == routes[:, -1:]
-        is_idle[:, 1:-1] = np.abs(each[:, :-1] + each[:, 1:] - direct) <= 1e-11 * each[:, :-1] + 1e-11 * each[:, 1:]
+        is_idle[:, 1:-1] = (
+            np.abs(each[:, :-1] + each[:, 1:] - direct) <= 1e-11 * each[:, :-1] + 1e-11 * each[:, 1:]
+        )
         is_idle[:, 1::2] &= ~is_idle[:, :-1:2]
         is_idle[:, 2::2] &= ~is_idle[:, 1:-1:2]
         is_kept = ~(is_idle | is_filler)

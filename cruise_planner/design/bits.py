@@ -56,7 +56,7 @@ class Bits:
 
 
 def _words(values: Floats, grain: float) -> Iterator[tuple[Ints, float]]:
-    """Items of like value share a word, at the least of their values. What is left is shared out in grains."""
+    """Items of like value share a word, at the least of their values. The rest goes out in grains."""
     left = values.copy()
     for _ in range(_PASSES):
         order = np.argsort(-left, kind="stable")[: np.count_nonzero(left >= grain)]

@@ -88,7 +88,7 @@ def build_model(objective: Objective) -> Model:
     covers = hstack([objective.places.items, objective.shape.items], format="csr").astype(float)
     value = np.concatenate([objective.places.value, objective.shape.value])
     # Counting only the turns that come near an item, not those that stay there, tightens the bound.
-    entered = hstack([objective.places_entered, objective.shape_entered], format="csr")
+    entered = hstack([objective.places_entered, objective.shape.entered(turns)], format="csr")
     entries = (entered + diags_array(1.0 * np.isin(turns.before, sources)) @ covers[turns.before]).T.tocsr()
     item = eye_array(len(value), format="csr")
     segment = eye_array(graph.size, format="csr")

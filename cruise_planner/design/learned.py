@@ -22,7 +22,6 @@ DISCOUNT_M = 100.0
 STRETCHES = 8
 _LOOK_AHEAD_M = 1500.0
 _AHEAD_R2 = 0.998  # these tables are read near the bus only, and once
-_SKETCH_MOVES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,15 +45,6 @@ class LearningResult:
     process: Process
     learning: Learning
     walk: Walk
-
-
-def sketch_route(objective: Objective, to_go: CostToGo, settings: LearningSettings) -> Walk:
-    """A first idea to show while learning runs, from looking a fixed number of moves ahead."""
-    process = _Learner(objective, settings, np.random.default_rng(0)).process
-    q = process.reward
-    for _ in range(_SKETCH_MOVES):
-        q = process.backed_up(q)
-    return ReadOut(objective, to_go).follow(q).walk
 
 
 def learn_route(

@@ -13,7 +13,7 @@ _VIA_VALUE = 10.0  # so much that no route gives one up
 
 
 class LegValues:
-    """A route is worth the `gain` of its legs, plus the value of the OR of their place bits and shape bits."""
+    """A route is worth the `gain` of its legs, plus the value of the OR of their bits."""
 
     def __init__(self, legs: Legs, place_words: int, worth: float) -> None:
         self.legs, objective = legs, legs.objective
@@ -26,7 +26,9 @@ class LegValues:
         on_segments = self.places.rows(near).take((is_used.cumsum() - 1)[segments], 0)
         self.place_bits = legs.joined(np.bitwise_or, np.bitwise_or.reduceat(on_segments, starts[:-1]))
 
-        drives = csr_array((np.ones(len(segments), dtype=bool), segments, starts), (len(starts) - 1, graph.size))
+        drives = csr_array(
+            (np.ones(len(segments), dtype=bool), segments, starts), (len(starts) - 1, graph.size)
+        )
         via_values = np.full(len(graph.via_segments), _VIA_VALUE * (worth + 1))
         shape = Cover.merged(drives @ objective.shape_and_vias, np.append(objective.shape.value, via_values))
         self.shape = Bits.of(shape.value, _SHAPE_GRAIN * worth + 1e-6)

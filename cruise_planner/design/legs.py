@@ -24,7 +24,13 @@ class Legs:
     """A waypoint is an index into `segments`. Leg 0 is empty, and leads from any waypoint to itself."""
 
     def __init__(
-        self, objective: Objective, costs: csr_array, segments: Ints, area: Bools, reach: float, progress: Progress
+        self,
+        objective: Objective,
+        costs: csr_array,
+        segments: Ints,
+        area: Bools,
+        reach: float,
+        progress: Progress,
     ) -> None:
         """Legs keep to the segments of `area`, and cost no more than `reach`."""
         self.objective, self.segments = objective, segments
@@ -100,7 +106,9 @@ class Legs:
 class _Trees:
     """The cheapest ways from each waypoint."""
 
-    def __init__(self, costs: csr_array, segments: Ints, area: Bools, reach: float, progress: Progress) -> None:
+    def __init__(
+        self, costs: csr_array, segments: Ints, area: Bools, reach: float, progress: Progress
+    ) -> None:
         self._inside = np.flatnonzero(area)
         costs, self._roots = costs[self._inside][:, self._inside], np.searchsorted(self._inside, segments)
         self.cost = np.empty((len(segments), len(segments)))
@@ -109,11 +117,13 @@ class _Trees:
         for first in range(0, len(segments), batch):
             progress.check()
             rows = slice(first, first + batch)
-            cost, self._before[rows] = dijkstra(costs, indices=self._roots[rows], limit=reach, return_predecessors=True)
+            cost, self._before[rows] = dijkstra(
+                costs, indices=self._roots[rows], limit=reach, return_predecessors=True
+            )
             self.cost[rows] = cost[:, self._roots]
 
     def last_waypoints(self) -> Ints:
-        """From one waypoint to another: the last that the way passes before its end, or -1 if there is no way."""
+        """From one waypoint to another: the last that the way passes before its end, or -1 with no way."""
         count, size = self._before.shape
         waypoint_on = np.full(size, -1)
         waypoint_on[self._roots] = np.arange(count)

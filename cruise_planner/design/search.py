@@ -1,8 +1,7 @@
 """The `best` method: rounds of annealing, each over fresh waypoints, until they stop gaining."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
 
 import numpy as np
 
@@ -69,13 +68,18 @@ class _Found:
 
 class Search:
     def __init__(
-        self, objective: Objective, costs_to_go: Sequence[CostToGo], plan: SearchPlan, rng: np.random.Generator
+        self,
+        objective: Objective,
+        costs_to_go: Sequence[CostToGo],
+        plan: SearchPlan,
+        rng: np.random.Generator,
+        on_better: Callable[[Walk], None] = lambda _: None,
     ) -> None:
-        self._objective, self._plan, self._rng = objective, plan, rng
+        self._objective, self._plan, self._rng, self._on_better = objective, plan, rng, on_better
         self._sampler = WaypointSampler(objective, costs_to_go)
         self._found: list[_Found] = []  # the best first
         self._worth = Worth(0.0, 0.0)
-        self._played = self._idle = self._gains = 0
+        self.played = self._idle = self._gains = 0
         for to_go in costs_to_go:
             self.add(to_go.shortest_walk())
         # The shortest route may earn nothing, and temperatures need a scale.
@@ -88,7 +92,7 @@ class Search:
 
     @property
     def is_done(self) -> bool:
-        return self._idle >= self._plan.patience + self._gains // 3 or self._played >= self._plan.most_rounds
+        return self._idle >= self._plan.patience + self._gains // 3 or self.played >= self._plan.most_rounds
 
     def add(self, walk: Walk) -> _Found:
         """A route to start from, at any time. The next round takes it up."""
@@ -96,9 +100,11 @@ class Search:
 
     def play(self, progress: Progress) -> None:
         """One round."""
-        before, this = self._found[0].value, self._plan.rounds[self._played % len(self._plan.rounds)]
+        before, this = self._found[0].value, self._plan.rounds[self.played % len(self._plan.rounds)]
         self._anneal(this, progress)
-        self._played += 1
+        self.played += 1
+        if self.played == 1 or self._found[0].value > before:
+            self._on_better(self.best)
         if self._found[0].value > before + _GAIN * self._worth.scale:
             self._gains, self._idle = self._gains + 1, 0
         else:
@@ -108,7 +114,7 @@ class Search:
     def finish(self, progress: Progress) -> Walk:
         while not self.is_done:
             # The end is not known ahead, so the bar nears it ever more slowly.
-            self.play(progress.part(*(1 - 0.8**played for played in (self._played, self._played + 1))))
+            self.play(progress.part(*(1 - 0.8**played for played in (self.played, self.played + 1))))
         return self.best
 
     def _anneal(self, this: Round, progress: Progress) -> None:
@@ -129,11 +135,15 @@ class Search:
         chains = Chains(LegValues(legs, this.place_words, self._worth.scale), starts, rng)
         rough = []
         # A route with more turning points has more places to change.
-        steps = this.schedule.steps * np.clip(max(len(one.turning_points) for one in chosen[:1]) / 10, 0.8, 2.2)
+        steps = this.schedule.steps * np.clip(
+            max(len(one.turning_points) for one in chosen[:1]) / 10, 0.8, 2.2
+        )
         for route in chains.anneal(replace(this.schedule, steps=round(steps)), self._worth, progress):
             walk = legs.walk_of(route)
             rough.append(_Found(0.0, walk, legs.segments[route].tolist(), frozenset(walk)))
-        for one in rough[:_SCORED] + [o for o in _distinct(rough, this.routes + 2, this.likeness) if o not in rough[:_SCORED]]:
+        for one in rough[:_SCORED] + [
+            o for o in _distinct(rough, this.routes + 2, this.likeness) if o not in rough[:_SCORED]
+        ]:
             passes_all = not graph.via_segments or len(graph.vias_along(one.walk)) == len(graph.via_segments)
             if passes_all and graph.use_of(one.walk) <= graph.budget.limit:
                 self._keep(self._priced(one.walk, one.turning_points))
@@ -162,7 +172,9 @@ class Search:
     def _widen(self, walk: Walk) -> None:
         objective = self._objective
         roads = np.abs(objective.road_reward_m[walk]).sum() / objective.scale_m
-        self._worth = Worth(max(self._worth.places, objective.places.won_by(walk)), max(self._worth.roads, roads))
+        self._worth = Worth(
+            max(self._worth.places, objective.places.won_by(walk)), max(self._worth.roads, roads)
+        )
 
 
 def search(

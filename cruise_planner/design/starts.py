@@ -25,7 +25,10 @@ def starts_from(
         route, (source, sink) = routes[attempt % len(routes)], exits[int(one * len(exits))]
         family, is_changed = attempt % len(routes), attempt >= len(routes)
         if is_changed and is_fresh < fresh and not graph.via_segments:
-            family, route = count + attempt, _joined(legs, np.array([source, int(dice[0] * len(opposite)), sink]))
+            family, route = (
+                count + attempt,
+                _joined(legs, np.array([source, int(dice[0] * len(opposite)), sink])),
+            )
         elif is_changed and kind < _REVERSED:
             back = opposite[route[-2:0:-1]]
             route = _joined(legs, np.array([source, *back[back >= 0][int(2 * dice[0]) :: 2], sink]))
@@ -44,7 +47,9 @@ def _joined(legs: Legs, points: Ints) -> Ints:
     missing = (legs.between[points[:-1], points[1:]] < 0).nonzero()[0]
     if not len(missing):
         return points
-    return np.insert(points, missing + 1, (legs.use[points[missing]] + legs.use.T[points[missing + 1]]).argmin(1))
+    return np.insert(
+        points, missing + 1, (legs.use[points[missing]] + legs.use.T[points[missing + 1]]).argmin(1)
+    )
 
 
 def _grafted(legs: Legs, route: Ints, donor: Ints, where: float, size: float) -> Ints:

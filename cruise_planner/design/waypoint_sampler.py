@@ -46,7 +46,7 @@ class WaypointSampler:
     def sample(
         self, count: int, walks: Sequence[Walk], near: float, rng: np.random.Generator
     ) -> tuple[Ints, Bools]:
-        """Segments in both directions, mostly where there is much to earn, and the area for legs between them.
+        """Segments in both directions, mostly where there is much to earn, and the area for their legs.
 
         With `near`, a share of the budget, they lie about that close to the walks.
         """
@@ -59,7 +59,7 @@ class WaypointSampler:
         return np.append(picks, self.opposite(picks)), area
 
     def seed_routes(self, count: int, rng: np.random.Generator) -> list[tuple[Walk, int]]:
-        """Rough loops to rich areas, which annealing may not reach, and where each turns. They may overrun."""
+        """Rough loops to rich areas, which annealing may not reach, and where each turns. Some overrun."""
         objective, graph = self._objective, self._objective.search_graph
         if not count or graph.via_segments:
             return []
@@ -131,7 +131,9 @@ class WaypointSampler:
         good, best = np.quantile(per_metre[: graph.road_count], [0.85, 0.98])
         price = max(best, 0) + _METRE_PRICE
         penalty = np.maximum(-objective.turn_reward_m, 0) * graph.budget.limit / graph.budget.length_m
-        cost = (graph.turn_use * np.maximum(price - per_metre[graph.turns.after], 0.1) + penalty) / (price - good)
+        cost = (graph.turn_use * np.maximum(price - per_metre[graph.turns.after], 0.1) + penalty) / (
+            price - good
+        )
         won = objective.places_entered @ objective.places.value
         rich = np.quantile(won / np.maximum(graph.turn_use, 1e-9), 0.9) + 1e-12
         cost = np.maximum(cost - _PLACE_DISCOUNT * won / rich, _LEAST_SHARE * cost)
@@ -140,7 +142,7 @@ class WaypointSampler:
 
     @cached_property
     def _ways(self) -> list[tuple[Floats, Ints, Ints]]:
-        """For each depot exit: the share of the budget that it takes to pass each segment, and the ways there and back."""
+        """By depot exit: the share of the budget that passing each segment takes, and the ways out and back."""
         graph, ways = self._objective.search_graph, []
         for to_go in self._costs_to_go:
             source, sink = astuple(to_go.depot_exit)

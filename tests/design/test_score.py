@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cruise_planner.design.beam import Beam
 from cruise_planner.design.cost_to_go import find_costs_to_go
+from cruise_planner.design.learned import ReadOut
 from cruise_planner.design.schemes.scheme import (
     PlaceRewards,
     RoadRewards,
@@ -13,7 +13,6 @@ from cruise_planner.design.schemes.scheme import (
     TurnRewards,
 )
 from cruise_planner.design.score import score_route
-from cruise_planner.design.waypoint_sampler import WaypointSampler
 from tests.design.walks import all_walks, objective_for, with_roads_split
 from tests.town import Town, random_town
 
@@ -37,13 +36,15 @@ def shortest_score(town, scheme, budget_m=5000, depot=(500, 0)):
 
 
 def walks_of(objective):
-    """Walks of all sorts: a price below zero pays the beam to wander."""
-    beam = Beam(objective, WaypointSampler(objective))
-    return [
-        walk
-        for to_go in find_costs_to_go(objective.search_graph)
-        for walk in beam.search(to_go, 200, -0.001)[::10]
-    ]
+    """Walks of all sorts: each takes the turns that it happens to like, while the budget lasts."""
+    rng, turns = np.random.default_rng(0), len(objective.search_graph.turns)
+    walks = []
+    for to_go in find_costs_to_go(objective.search_graph):
+        for _ in range(15):
+            route = ReadOut(objective, to_go)
+            route.repeats = route.closes_a_loop = lambda segments: np.zeros(len(segments), dtype=bool)
+            walks.append(route.follow(rng.random(turns)).walk)
+    return walks
 
 
 def test_a_place_earns_its_weight_times_its_nearest_band():
@@ -122,8 +123,5 @@ def test_the_objective_that_searches_use_equals_the_score(seed, can_turn):
     walks = walks_of(objective)
     assert walks
     for walk in walks:
-        covered = sum(
-            c.value[np.unique(c.items[walk].indices)].sum() for c in (objective.places, objective.shape)
-        )
-        gained = objective.turn_gain[objective.search_graph.turn_rows(walk)].sum()
-        assert covered + gained == pytest.approx(objective.score(walk))
+        score = score_route(objective.search_graph.route(walk), objective.rewards, objective.scale_m)
+        assert objective.score(walk) == pytest.approx(score.total)

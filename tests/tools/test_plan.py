@@ -270,8 +270,8 @@ def test_routes_are_shown_as_they_improve_and_progress_only_grows():
 
     asked = request(schemes=["demand", "riders"])  # the second has the town's trips read late
     made = plan(asked, watcher=Watcher(), on_routes=lambda routes: shown.append(routes["score"][0]))
-    assert shown[1:] == sorted(shown[1:])  # the first is only a sketch
-    assert shown[0] < shown[-1] == made.routes["score"][0]
+    assert shown == sorted(shown)
+    assert shown[-1] == made.routes["score"][0]
     assert fractions == sorted(fractions)
     assert {round(4 * fraction) for fraction in fractions} == {0, 1, 2, 3, 4}
 

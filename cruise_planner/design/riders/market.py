@@ -22,6 +22,7 @@ class Market:
     trips: Minutes  # that each pair stands for
     today_min: Minutes
     spare_min: Minutes  # today's time less the quickest ride there could be
+    promise: Floats  # the most minutes that its trips could save
 
     @classmethod
     def of(cls, times: ZoneTimes, access: Access, least_wait_min: float) -> "Market":
@@ -34,22 +35,31 @@ class Market:
         spare_min = times.minutes - (0 if is_fed else apart_m / _BEST_BUS_M_PER_MIN)
         promise = trips * np.maximum(spare_min - least_wait_min - to_stop[:, None] - from_stop, 0)
         pairs = np.flatnonzero(promise)
-        chance = promise.ravel()[pairs].astype(float)
-        chance = np.minimum(chance * _PAIRS / chance.sum(), 1) if len(pairs) > _PAIRS else np.ones(len(pairs))
-        is_drawn = np.diff(np.floor(np.cumsum(chance) + 0.5), prepend=0) > 0  # at even steps
-        pairs, chance = pairs[is_drawn], chance[is_drawn]
-        zones, ends = np.unique(np.concatenate(np.divmod(pairs, max(len(xy), 1))), return_inverse=True)
+        drawn, chance = _draw(promise.ravel()[pairs], _PAIRS)
+        pairs = pairs[drawn]
         return cls(
-            times.demand.xy[zones],
-            Access(
-                np.ascontiguousarray(access.to_stop[:, zones]),
-                np.ascontiguousarray(access.from_stop[:, zones]),
-            ),
-            ends[: len(pairs)],
-            ends[len(pairs) :],
-            (trips.ravel()[pairs] / chance).astype(np.float32),
+            times.demand.xy,
+            access,
+            *np.divmod(pairs, max(len(xy), 1)),
+            trips.ravel()[pairs] / chance,
             times.minutes.ravel()[pairs],
             spare_min.ravel()[pairs].astype(np.float32),
+            promise.ravel()[pairs] / chance,
+        ).sample(_PAIRS)
+
+    def sample(self, count: int) -> "Market":
+        """About so many of its pairs, and only their zones."""
+        pairs, chance = _draw(self.promise, count)
+        zones, ends = np.unique(np.append(self.origin[pairs], self.destination[pairs]), return_inverse=True)
+        return Market(
+            self.xy[zones],
+            Access(self.access.to_stop.take(zones, 1), self.access.from_stop.take(zones, 1)),
+            ends[: len(pairs)],
+            ends[len(pairs) :],
+            (self.trips[pairs] / chance).astype(np.float32),
+            self.today_min[pairs],
+            self.spare_min[pairs],
+            self.promise[pairs] / chance,
         )
 
     def saved_min(
@@ -77,3 +87,12 @@ class Market:
         minutes = arrive.take(self.origin[pairs], axis=1)
         minutes += from_stop.take(self.destination[pairs], axis=1)
         return pairs, np.maximum(self.today_min[pairs] - wait_min - minutes.min(axis=0), 0)
+
+
+def _draw(promise: Floats, count: int) -> tuple[Ints, Floats]:
+    """At even steps, and the chance that each had."""
+    chance = np.ones(len(promise))
+    if len(promise) > count:
+        chance = np.minimum(promise.astype(float) * count / promise.sum(), 1)
+    drawn = np.flatnonzero(np.diff(np.floor(np.cumsum(chance) + 0.5), prepend=0))
+    return drawn, chance[drawn]

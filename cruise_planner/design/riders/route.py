@@ -52,24 +52,24 @@ class RiderDesign:
     fleets: Sequence[Fleet]  # the ways in which its buses may run
     rewards: Rewards
 
-    def learn(
-        self, effort: Effort, known: Sequence[Walk], settings: LearningSettings, seed: int, progress: Progress
-    ) -> tuple[Search, Objective, LearningResult]:
-        """A segment's reward is the time at stake for the trips along it."""
+    def search(self, effort: Effort, seed: int, progress: Progress) -> Search:
         service, sites, rng = self.area.service, Sites.of(self.graph), np.random.default_rng([seed, 2])
-        access = self.times.access(sites.xy, progress.part(0, 0.4))
+        access = self.times.access(sites.xy, progress.part(0, 0.6))
         market = Market.of(self.times, access, service.peak_headway_min / (4 if self.fleets[0].buses else 2))
         plain = Objective(self.graph, self.rewards)
-        waypoints = Waypoints(plain, service, market, known, effort.waypoints, rng, progress.part(0.4, 0.7))
-        flow = waypoints.flows()
+        waypoints = Waypoints(plain, service, market, effort.waypoints, rng, progress.part(0.6, 1))
+        scale_m = plain.scale_m * self.rewards.scheme.trips.weight
+        return Search(waypoints, sites, self.fleets, self.costs_to_go, service, scale_m, effort, rng)
+
+    def learn(
+        self, search: Search, settings: LearningSettings, seed: int, progress: Progress
+    ) -> tuple[Objective, LearningResult]:
+        """A segment's reward is the time at stake for the trips along it."""
+        flow = search.waypoints.flows()
         full = np.quantile(flow[flow > 0], _FULL_FLOW_SHARE) if flow.any() else 1.0
         objective = Objective(self.graph, replace(self.rewards, trip_share=np.minimum(flow / full, 1)))
-        result = learn_route(
-            objective, self.costs_to_go, settings, np.random.default_rng([seed, 0]), progress.part(0.7, 1)
-        )
-        waypoints.add(result.walk)
-        scale_m = objective.scale_m * self.rewards.scheme.trips.weight
-        return Search(waypoints, sites, market, service, scale_m, rng), objective, result
+        rng = np.random.default_rng([seed, 0])
+        return objective, learn_route(objective, self.costs_to_go, settings, rng, progress)
 
     def finalists(self, found: Sequence[tuple[Walk, Fleet]], progress: Progress) -> list[Service]:
         """The search's figures are rough, so its best few get their stops and are timed in full."""

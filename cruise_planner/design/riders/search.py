@@ -1,14 +1,13 @@
 """Anneals a few waypoints, joined by the plainest ways, since good routes for trips are plain."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from cruise_planner.arrays import Ints
 from cruise_planner.design.cost_to_go import CostToGo
-from cruise_planner.design.riders.market import Market
 from cruise_planner.design.riders.sites import SAMPLE_M, Sites
 from cruise_planner.design.riders.waypoints import (
     MOST_FREE_WAYPOINTS,
@@ -30,13 +29,14 @@ _HEAT = (0.08, 0.004)  # as shares of the value
 @dataclass(frozen=True)
 class Effort:
     waypoints: int
-    rounds: tuple[tuple[int, int], ...]  # so many chains, of so many steps; each round takes the best so far
+    # So many chains, of so many steps, priced on so many pairs of zones. Each round takes the best so far.
+    rounds: tuple[tuple[int, int, int], ...]
 
 
 EFFORTS = {
-    "quick": Effort(120, ((8, 120), (2, 300))),
-    "normal": Effort(220, ((20, 120), (6, 240), (3, 400))),
-    "thorough": Effort(400, ((60, 300), (16, 1000), (4, 3000))),
+    "quick": Effort(120, ((8, 60, 2000), (2, 150, 4000))),
+    "normal": Effort(200, ((14, 60, 2000), (6, 130, 4000), (3, 170, 8000))),
+    "thorough": Effort(400, ((60, 300, 4000), (16, 1000, 12_000), (4, 3000, 12_000))),
 }
 
 
@@ -45,49 +45,61 @@ class Search:
         self,
         waypoints: Waypoints,
         sites: Sites,
-        market: Market,
+        fleets: Sequence[Fleet],
+        costs_to_go: Sequence[CostToGo],
         service: ServiceSettings,
         scale_m: float,
+        effort: Effort,
         rng: np.random.Generator,
     ) -> None:
-        self._waypoints, self._sites, self._market, self._service = waypoints, sites, market, service
+        self.waypoints, self._sites, self._market, self._service = waypoints, sites, waypoints.market, service
+        self._fleets, self._costs_to_go, self._effort = fleets, costs_to_go, effort
         self._graph, self._scale_m, self._rng = waypoints.graph, scale_m, rng
         self._via_of = {
             segment: via for via, some in enumerate(self._graph.via_segments) for segment in some.tolist()
         }
         self._values: dict[Tour, tuple[float, bool]] = {}
+        self._tours: list[Tour] = []
+        self.played, self.rounds = 0, len(effort.rounds)
+        self.add(costs_to_go[0].shortest_walk())
 
-    def run(
-        self,
-        fleets: Sequence[Fleet],
-        costs_to_go: Sequence[CostToGo],
-        known: Sequence[Walk],
-        effort: Effort,
-        on_better: Callable[[Walk], None],
-        progress: Progress,
-    ) -> list[tuple[Walk, Fleet]]:
-        """The best distinct routes that fit, the best first."""
-        self._waypoints.index()
-        tours = self._starts(fleets, costs_to_go, known, effort.rounds[0][0])
-        for number, ((chains, steps), part) in enumerate(progress.each(effort.rounds)):
-            if number:
-                self._waypoints.add_around(
-                    self._walk(self._distinct(tours)[0]), effort.waypoints // 6, self._rng
-                )
-                self._waypoints.index()
-                tours += self._crossed(self._distinct(tours), _CROSSINGS * chains)
-            heat = _HEAT[0] / 2**number
-            tours = [
-                self._anneal(tour, steps, heat, each)
-                for tour, each in part.each(self._distinct(tours)[:chains])
-            ]
-            if fitting := [tour for tour in self._distinct(tours) if self._value(tour)[1]]:
-                on_better(self._walk(fitting[0]))
-        return [(self._walk(tour), tour.fleet) for tour in self._distinct(tours) if self._value(tour)[1]]
+    def add(self, walk: Walk) -> None:
+        """The next round may start from a route like it."""
+        graph = self._graph
+        self.waypoints.add(walk)
+        kept = set(even_steps(graph, walk)) - self._via_of.keys()
+        waypoints, stage, order = [], 0, list(graph.vias_along(walk).values())
+        for segment in walk:
+            is_due = stage < len(order) and self._via_of.get(segment) == order[stage]
+            waypoints += [segment] * (is_due or segment in kept)
+            kept.discard(segment)
+            stage += is_due
+        self._tours += [Tour(graph.sources.index(walk[0]), tuple(waypoints), fleet) for fleet in self._fleets]
+
+    def play(self, progress: Progress) -> None:
+        """One round."""
+        chains, steps, pairs = self._effort.rounds[self.played]
+        self._market, self._values = self.waypoints.market.sample(pairs), {}
+        if self.played:
+            ranked = self._distinct(self._tours)
+            self.waypoints.add_around(self._walk(ranked[0]), self._effort.waypoints // 6, self._rng)
+            self._tours += self._crossed(ranked, _CROSSINGS * chains)
+        else:
+            self._tours += self._fresh(chains)
+        self.waypoints.index()
+        heat, starts = _HEAT[0] / 2**self.played, self._distinct(self._tours)[:chains]
+        self._tours = [self._anneal(tour, steps, heat, part) for tour, part in progress.each(starts)]
+        self.played += 1
+
+    def found(self) -> list[tuple[Walk, Fleet]]:
+        """The distinct routes that fit, the best first."""
+        return [
+            (self._walk(tour), tour.fleet) for tour in self._distinct(self._tours) if self._value(tour)[1]
+        ]
 
     def price(self, turns: Ints, fleet: Fleet) -> tuple[float, bool]:
         """The minutes that a route saves, less for each turn and side street, and whether it fits."""
-        graph, waypoints = self._graph, self._waypoints
+        graph, waypoints = self._graph, self.waypoints
         segments = graph.turns.after[turns]
         along_m, along_s = np.cumsum(graph.length_m[segments]), np.cumsum(waypoints.turn_s[turns])
         is_loop, run_min = graph.constraints.is_loop, along_s[-1] / 60
@@ -116,34 +128,23 @@ class Search:
 
     def _value(self, tour: Tour) -> tuple[float, bool]:
         if tour not in self._values:
-            turns = self._waypoints.turns(tour)
+            turns = self.waypoints.turns(tour)
             self._values[tour] = (-np.inf, False) if turns is None else self.price(turns, tour.fleet)
         return self._values[tour]
 
     def _walk(self, tour: Tour) -> Walk:
-        turns = self._waypoints.turns(tour)
+        turns = self.waypoints.turns(tour)
         return [self._graph.depot_exits[tour.way_out].source, *self._graph.turns.after[turns].tolist()]
 
     def _distinct(self, tours: Sequence[Tour]) -> list[Tour]:
         by_value = {self._value(tour)[::-1]: tour for tour in tours}
         return [by_value[key] for key in sorted(by_value, reverse=True)]
 
-    def _starts(
-        self, fleets: Sequence[Fleet], costs_to_go: Sequence[CostToGo], known: Sequence[Walk], count: int
-    ) -> list[Tour]:
-        """The routes known already, and the best of many that go out to one waypoint or round by two."""
-        graph, rng, free, tours = self._graph, self._rng, self._waypoints.free, []
-        for walk in (*known, costs_to_go[0].shortest_walk()):
-            kept = set(even_steps(graph, walk)) & set(free.tolist()) - self._via_of.keys()
-            waypoints, stage, order = [], 0, list(graph.vias_along(walk).values())
-            for segment in walk:
-                is_due = stage < len(order) and self._via_of.get(segment) == order[stage]
-                waypoints += [segment] * (is_due or segment in kept)
-                kept.discard(segment)
-                stage += is_due
-            tours += [Tour(graph.sources.index(walk[0]), tuple(waypoints), fleet) for fleet in fleets]
-        plain, fresh = tours[-1].waypoints, []
-        vias = tuple(segment for segment in plain if segment in self._via_of)
+    def _fresh(self, count: int) -> list[Tour]:
+        """The best of many that go out to one waypoint, or round by two."""
+        graph, rng, free, fresh = self._graph, self._rng, self.waypoints.free, []
+        fleets, costs_to_go = self._fleets, self._costs_to_go
+        vias = tuple(segment for segment in self._tours[0].waypoints if segment in self._via_of)
         for _ in range(30 * count if len(free) else 0):
             waypoints = list(vias)
             for segment in rng.choice(free, rng.integers(1, 3)).tolist():
@@ -151,7 +152,7 @@ class Search:
                     waypoints.insert(rng.integers(len(waypoints) + 1), segment)
             way_out = graph.depot_exits.index(costs_to_go[int(rng.integers(len(costs_to_go)))].depot_exit)
             fresh.append(Tour(way_out, tuple(waypoints), fleets[int(rng.integers(len(fleets)))]))
-        return [*tours, *self._distinct(fresh)[: 2 * count : 2]]
+        return self._distinct(fresh)[: 2 * count : 2]
 
     def _crossed(self, tours: Sequence[Tour], count: int) -> list[Tour]:
         """The start of one and the end of another, where that passes each must-visit point once."""
@@ -186,7 +187,7 @@ class Search:
         return best
 
     def _change(self, tour: Tour, kind: float, where: float, which: float, more: float) -> Tour:
-        waypoints, way_out, known = list(tour.waypoints), tour.way_out, self._waypoints
+        waypoints, way_out, known = list(tour.waypoints), tour.way_out, self.waypoints
         at, free = int(where * len(waypoints)), known.free
         is_free = bool(waypoints) and waypoints[at] not in self._via_of
 
@@ -231,5 +232,5 @@ class Search:
         if segment in self._via_of:
             options = self._graph.via_segments[self._via_of[segment]].tolist()
             return int(options[options.index(segment) - 1])
-        other = int(self._waypoints.facing[segment])
+        other = int(self.waypoints.facing[segment])
         return segment if other in self._via_of else other

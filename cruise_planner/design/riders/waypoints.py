@@ -1,6 +1,5 @@
 """The waypoints that routes for riders are made of, and the plainest legs between them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -44,7 +43,6 @@ class Waypoints:
         objective: Objective,
         service: ServiceSettings,
         market: Market,
-        known: Sequence[Walk],
         count: int,
         rng: np.random.Generator,
         progress: Progress,
@@ -61,8 +59,6 @@ class Waypoints:
         self._legs: dict[tuple[int, int], Ints | None] = {}
         self.free = np.unique(self._sample(objective, count, rng))
         self._grow(np.concatenate([self.free, *graph.via_segments, graph.sources]))
-        for walk in known:
-            self.add(walk)
 
     def add(self, walk: Walk) -> None:
         """So that the search can start from a route like it."""

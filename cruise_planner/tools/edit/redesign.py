@@ -222,13 +222,11 @@ class _Redesign:
         times = area.zone_times.with_runs([run for _, run in runs_of(others, area.service)])
         costs_to_go = find_costs_to_go(graph, list(graph.vias_along(walk).values()))
         design = RiderDesign(area, times, graph, costs_to_go, self.anchored.calls, [fleet], rewards)
-        effort = EFFORTS[request.effort]
-        searcher, _, learned = design.learn(
-            effort, [walk], request.learning_settings(), request.seed, progress.part(0, 0.3)
-        )
-        found = searcher.run(
-            [fleet], costs_to_go, [walk, learned.walk], effort, lambda _: None, progress.part(0.3, 0.85)
-        )
+        searcher = design.search(EFFORTS[request.effort], request.seed, progress.part(0, 0.3))
+        searcher.add(walk)
+        for _, part in progress.part(0.3, 0.85).each(range(searcher.rounds)):
+            searcher.play(part)
+        found = searcher.found()
         finalists = (service.lines[0] for service in design.finalists(found, progress.part(0.85, 1)))
         lines = [self._laid(one.route, one.stops) for one in finalists]
         timed = {

@@ -186,6 +186,11 @@ class PlanRequest(DemandRequest):
         change: dict[str, Any] = {self.budget_setting: int(budget) if is_count else budget}
         return replace(self, sweep=(), **change)
 
+    @property
+    def improves(self) -> bool:
+        """Whether a search follows the learning."""
+        return self.method not in ("learned", "paper")
+
     def learning_settings(self) -> LearningSettings:
         return self.learning.applied_to(PAPER_LEARNING if self.method == "paper" else ROUTE_LEARNING)
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 from itertools import chain, cycle
 from threading import Event
@@ -15,7 +14,8 @@ from cruise_planner.outputs.route_looks import COLOURS
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.routing.matching.match import Match
 from cruise_planner.tools.area_plan import plan_of
-from cruise_planner.tools.plan.design import Design, Designed
+from cruise_planner.tools.plan.design import Design
+from cruise_planner.tools.plan.designed import Designed
 from cruise_planner.tools.plan.layers import call_layers, learning_layers
 from cruise_planner.tools.score.steps import METHOD
 from cruise_planner.tools.scored_routes import Evaluator, ScoredRoute, routes_layer, scored_layers
@@ -32,11 +32,6 @@ class Stage:
     """The routes of a design as they are at one moment."""
 
     designed: list[Designed]
-    notes: list[str]
-
-    @classmethod
-    def of(cls, design: Design) -> "Stage":
-        return cls(list(map(copy, design.routes)), design.notes())
 
     def routes(self, today: Sequence[Match]) -> list[ScoredRoute]:
         """Then their opposites, and then today's lines, which the first scheme scores."""
@@ -85,7 +80,7 @@ class Stages:
         """The design as it is now."""
         if (since := time.monotonic()) < self._next_showing and not is_last:
             return
-        stage = Stage.of(self._design)
+        stage = Stage(self._design.routes)
         if self._on_plan is not None and not (self._latest and _is_same(stage, self._latest)):
             self._on_plan(self._plan(stage, progress, None, ()))
             self._next_showing = time.monotonic() + _SEARCH_PER_SHOWING * (time.monotonic() - since)
@@ -93,18 +88,21 @@ class Stages:
 
     def plan(self, progress: Progress, more: Layers, notes: Sequence[str]) -> Plan:
         """The whole plan of the latest stage."""
-        stage, design = self._latest or Stage.of(self._design), self._design
-        area, firsts = design.anchored.area, [one for one in stage.designed if not one.rank]
-        routes = [one.learned for one in stage.designed]
+        design, area = self._design, self._design.anchored.area
+        latest = self._latest.designed if self._latest else design.routes
+        stage = Stage([design.with_learning(one, progress.part(0, 0)) for one in latest])
+        lessons = [(one.rank, one.learned) for one in stage.designed if one.learned]
+        routes = [lesson.scored for _, lesson in lessons]
         learned = {"learned_routes": routes_layer(area, routes).assign(colour=_colours(routes))}
-        learned |= learning_layers(
-            [(one.objective, one.result) for one in firsts], design.request, area.frame
-        )
+        firsts = [(lesson.objective, lesson.result) for rank, lesson in lessons if not rank]
+        learned |= learning_layers(firsts, design.request, area.frame)
         return self._plan(stage, progress, learned | more, notes)
 
     def _plan(self, stage: Stage, progress: Progress, more: Layers | None, notes: Sequence[str]) -> Plan:
         """With no `more` layers, it has no maps either."""
-        design, routes, notes = self._design, stage.routes(self._today), [*self._notes, *notes, *stage.notes]
+        design, routes, notes = self._design, stage.routes(self._today), [*self._notes, *notes]
+        for number, one in enumerate(stage.designed, 1):
+            notes += one.notes(number, design.request, design.anchored.area.service)
         evaluation = self._evaluator.evaluate(routes, progress.part(0, 0.7))
         layers, last_notes = scored_layers(
             evaluation, routes, progress.part(0.7, 1), has_maps=more is not None

@@ -10,7 +10,6 @@ import pandas as pd
 import shapely
 
 from cruise_planner.arrays import Ints
-from cruise_planner.design.score import Rewards
 from cruise_planner.errors import CancelledError
 from cruise_planner.language import tr
 from cruise_planner.outputs.plan import Plan
@@ -72,13 +71,13 @@ def plan_cruise(
     rewards = rewards_for(request, area, arrays, np.unique(np.concatenate(roads)), progress.part(0.14, 0.18))
     split = 0.18 + 0.75 / (1 + len(swept))
     show = on_routes and (lambda routes: on_routes(routes_layer(area, routes)))
-    design = Design(request, anchored, problems, show)
+    design = Design(request, anchored, problems, rewards, show)
     stages = Stages(design, matches, notes, progress.watcher, on_plan, stop)
     searching = replace(progress, watcher=stages)
     try:
-        design.run(rewards, searching.part(0.18, split))
+        design.run(searching.part(0.18, split), stages.take if on_plan or stop else None)
         stages.take(searching.part(split, split), is_last=True)
-        sweep = _sweep(design, swept, rewards, matches, searching.part(split, 0.95)) if request.sweep else {}
+        sweep = _sweep(design, swept, matches, searching.part(split, 0.95)) if request.sweep else {}
     except CancelledError:
         if not stages.is_stopped:
             raise
@@ -112,7 +111,6 @@ def _swept_problems(
 def _sweep(
     main: Design,
     swept: dict[float, list[RouteProblem]],
-    rewards: Sequence[Rewards],
     today: Sequence[Match],
     progress: Progress,
 ) -> Layers:
@@ -120,11 +118,11 @@ def _sweep(
     request, anchored = main.request, main.anchored
     designs = {request.budget: main} if request.sweep and request.budget is not None else {}
     for budget, part in progress.each(list(swept)):
-        designs[budget] = Design(request.with_budget(budget), anchored, swept[budget]).run(rewards, part)
+        designs[budget] = Design(request.with_budget(budget), anchored, swept[budget], main.rewards).run(part)
     layers = []
     for budget, design in sorted(designs.items(), key=lambda pair: pair[0]):
         # A count of riders is matched on today's lines.
-        routes = Stage.of(design).routes(today if request.service.observed_riders else [])
+        routes = Stage(design.routes).routes(today if request.service.observed_riders else [])
         evaluation = Evaluator(anchored.area, anchored.calls).evaluate(routes, progress.part(1, 1))
         layer = routes_layer(anchored.area, routes, evaluation.figures)[: len(design.routes)].copy()
         reversible = (row for row, one in enumerate(design.routes) if one.opposite)

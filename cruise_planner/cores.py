@@ -1,0 +1,67 @@
+"""Runs jobs that share nothing on several cores, where that is safe."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+from cruise_planner.progress import POLL_S, UNWATCHED, Progress
+
+T = TypeVar("T")
+Job = Callable[[Progress], T]
+
+_MOST_AT_ONCE = 4  # each takes some 60 MB of its own
+
+
+def can_fork() -> bool:
+    """A forked copy has only the thread that made it, so a lock that another held would never open."""
+    return (
+        sys.platform == "linux"
+        and len(os.sched_getaffinity(0)) > 1
+        and threading.active_count() == 1
+        and "qgis.core" not in sys.modules
+        and multiprocessing.parent_process() is None
+    )
+
+
+def in_forks(jobs: Sequence[Job[T]], progress: Progress, meanwhile: Callable[[Progress], object]) -> list[T]:
+    """Each job runs in a copy of this process, so only its result comes back. `meanwhile` runs here."""
+    results = []
+    for first, part in progress.each(range(0, len(jobs), _MOST_AT_ONCE)):
+        with ExitStack() as stack:
+            pipes = [_start(job, stack) for job in jobs[first : first + _MOST_AT_ONCE]]
+            if not first:
+                meanwhile(part.part(0, 0.5))
+            for pipe, waiting in part.part(0.5, 1).each(pipes):
+                while not pipe.poll(POLL_S):
+                    waiting.check()
+                results.append(pipe.recv())
+                if isinstance(results[-1], Exception):
+                    raise results[-1]
+    return results
+
+
+def _start(job: Job[T], stack: ExitStack) -> Connection:
+    reader, writer = multiprocessing.Pipe(duplex=False)
+
+    def run() -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
+        reader.close()
+        try:
+            writer.send(job(UNWATCHED))
+        except BrokenPipeError:
+            pass  # the parent is gone
+        except Exception as error:
+            writer.send(error)
+
+    process = multiprocessing.get_context("fork").Process(target=run, daemon=True)
+    process.start()
+    writer.close()
+    for end in (process.join, process.kill, reader.close):
+        stack.callback(end)
+    return reader
