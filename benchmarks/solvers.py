@@ -9,7 +9,8 @@ import numpy as np
 
 from benchmarks.common import SEEDS, Case, Ground, on_each_core, print_table, read_cases, shared_folder
 from cruise_planner.design.exact import build_model, solve_exactly, walk_of
-from cruise_planner.design.legs import Legs, PackedObjective
+from cruise_planner.design.leg_values import LegValues
+from cruise_planner.design.legs import Legs
 from cruise_planner.design.objective import Objective
 from cruise_planner.progress import UNWATCHED
 from cruise_planner.routing.search_graph import Walk
@@ -45,34 +46,19 @@ def by_cp_sat(objective: Objective, seconds: float) -> Walk | None:
 
 def by_random_waypoints(objective: Objective, seconds: float, seed: int) -> Walk | None:
     """The best of as many loops as time allows, each by shortest paths through two to five random spots."""
-    rng, search_graph, deadline = (
-        np.random.default_rng(seed),
-        objective.search_graph,
-        time.process_time() + seconds,
-    )
-    tables = PackedObjective(objective)
-    legs = Legs(tables, search_graph.matrix, search_graph.budget.limit, UNWATCHED)
-    depot_exits = [
-        (legs.waypoint(depot_exit.source), legs.waypoint(depot_exit.sink))
-        for depot_exit in search_graph.depot_exits
-    ]
-    spots = [legs.waypoint(segment) for segment in rng.integers(search_graph.road_count, size=250).tolist()]
-    costs, best = legs.costs().tolist(), (0, None)
+    rng, graph, deadline = np.random.default_rng(seed), objective.search_graph, time.process_time() + seconds
+    segments = np.union1d(rng.integers(graph.road_count, size=250), graph.sources + graph.sinks)
+    legs = Legs(objective, graph.matrix, segments, np.ones(graph.size, dtype=bool), np.inf, UNWATCHED)
+    values, exits = LegValues(legs, 48, 1.0), legs.waypoint_on[[graph.sources, graph.sinks]].T
+    best = (0.0, None)
     while time.process_time() < deadline:
-        for depot_exit, count, *picks in rng.integers(
-            [0, 2] + [0] * 5, [len(depot_exits), 6] + [len(spots)] * 5, (500, 7)
-        ).tolist():
-            waypoints = [
-                depot_exits[depot_exit][0],
-                *(spots[pick] for pick in picks[:count]),
-                depot_exits[depot_exit][1],
-            ]
-            if sum(costs[start][end] for start, end in pairwise(waypoints)) <= search_graph.budget.limit:
-                places = 0
-                for pair in pairwise(waypoints):
-                    places |= legs.leg(*pair).places
-                best = max(best, (places.bit_count(), waypoints), key=lambda pair: pair[0])
-    return best[1] and legs.walk_of(best[1])[0]
+        spots = rng.integers(len(segments), size=(2000, rng.integers(2, 6)))
+        ends = exits[rng.integers(len(exits), size=len(spots))]
+        routes = np.column_stack([ends[:, 0], spots, ends[:, 1]])
+        routes = routes[legs.use[routes[:, :-1], routes[:, 1:]].sum(1) <= 1]
+        covered = np.bitwise_or.reduce(values.place_bits[legs.between[routes[:, :-1], routes[:, 1:]]], axis=1)
+        best = max([best, *zip(values.places.value(covered), routes, strict=True)], key=lambda pair: pair[0])
+    return None if best[1] is None else legs.walk_of(best[1])
 
 
 def ours(ground: Ground, objective: Objective) -> tuple[list[int], float]:

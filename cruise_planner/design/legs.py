@@ -112,7 +112,7 @@ class _Trees:
         self._inside = np.flatnonzero(area)
         costs, self._roots = costs[self._inside][:, self._inside], np.searchsorted(self._inside, segments)
         self.cost = np.empty((len(segments), len(segments)))
-        self._before = np.empty((len(segments), len(self._inside)), dtype=np.int32)
+        self._before: np.ndarray = np.empty((len(segments), len(self._inside)), dtype=np.int32)
         batch = max(_SEGMENTS_PER_CALL // len(self._inside), 1)
         for first in range(0, len(segments), batch):
             progress.check()

@@ -15,7 +15,7 @@ from cruise_planner.design.waypoint_sampler import WaypointSampler
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.routing.search_graph import Walk
 
-_SMALL = 5
+_SMALL = 5  # segments for each waypoint
 _GAIN = 0.001  # of a route's worth: less does not prolong the search
 _TURNING_POINTS = 16  # that stand for a route from elsewhere
 _SCORED = 6  # the bits are rounded, so this many of a round's best routes are scored in full
@@ -47,7 +47,7 @@ class SearchPlan:
     """Effort is a count of rounds, so a seed always gives the same route."""
 
     rounds: tuple[Round, ...]  # played over and over
-    patience: int  # rounds without gain that end the search
+    patience: int  # rounds without gain that end the search. Every third gain adds one
     most_rounds: int
 
 
@@ -114,7 +114,7 @@ class Search:
     def finish(self, progress: Progress) -> Walk:
         while not self.is_done:
             # The end is not known ahead, so the bar nears it ever more slowly.
-            self.play(progress.part(*(1 - 0.8**played for played in (self.played, self.played + 1))))
+            self.play(progress.part(1 - 0.8**self.played, 1 - 0.8 ** (self.played + 1)))
         return self.best
 
     def _anneal(self, this: Round, progress: Progress) -> None:
@@ -135,9 +135,7 @@ class Search:
         chains = Chains(LegValues(legs, this.place_words, self._worth.scale), starts, rng)
         rough = []
         # A route with more turning points has more places to change.
-        steps = this.schedule.steps * np.clip(
-            max(len(one.turning_points) for one in chosen[:1]) / 10, 0.8, 2.2
-        )
+        steps = this.schedule.steps * np.clip(len(chosen[0].turning_points) / 10, 0.8, 2.2)
         for route in chains.anneal(replace(this.schedule, steps=round(steps)), self._worth, progress):
             walk = legs.walk_of(route)
             rough.append(_Found(0.0, walk, legs.segments[route].tolist(), frozenset(walk)))
@@ -152,8 +150,9 @@ class Search:
         graph, sampler = self._objective.search_graph, self._sampler
         fresh, area = sampler.sample(this.waypoints, walks, this.near, self._rng)
         is_waypoint, reach = np.zeros(graph.size, dtype=bool), this.reach * graph.budget.limit
-        for some in (graph.sources, graph.sinks, *graph.via_segments, fresh, turning_points):
-            is_waypoint[some] = True
+        is_waypoint[
+            np.concatenate([graph.sources + graph.sinks + turning_points, fresh, *graph.via_segments])
+        ] = True
         area = sampler.thinned(area, is_waypoint.nonzero()[0])
         for walk in walks:
             is_waypoint[sampler.steps(walk, reach, is_waypoint)] = area[walk] = True

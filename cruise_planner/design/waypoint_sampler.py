@@ -142,7 +142,7 @@ class WaypointSampler:
 
     @cached_property
     def _ways(self) -> list[tuple[Floats, Ints, Ints]]:
-        """By depot exit: the share of the budget that passing each segment takes, and the ways out and back."""
+        """By depot exit: the share of the budget to pass each segment, and the ways out and back."""
         graph, ways = self._objective.search_graph, []
         for to_go in self._costs_to_go:
             source, sink = astuple(to_go.depot_exit)

@@ -77,7 +77,7 @@ class _QTable:
 
     @property
     def q(self) -> Floats:
-        return self._rows.take(self._cell)
+        return np.asarray(self._rows.take(self._cell))
 
     def play(self, states: Ints, greedy: float, rng: np.random.Generator, progress: Progress) -> None:
         """`take` is far quicker than indexing, and this is where learning spends its time."""

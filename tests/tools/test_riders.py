@@ -93,6 +93,13 @@ def test_a_fleet_too_small_for_the_peak_is_refused(plan):
         plan(buses=1, service=cp.ServiceSettings(headways="daily; Sun 7-9 every 2"))
 
 
+@pytest.mark.parametrize("end", [None, at(1400, 1200)])
+def test_an_opposite_direction_keeps_the_peak_too(plan, end):
+    service = cp.ServiceSettings(headways="Mon-Fri 6-20 every 30, 7-9 every 10")
+    planned = plan(max_km=4, end=end, both_directions=True, service=service, schemes=["demand"])
+    assert planned.routes["peak_headway_min"].tolist() == [10, 10]
+
+
 def test_spare_buses_shorten_the_headway(plan):
     routes = plan(buses=6).routes
     assert routes["vehicles"].sum() <= 6

@@ -35,13 +35,13 @@ class Market:
         spare_min = times.minutes - (0 if is_fed else apart_m / _BEST_BUS_M_PER_MIN)
         promise = trips * np.maximum(spare_min - least_wait_min - to_stop[:, None] - from_stop, 0)
         pairs = np.flatnonzero(promise)
-        drawn, chance = _draw(promise.ravel()[pairs], _PAIRS)
+        drawn, chance = _draw(promise.ravel()[pairs].astype(float), _PAIRS)
         pairs = pairs[drawn]
         return cls(
             times.demand.xy,
             access,
             *np.divmod(pairs, max(len(xy), 1)),
-            trips.ravel()[pairs] / chance,
+            (trips.ravel()[pairs] / chance).astype(np.float32),
             times.minutes.ravel()[pairs],
             spare_min.ravel()[pairs].astype(np.float32),
             promise.ravel()[pairs] / chance,
@@ -93,6 +93,6 @@ def _draw(promise: Floats, count: int) -> tuple[Ints, Floats]:
     """At even steps, and the chance that each had."""
     chance = np.ones(len(promise))
     if len(promise) > count:
-        chance = np.minimum(promise.astype(float) * count / promise.sum(), 1)
+        chance = np.minimum(promise * count / promise.sum(), 1)
     drawn = np.flatnonzero(np.diff(np.floor(np.cumsum(chance) + 0.5), prepend=0))
     return drawn, chance[drawn]

@@ -178,8 +178,11 @@ class Design:
             return one
         back = ScoredRoute("opposite", route, best.rewards, best.budget_m, role=Role.OPPOSITE)
         line = back.as_line(area, self.anchored.calls, progress)
-        needed_min = one.problem.fleet.way_back().timing(line.times_s(area.service)[2] / 60, route.closed)[0]
-        there_min = (best.line and best.line.headway_min) or area.service.headway_min
+        # The directions of a line between terminals share their buses, so their mean run time counts.
+        ways = [line] if route.closed else [line, best.as_line(area, self.anchored.calls, progress)]
+        run_min = sum(way.times_s(area.service)[2] for way in ways) / len(ways) / 60
+        needed_min = one.problem.fleet.way_back().timing(run_min, route.closed)[0]
+        there_min = (best.line and best.line.headway_min) or area.service.peak_headway_min
         return replace(
             one, opposite=replace(back, line=replace(line, headway_min=max(needed_min, there_min)))
         )

@@ -70,7 +70,7 @@ class Designed:
                 back and not request.buses and back.route.use_of(graph.budget) > graph.budget.limit
             ),
             tr("{route}: its opposite direction is longer, so its buses come less often than you asked."): (
-                back and back.line and (back.line.headway_min or 0) > service.headway_min
+                back and back.line and (back.line.headway_min or 0) > service.peak_headway_min
             ),
         }
         values = {

@@ -1,0 +1,63 @@
+"""The tests' own process has QGIS and threads in it, so each of these runs a program of its own."""
+
+import os
+import subprocess
+import sys
+from textwrap import dedent
+
+import pytest
+
+from cruise_planner.cores import can_fork
+
+needs_forks = pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="forks only on several cores of Linux"
+)
+
+
+def printed_by(program):
+    return subprocess.run(
+        [sys.executable, "-c", dedent(program)], capture_output=True, text=True, check=True
+    ).stdout.split()
+
+
+def test_nothing_forks_inside_qgis(monkeypatch):
+    monkeypatch.setitem(sys.modules, "qgis.core", sys)
+    assert not can_fork()
+
+
+@needs_forks
+def test_results_keep_their_order_and_a_failure_leaves_no_process():
+    assert printed_by("""
+        import multiprocessing, os, time
+        from cruise_planner.cores import can_fork, in_forks
+        from cruise_planner.progress import UNWATCHED
+        jobs = [lambda _, n=n: (n, os.getpid()) for n in range(6)]
+        numbers, processes = zip(*in_forks(jobs, UNWATCHED, lambda _: print("meanwhile", flush=True)))
+        print(can_fork(), *numbers, len({os.getpid(), *processes}))
+        try:
+            in_forks([lambda _: 1 / 0, lambda _: time.sleep(600)], UNWATCHED, id)
+        except ZeroDivisionError:
+            print(multiprocessing.active_children())
+    """) == ["meanwhile", "True", *"012345", "7", "[]"]
+
+
+@needs_forks
+def test_routes_are_the_same_on_several_cores_on_one_and_when_watched():
+    several, one, watched = printed_by("""
+        import hashlib, os
+        import cruise_planner as cp
+        from tests.grid_town import quick_request
+        request = quick_request(schemes=["express", "demand", "riders"])
+        forks, cache = [], cp.Cache()
+        os.register_at_fork(after_in_parent=lambda: forks.append(1))
+        def show(**options):
+            forks.clear()
+            routes = cp.plan(request, cache=cache, **options).routes
+            print(len(forks), hashlib.sha256(routes.to_wkt().to_csv().encode()).hexdigest(), sep=":")
+        show()
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        show()
+        show(on_plan=id)
+    """)
+    assert (several[:2], one[:2]) == ("2:", "0:")
+    assert several[2:] == one[2:] == watched[2:]
