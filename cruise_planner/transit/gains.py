@@ -142,7 +142,8 @@ def _mode_choice(area: StudyArea, of_today: "_Journeys | None") -> ModeChoice:
     if of_today is None:
         origins, ends = np.nonzero(times.minutes <= times.walk_min - HELPED_MIN)
         trips = area.demand.trips[origins, ends] * share_in_service(area.service)
-        utility = bus_utility(times, times.minutes[origins, ends] * np.float32(ON_BOARD_TODAY), origins, ends)
+        minutes = times.minutes[origins, ends]
+        utility = bus_utility(times.walk_min[origins, ends], minutes, minutes * np.float32(ON_BOARD_TODAY))
     else:
         trips, utility = of_today.helped, of_today.utility
     if choice := ModeChoice.fitted(trips.astype(float), utility, observed):
@@ -161,18 +162,23 @@ class _Journeys:
         self.lines, self.runs, self.before = lines, runs_of(lines, area.service), area.zone_times
         self.times, self._zones = self.before, len(self.before.minutes)
         # In order, as origin * zones + end. A last one, past all trips, stands for any that is not quicker.
-        self._trips, self._on_board_min = np.array([self._zones**2]), np.zeros(1, np.float32)
+        self._trips = np.array([self._zones**2])
+        self._minutes = np.zeros((2, 1), np.float32)  # of each: from door to door, and on board
         # The run of each, its two stops, and the zones where a rider changes to and from it.
         self._used = np.full((5, 1), _NONE, np.int16)
         walks = [self.before.walks_to(run.xy, progress.part(0, 0)) for _, run in self.runs]
+        rides = None
         for at, _ in progress.each(there_and_back(len(self.runs))):
-            self._add(at, self.runs[at][1], walks[at])
+            # Only for a further run, as it copies a large matrix.
+            self.times = self.times.or_else_between(*rides) if rides else self.times
+            rides = self._add(at, self.runs[at][1], walks[at])
 
         self.origins, self.ends = trip = np.divmod(self._trips[:-1], self._zones)
         trips = area.demand.trips[trip].astype(float) * share_in_service(area.service)
-        saved_min = self.before.minutes[trip] - self.times.minutes[trip]
+        minutes, on_board_min = self._minutes[:, :-1]
+        saved_min = self.before.minutes[trip] - minutes
         self.saved_min, self.helped = trips * saved_min, trips * (saved_min >= HELPED_MIN)
-        self.utility = bus_utility(self.times, self._on_board_min[:-1], *trip)
+        self.utility = bus_utility(self.before.walk_min[trip], minutes, on_board_min)
 
     def by_zone(self) -> Floats:
         zones = np.append(self.origins, self.ends)
@@ -197,12 +203,13 @@ class _Journeys:
             )
         return gains
 
-    def _add(self, at: int, run: Run, walk_min: Minutes) -> None:
+    def _add(self, at: int, run: Run, walk_min: Minutes) -> tuple[Ints, Ints, Minutes] | None:
+        """Returns its rides, if any is quicker."""
         access = self.times.access_by(walk_min)
         origins, ends, minutes = rides = self.times.by(run, access)
         row, column = np.nonzero(minutes < self.times.minutes[np.ix_(origins, ends)] - _ROUNDING_MIN)
         if not len(row):
-            return
+            return None
         origins, ends = origins[row], ends[column]
         board, alight, ride_min = _stops_used(run, access, origins, ends)
         changes_on = access.to_stop[board, origins] < walk_min[board, origins]
@@ -215,9 +222,11 @@ class _Journeys:
         used = np.array([np.full_like(board, at), board, alight, *changes], np.int16)
         # Of a trip that is listed already, the new ride comes first and so is kept.
         self._trips, kept = np.unique(np.append(origins * self._zones + ends, self._trips), return_index=True)
-        self._on_board_min = np.append(on_board_min.astype(np.float32), self._on_board_min)[kept]
+        self._minutes = np.hstack(
+            [np.array([minutes[row, column], on_board_min], np.float32), self._minutes]
+        )[:, kept]
         self._used = np.hstack([used, self._used])[:, kept]
-        self.times = self.times.or_else_between(*rides)
+        return rides
 
     def _rows(self, origins: Ints, ends: Ints) -> Ints:
         """Of trips; -1 for one that is no quicker."""
@@ -230,7 +239,7 @@ class _Journeys:
             self._rows(origins, ends),
             self.before.minutes[origins, ends] * np.float32(ON_BOARD_TODAY),
         )
-        return np.where(rows < 0, today_min, self._on_board_min[rows])
+        return np.where(rows < 0, today_min, self._minutes[1, rows])
 
     def _rides(self, riders: Floats) -> list[Floats]:
         """For each run, its riders from stop to stop. One who changes rides each run of the trip."""

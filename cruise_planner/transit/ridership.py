@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from cruise_planner.arrays import Floats, Ints
+from cruise_planner.arrays import Floats
 from cruise_planner.transit.operation import WALK_KMH
 from cruise_planner.transit.settings import ServiceSettings
-from cruise_planner.transit.zone_times import Minutes, ZoneTimes
+from cruise_planner.transit.zone_times import Minutes
 
 # From ActivitySim's MTC model, for work trips.
 UTILITY_PER_MIN = -0.022
@@ -48,10 +48,10 @@ class ModeChoice:
         return np.asarray(expit(utility + self.constant + np.log(self.spread) * np.array([[-1], [0], [1]])))
 
 
-def bus_utility(times: ZoneTimes, riding_min: Minutes, origins: Ints, ends: Ints) -> Floats:
-    """Of these trips, with their minutes on board: over the other way, but for the constant."""
-    walk_min = times.walk_min[origins, ends].astype(float)
-    by_bus = OFF_BOARD_WEIGHT * (times.minutes[origins, ends] - riding_min) + riding_min
+def bus_utility(on_foot_min: Minutes, by_bus_min: Minutes, riding_min: Minutes) -> Floats:
+    """Of the bus over the other way, but for the constant."""
+    walk_min = on_foot_min.astype(float)
+    by_bus = OFF_BOARD_WEIGHT * (by_bus_min - riding_min) + riding_min
     by_car = OFF_BOARD_WEIGHT * PARKING_MIN + walk_min * WALK_KMH / DRIVE_KMH
     return np.asarray(UTILITY_PER_MIN * (by_bus - np.minimum(by_car, OFF_BOARD_WEIGHT * walk_min)))
 

@@ -102,7 +102,6 @@ def _by_sql(
     """`like` is a layer of the file with the same CRS; None for a table with no shapes."""
     fields, (key, geometry) = _fields(layer), _own_columns(layer)
     declared = [f"{_quoted(field)} {_FIELD_TYPES[column.dtype.name]}" for field, column in fields.items()]
-    values = [column.to_numpy(object, na_value=None) for column in fields.values()]
     srs_id, bounds = 0, [None] * 4
     if like is not None:
         (srs_id,) = database.execute(_SRS_OF, [like]).fetchone()
@@ -119,7 +118,8 @@ def _by_sql(
         rows = slice(start, start + _BATCH_ROWS)
         shapes = [] if like is None else [_blobs(_shapes(layer)[rows], srs_id)]
         numbers = range(1, len(layer) + 1)[rows]
-        columns = [numbers, *shapes, *(column[rows].tolist() for column in values)]
+        values = [column.array[rows].to_numpy(object, na_value=None).tolist() for column in fields.values()]
+        columns = [numbers, *shapes, *values]
         statement = _INSERT.format(table=_quoted(name), marks=", ".join("?" * len(columns)))
         database.executemany(statement, zip(*columns, strict=True))
 
