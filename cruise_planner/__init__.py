@@ -33,6 +33,7 @@ if TYPE_CHECKING:  # the same names as in _LAZY_NAMES, for editors and type chec
     from cruise_planner.outputs.gtfs import FeedSettings, write_gtfs
     from cruise_planner.outputs.map_image import write_map
     from cruise_planner.outputs.plan import Plan
+    from cruise_planner.outputs.proposal import propose
     from cruise_planner.outputs.report import write_report
     from cruise_planner.outputs.spreadsheet import write_spreadsheet
     from cruise_planner.outputs.tank_chart import write_tank_chart
@@ -106,6 +107,7 @@ _LAZY_NAMES = {
     "outputs.gtfs": ("FeedSettings", "write_gtfs"),
     "outputs.map_image": ("write_map",),
     "outputs.plan": ("Plan",),
+    "outputs.proposal": ("propose",),
     "outputs.report": ("write_report",),
     "outputs.spreadsheet": ("write_spreadsheet",),
     "outputs.tank_chart": ("write_tank_chart",),

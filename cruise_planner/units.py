@@ -18,6 +18,7 @@ from cruise_planner.language import Text
 T = TypeVar("T")
 UnitSystem = Literal["metric", "imperial"]
 DAY_S = 86_400
+_LEADING_SIGNS = tuple("$£¥€₹₩")  # £5, but 5 EUR and 5 元
 _MILE_M, _FOOT_M = 1609.344, 0.3048
 
 
@@ -106,6 +107,8 @@ class Units:
         return digits(shown, decimals)
 
     def text(self, value: float, unit: Unit, decimals: int | None = None) -> str:
+        if unit is Unit.MONEY and self.currency.endswith(_LEADING_SIGNS):
+            return self.currency + self.number(value, unit, decimals)
         gap = "" if unit is Unit.SHARE else " "
         return f"{self.number(value, unit, decimals)}{gap}{self.name(unit)}".rstrip()
 

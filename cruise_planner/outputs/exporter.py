@@ -10,12 +10,14 @@ from cruise_planner.language import Text, tr
 from cruise_planner.outputs.atomic_write import check_target, drafted, output_error, publish
 from cruise_planner.outputs.geopackage.recorded_sources import input_files
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress
 from cruise_planner.settings import MAX_ID, Settings, setting
 
 SettingsT = TypeVar("SettingsT")
 
 LINE_TOOLS = ("plan", "score")  # their routes have stops and a service
+_propose: Callable[..., Plan] = deferred("outputs.proposal:propose")
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,29 @@ class RouteChoice(Settings):
         None,
         Text("Numbers of the routes for GTFS, GPX and the timetable"),
         within=(-MAX_ID, MAX_ID),
-        unset=Text("all"),
+        unset=Text("the chosen proposal's, or else all"),
         example="1,3",
         key="export_route",
     )
+
+
+@dataclass(frozen=True)
+class ProposalChoice(Settings):
+    propose: str = setting(
+        "",
+        Text("Option to propose"),
+        unset=Text("the one that saves most time"),
+        help=Text("Its scheme, or the number of one of its routes. The others become its alternatives."),
+        example="SCHEME|N",
+        is_common=True,
+    )
+    proposal_name: str = setting(
+        "", Text("Name of the proposal"), unset=Text("after a street"), example="TEXT", is_common=True
+    )
+
+    def applied_to(self, plan: Plan) -> Plan:
+        is_given = self.propose or self.proposal_name
+        return _propose(plan, self.propose, self.proposal_name) if is_given else plan
 
 
 @dataclass(frozen=True)

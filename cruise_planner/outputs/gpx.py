@@ -18,7 +18,7 @@ def write_gpx(
     plan: Plan, path: str | Path, *, overwrite: bool = False, route_ids: Collection[int] | None = None
 ) -> None:
     """Each route is a track, since a navigator would find its own way between the points of a GPX route."""
-    routes = exported_routes(plan, route_ids)
+    routes = exported_routes(plan, plan.to_export(route_ids))
     with GPX.draft(plan, path, overwrite=overwrite) as draft:
         document = tag(
             "gpx",

@@ -48,7 +48,7 @@ def write_gtfs(
 ) -> list[str]:
     """Returns notes on what was assumed or left out, which the caller must show to the user."""
     feed, notes = feed or FeedSettings(), list[str]()
-    routes = runnable(exported_routes(plan, route_ids), notes)
+    routes = runnable(exported_routes(plan, plan.to_export(route_ids)), notes)
     notes += _service_notes(routes)
     tables = _agency_tables(plan, routes, feed, notes)
     stop_ids: dict[tuple[str, ...], int] = {}

@@ -2,6 +2,7 @@
 
 import geopandas as gpd
 import pandas as pd
+import shapely
 
 from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import plain_text
@@ -12,7 +13,8 @@ _KINDS = (
     *("hospitals", "stations", "airport", "townhall", "university", "stadium", "bus_station"),
     *("zoo", "college", "marketplace", "museum"),
 )
-_MOST = 12
+_MOST = 8
+_APART = 0.02  # of the extent of the routes: a ward of a hospital is no second landmark
 
 
 def landmarks(plan: Plan, reached: set[int]) -> gpd.GeoDataFrame:
@@ -29,7 +31,12 @@ def landmarks(plan: Plan, reached: set[int]) -> gpd.GeoDataFrame:
     ranked = places.assign(rank=rank, far=~is_reached, lighter=-weight)[rank.notna()]
     ranked = ranked.sort_values(["rank", "far", "lighter"], kind="stable")
     ranked["name"] = list(map(_label, map(plain_text, ranked["name"]), ranked["category"]))
-    return ranked[ranked["name"] != ""].drop_duplicates("name").head(_MOST)
+    ranked, kept = ranked[ranked["name"] != ""].drop_duplicates("name"), list[int]()
+    points, (low, high) = ranked.geometry.to_numpy(), plan.routes.total_bounds.reshape(2, 2)
+    for at, point in enumerate(points):
+        if len(kept) < _MOST and not shapely.dwithin(points[kept], point, _APART * (high - low).max()).any():
+            kept.append(at)
+    return ranked.iloc[kept]
 
 
 def _label(name: str, category: object) -> str:

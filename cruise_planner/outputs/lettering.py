@@ -10,7 +10,9 @@ from cruise_planner.language import tr
 BOLD = 1.15  # times as wide
 # In ems, a little over those of DejaVu Sans, which is the widest font that a reader is likely to get.
 _WIDTHS = {" ijlI.,:;'|/!": 0.33, "frt()[]-": 0.42, "mwMW@%&…—Жжшщ": 1.0}
-_WORDS = re.compile(r"[^\s\u2e80-\uffef]+\s*|\S[，。；：、）]?\s*")  # Chinese breaks after any character
+_WORDS = re.compile(
+    r"[(（]?[\u2e80-\uffef][，。；：、）)]?\s*|[^\s\u2e80-\uffef]+\s*"
+)  # Chinese has no spaces
 
 
 def width_of(text: str, size: float) -> float:
@@ -59,6 +61,6 @@ def _fitting(text: str, room: float, size: float) -> int:
 @cache
 def _ems(sign: str) -> float:
     if unicodedata.east_asian_width(sign) in "WF":
-        return 1.0
+        return 1.05
     usual = 0.76 if sign.isupper() or not sign.isalnum() else 0.63
     return next((ems for signs, ems in _WIDTHS.items() if sign in signs), usual)

@@ -40,7 +40,7 @@ def _picture(plan: Plan) -> Figure:
     row_count = math.ceil(len(panels) / _MOST_COLUMNS)
     columns = math.ceil(len(panels) / row_count)  # four are two by two
     key = tr("Circles: stops. Black square: depot. Shading and coloured dots: within a walk of a stop.")
-    room = columns * cell[0] - _GAP_PX
+    room = 0.88 * (columns * cell[0] - _GAP_PX)  # a sign that no font has is drawn as a wider box
     footer = [line for text in (key, "; ".join(plan.credits)) for line in wrapped(text, room, _FOOT_PX)]
     foot_px = _LINE_PX * len(footer) + _GAP_PX
     size = cell * (columns, row_count) + (_GAP_PX, foot_px)
@@ -50,6 +50,8 @@ def _picture(plan: Plan) -> Figure:
         box = (_GAP_PX + column * cell[0], size[1] - (row + 1) * cell[1], view.width, view.height)
         axes, own = figure.add_axes(box / np.tile(size, 2)), [routes[number] for number in rows["route_id"]]
         draw_map(axes, view, own, Detail.REACH)
+        if plan.proposal_name and set(rows["route_id"]) == set(plan.proposed):
+            title = plan.proposal_name
         _write_heading(axes, title, _headline(plan, rows, len(reached_places(own))), len(own), own[0].colour)
     for at, line in enumerate(footer, 1):
         figure.text(*(_GAP_PX, foot_px - at * _LINE_PX) / size, line, size=_FOOT_PX, color=MUTED)

@@ -12,6 +12,7 @@ from cruise_planner.outputs.lettering import width_of
 _STRAIGHT_PX = 3.0
 _BESIDE_PX = 13.0
 _EDGE_PX = 3.0
+_LEVEL = np.array([1.0, 0.0])
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 
 Spot = tuple[float, float, float]  # the centre of a text, and its turn in degrees
@@ -33,14 +34,16 @@ class Room:
         width = width_of(text, size)
         return self._first_free(_positions(lines, width), width, size)
 
+    def over(self, point: shapely.Point, text: str, size: float) -> Spot | None:
+        centres = np.add(point.coords[0], np.outer((0, -1, 1, -2, 2), (0, size)))
+        return self._first_free(((centre, _LEVEL) for centre in centres), width_of(text, size), size)
+
     def beside(self, point: shapely.Point, text: str, size: float, gaps: Iterable[float]) -> Spot | None:
         width, middle = width_of(text, size), np.array(point.coords[0])
         centres = (
-            middle + np.multiply(side, (width / 2 + gap, size / 2 + gap)) * bool(gap)
-            for gap in gaps
-            for side in (_SIDES if gap else _SIDES[:1])
+            middle + np.multiply(side, (width / 2 + gap, size / 2 + gap)) for gap in gaps for side in _SIDES
         )
-        return self._first_free(((centre, np.array([1.0, 0.0])) for centre in centres), width, size)
+        return self._first_free(((centre, _LEVEL) for centre in centres), width, size)
 
     def _first_free(self, tries: Iterable[tuple[Floats, Floats]], width: float, size: float) -> Spot | None:
         if not (spots := list(tries)):

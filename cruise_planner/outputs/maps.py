@@ -263,7 +263,7 @@ class _Sheet:
         ]
         for name, point in shown[:most_landmarks]:
             text = shortened(plain_text(name), _LONGEST_NAME_PX, _NAME_PX)
-            if spot := room.beside(point, text, BOLD * _NAME_PX, (7, 16, 27, 40)):
+            if spot := room.beside(point, text, BOLD * _NAME_PX, (7, 16, 28)):
                 leader = shapely.shortest_line(point, room.last)
                 draw_shapes(self.axes, leader, edge=looks.LANDMARK_INK, width=0.8)
                 is_hidden = shapely.dwithin(self.marks, point, _STOP_PX).any()
@@ -272,7 +272,7 @@ class _Sheet:
                 self._name(spot, text, looks.LANDMARK_INK, weight="bold")
         for district in self.shown("backdrop_districts", "name").itertuples():
             text = plain_text(district.name).upper()
-            if spot := room.beside(district.geometry, text, _NAME_PX, (0, 6)):
+            if spot := room.over(district.geometry, text, _NAME_PX):
                 self._name(spot, text, MUTED)
         rivers = self.shown("backdrop_lines", "kind", "name")
         rivers = rivers[rivers["kind"] == Scenery.RIVER]

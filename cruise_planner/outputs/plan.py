@@ -1,6 +1,6 @@
 """A plan: the tables that its GeoPackage holds. docs/geopackage.md describes their columns."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +37,10 @@ class Plan:
         """Whether trip figures are of people. If not, they are of 10,000 trips."""
         routes = self.layers.get("routes", {})
         return "head_count" in routes and bool(routes["head_count"].all())
+
+    def to_export(self, route_ids: Collection[int] | None) -> Collection[int] | None:
+        """Those that are asked for, or else the chosen option's. None is all."""
+        return (self.proposed or None) if route_ids is None else route_ids
 
     def shown_in(self, units: UnitSystem) -> "Plan":
         """The same tables, to be shown in other units than those that were asked for when it was made."""

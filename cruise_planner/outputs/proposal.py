@@ -12,6 +12,7 @@ import pandas as pd
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import ExportedRoute, exported_routes, plain_text
+from cruise_planner.outputs.exporter import LINE_TOOLS
 from cruise_planner.outputs.lettering import listed
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import TODAY_COLOUR, RouteLook, looks_of
@@ -27,6 +28,7 @@ _OF_EACH_FLEET = (
     "cost_year",
 )
 _LINE_NUMBER = re.compile(r"[A-Za-z]{0,2}\d+[A-Za-z]?\b")
+_MOST_LISTED = 30
 _MOST_STREETS = 3  # in the name of an option with several routes
 
 Row = Mapping[str, Any]
@@ -134,10 +136,11 @@ class Proposal:
 
     @cached_property
     def _routes(self) -> dict[int, ExportedRoute]:
-        names = {look.route_id: look.label for option in self.compared for look in option.looks}
+        looks = {look.route_id: look for option in self.compared for look in option.looks}
         return {
-            route.route_id: replace(route, name=names.get(route.route_id, route.name))
+            route.route_id: replace(route, name=look.label, colour=look.colour)
             for route in exported_routes(self.plan)
+            if (look := looks.get(route.route_id))
         }
 
 
@@ -146,6 +149,9 @@ def propose(plan: Plan, route: int | str | None = None, name: str = "") -> Plan:
 
     `route` is the number of one of its routes, or its scheme or name. Without it, the proposal stays.
     """
+    if plan.command not in LINE_TOOLS:
+        message = tr("The result of {command} holds no options to propose.")
+        raise InputError(message.format(command=plan.command), setting="propose")
     proposal, name = Proposal.of(plan), plain_text(name)
     option = proposal.option if route in (None, "") else _find(proposal.options, str(route))
     was_name = plan.proposal_name if set(option.route_ids) & set(plan.proposed) else ""
@@ -170,6 +176,18 @@ def propose(plan: Plan, route: int | str | None = None, name: str = "") -> Plan:
     return replace(plan, layers=layers)
 
 
+def with_choice_of(opened: Plan, edited: Plan, numbers: Mapping[int | None, int]) -> Plan:
+    """`numbers` lead from the opened plan's routes to what they have become, and the choice follows."""
+    kept = [numbers[number] for number in opened.proposed if number in numbers]
+    options = [one for one in options_of(edited) if set(kept) & set(one.route_ids)] if kept else []
+    if not options:
+        return edited
+    option, edited = options[0], replace(edited, proposed=tuple(kept), proposal_name=opened.proposal_name)
+    if len(option.mains) == 1:  # it goes by its route's name, which may be new
+        return propose(replace(edited, proposal_name=""), option.proposal_id, _own_name(option.mains[0]))
+    return propose(edited, option.proposal_id, opened.proposal_name)
+
+
 def origin(route: Row) -> str:
     """Empty for a line that was only scored."""
     scheme, method = plain_text(route.get("scheme")), route.get("method")
@@ -178,10 +196,14 @@ def origin(route: Row) -> str:
     return tr("Scheme {name}").format(name=scheme) if scheme and method != "matched" else ""
 
 
-def unknown_option(wanted: str, numbers: Collection[int], names: Collection[str]) -> InputError:
-    message = tr('There is no option "{wanted}" to propose. Give a route\'s number or its scheme: {known}.')
+def check_option(wanted: str, numbers: Collection[int], names: Collection[str]) -> None:
     known = [*map(str, numbers), *dict.fromkeys(filter(None, names))]
-    return InputError(message.format(wanted=wanted, known=", ".join(known)), setting="propose")
+    if wanted.strip().casefold() not in map(str.casefold, known):
+        message = tr(
+            'There is no option "{wanted}" to propose. Give a route\'s number or its scheme: {known}.'
+        )
+        shown = [*known[:_MOST_LISTED], "…"] if len(known) > _MOST_LISTED else known
+        raise InputError(message.format(wanted=wanted, known=", ".join(shown)), setting="propose")
 
 
 def options_of(plan: Plan) -> list[Option]:
@@ -237,6 +259,7 @@ def _option(
         text = tr("{count} routes via {streets}") if via else tr("{count} routes")
         name = text.format(count=len(mains), streets=via)
     looks = [replace(look, label=labels[look.route_id], shared_with=()) for _, look in members]
+    looks = [replace(look, colour=TODAY_COLOUR) if look.role == "today" else look for look in looks]
     return Option(plan, name, [row for row, _ in members], looks, is_today)
 
 
@@ -269,7 +292,7 @@ def _telling_streets(plan: Plan, rows: Sequence[Row]) -> dict[int, str]:
     users, streets = Counter(name for own in lengths.values() for name in own), dict[int, str]()
     for number, own in lengths.items():
         taken = set(streets.values())
-        ranks = {name: (name not in taken, length_m / users[name] ** 2) for name, length_m in own.items()}
+        ranks = {name: (name not in taken, length_m / users[name] ** 1.5) for name, length_m in own.items()}
         streets[number] = max(ranks, key=ranks.__getitem__, default="")
     return {number: plain_text(streets[first]) for number, first in mains.items()}
 
@@ -286,8 +309,8 @@ def _find(options: Sequence[Option], wanted: str) -> Option:
         known = ", ".join(str(one.proposal_id) for one in found)
         raise InputError(message.format(wanted=wanted, known=known), setting="propose")
     if not found:
-        schemes = [plain_text(one.rows[0].get("scheme")) for one in options]
-        raise unknown_option(wanted, sorted(number for one in options for number in one.route_ids), schemes)
+        numbers = sorted(number for one in options for number in one.route_ids)
+        check_option(wanted, numbers, [plain_text(one.rows[0].get("scheme")) for one in options])
     return found[0]
 
 

@@ -171,6 +171,8 @@ class Statement:
                 won=digits(len(self.option.places - today.places)),
                 lost=digits(len(today.places - self.option.places)),
             )
+            if "minutes_saved" in today.figures:
+                yield tr("Each is measured without the other, so some of its gains may exist today.")
         elif self.option.is_today:
             yield tr("These are the figures of a timetable as it stands, and not of a change to it.")
             return
@@ -179,7 +181,7 @@ class Statement:
         elif "minutes_saved" in self.figures:
             yield tr(
                 "Today's buses were not given, so it is compared with walking alone. "
-                "Where buses run already, it gains less than is shown."
+                "Where buses run already, the gains are likely to be smaller."
             )
         else:
             yield tr("This plan holds no travel times to compare with today's.")
@@ -198,7 +200,7 @@ class Statement:
         if "trips_helped" in figures and not settings.get("trips"):
             yield tr("Trips are modelled from homes and places, and not surveyed.")
         if settings.get("existing_service"):
-            yield tr("Of today's buses, only those in the given data count. Others would lessen the gains.")
+            yield tr("Of today's buses, only those in the given data count. Others could lessen the gains.")
         if "run_min" in self.option.rows[0] and not figures.get("timetabled"):
             yield from self._pace()
         new = 0 if self.option.is_today else figures.get("stops", 0) - figures.get("existing_stops", 0)

@@ -36,7 +36,7 @@ def write_timetable(
 ) -> list[str]:
     """Returns notes, which the caller must show to the user."""
     notes: list[str] = []
-    routes = runnable(exported_routes(plan, route_ids), notes)
+    routes = runnable(exported_routes(plan, plan.to_export(route_ids)), notes)
     notes += timetable_notes(routes)
     days = [(route, kind) for route in routes for kind in route.timetable.kinds]
     with EXPORTER.draft(plan, path, overwrite=overwrite) as draft:

@@ -24,6 +24,9 @@ SERVICE_LAYERS = DRIVE_LAYERS | {
     "places",
     "route_places",
     "backdrop",
+    "backdrop_water",
+    "backdrop_lines",
+    "backdrop_districts",
 }
 MATCH_LAYERS = {"illegal_moves", "today"}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cruise_planner.language import Text
-from cruise_planner.outputs.exporter import Exporter
+from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter, ProposalChoice
 from cruise_planner.outputs.exports import EXPORTERS, exporters_for
 from cruise_planner.settings import Kind, Setting
 from cruise_planner.tools.check.tool import TOOL as CHECK
@@ -45,8 +45,9 @@ def tool_form(tool: Tool) -> list[Setting]:
         )
         for each in exporters
     ]
-    details = [replace(s, group=_FILES) for owner in settings_classes(exporters) for s in form_of(owner)]
-    return [*form_of(tool.request), *([OUTPUT] if tool.layers else []), OVERWRITE, *files, *details]
+    details = [replace(s, group=_FILES) for owner in settings_classes(tool) for s in form_of(owner)]
+    output = [] if tool.result else [replace(OUTPUT, is_required=bool(tool.layers))]
+    return [*form_of(tool.request), *output, OVERWRITE, *files, *details]
 
 
 def exporters_of(tool: Tool) -> Sequence[Exporter]:
@@ -55,5 +56,7 @@ def exporters_of(tool: Tool) -> Sequence[Exporter]:
     return exporters_for(tool.name) if tool.layers else EXPORTERS
 
 
-def settings_classes(exporters: Sequence[Exporter]) -> list[type]:
-    return list(dict.fromkeys(owner for exporter in exporters for owner in exporter.settings))
+def settings_classes(tool: Tool) -> list[type]:
+    """Of what is written."""
+    choice: list[type] = [ProposalChoice] if tool.name in LINE_TOOLS or tool is EXPORT else []
+    return choice + list(dict.fromkeys(owner for each in exporters_of(tool) for owner in each.settings))

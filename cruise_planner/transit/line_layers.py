@@ -20,7 +20,8 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.routing.matching.faults import Fault, IllegalMove
 from cruise_planner.routing.matching.match import match_line
 from cruise_planner.sources.frame import Frame
-from cruise_planner.sources.model import Access, RoadClass, road_class_names
+from cruise_planner.sources.model import road_class_names
+from cruise_planner.transit.backdrop import backdrop_layers
 from cruise_planner.transit.evaluation import Evaluation, LineResult
 from cruise_planner.transit.gain_layers import gain_layers, proposals_table
 from cruise_planner.transit.line import Fit, Line, Role
@@ -31,8 +32,6 @@ from cruise_planner.transit.timetable import timing_points
 
 Layers = dict[str, pd.DataFrame]
 
-_BACKDROP_MARGIN_M = 600.0
-_MOST_BACKDROP_ROADS = 40_000  # past this, side streets would only be a grey wash
 _SAME_LENGTH_M = 0.5
 _AT_WAYPOINT_M = 50.0
 _MOST_SOURCES = 4
@@ -57,7 +56,7 @@ def line_layers(evaluation: Evaluation, progress: Progress = UNWATCHED) -> Layer
     ]
     maps = {
         "walksheds": frame.layer({"route_id": np.array(list(stopping), dtype=int)}, outlines),
-        "backdrop": _backdrop_layer(area, lines),
+        **backdrop_layers(area, lines),
     }
     return figure_layers(evaluation) | maps | gain_layers(evaluation, progress.part(0.5, 1))
 
@@ -308,26 +307,3 @@ def _matched_layers(evaluation: Evaluation) -> Layers:
         ),
         "today": pd.DataFrame([evaluation.together(list(distinct.values()))]),
     }
-
-
-def _backdrop_layer(area: StudyArea, lines: Sequence[Line]) -> gpd.GeoDataFrame:
-    """A row per street name and class around the lines, so that a map needs nothing but the plan."""
-    low, high = shapely.total_bounds([line.route.line for line in lines]).reshape(2, 2)
-    centre, half_m = (low + high) / 2, 0.75 * (high - low).max() + _BACKDROP_MARGIN_M
-    roads = area.road_map.roads
-    roads = roads.iloc[np.sort(roads.sindex.query(shapely.box(*(centre - half_m), *(centre + half_m))))]
-    roads = roads[(roads["access"] == Access.OPEN) | (roads["name"] != "")]
-    if len(roads) > _MOST_BACKDROP_ROADS:
-        roads = roads.nsmallest(_MOST_BACKDROP_ROADS, "road_class")
-        roads = roads[roads["road_class"] != RoadClass.LOCAL]
-    street = roads.groupby(["road_class", "name"], dropna=False).ngroup().to_numpy()
-    order = np.argsort(street, kind="stable")
-    streets = shapely.multilinestrings(np.asarray(roads.geometry.array)[order], indices=street[order])
-    parts, owner = shapely.get_parts(shapely.simplify(shapely.line_merge(streets), 1.0), return_index=True)
-    drawn, owner = np.unique(owner, return_inverse=True)
-    first = roads.iloc[np.unique(street, return_index=True)[1][drawn]]
-    columns = {
-        "name": first["name"].to_numpy(),
-        "road_class": road_class_names(first["road_class"].to_numpy()),
-    }
-    return area.frame.layer(columns, shapely.multilinestrings(parts, indices=owner))

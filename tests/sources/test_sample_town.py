@@ -5,7 +5,7 @@ import shapely
 
 from cruise_planner.sources.model import RoadClass
 from cruise_planner.sources.options import SAMPLE_DEPOT
-from cruise_planner.sources.sample_town import sample_scenery, sample_town
+from cruise_planner.sources.sample_town import sample_town
 from cruise_planner.transit.demand.categories import KEY_PLACES, default_weights
 
 
@@ -74,7 +74,7 @@ def test_roundabouts_run_anticlockwise(town):
 
 
 def test_the_river_has_five_bridges_and_nothing_stands_in_it(town):
-    water = town.frame.project(sample_scenery().geometry.to_numpy(), sample_scenery().crs)[0]
+    water = town.scenery.geometry[0]
     assert town.roads.intersects(water).sum() == 5
     assert not town.places.table.within(water).any()
     assert not town.stops.within(water).any()

@@ -18,26 +18,31 @@ from tests.sources.osm.builder import Osm
 
 
 def served_plan(osm, folder, *drives, side="right", scheme="plain", change_map=None, **service):
-    """Each drive names the nodes at which roads meet, as in "a b c a". No turn is checked."""
+    """Each drive names the nodes at which roads meet, as in "a b c a". No turn is checked.
+
+    `scheme` is one name for all drives, or a list with one for each.
+    """
+    schemes = [scheme] * len(drives) if isinstance(scheme, str) else scheme
     road_map = osm.read(folder)
     road_map = change_map(road_map) if change_map else road_map
     request = DemandRequest(
         roads=RoadSource(folder / "town.osm"),
         drive_on=side,
-        schemes=[Scheme(scheme)],
+        schemes=[Scheme(name) for name in dict.fromkeys(schemes)],
         service=ServiceSettings(**service),
     )
     area, names = StudyArea(request), osm.road_names(road_map)
     area.cache.get(RoadMap, (request.roads,), lambda: road_map)
     arrays = area.network.arrays
-    (rewards,) = rewards_for(request, area, arrays, np.arange(len(arrays.lines)), UNWATCHED)
+    found = rewards_for(request, area, arrays, np.arange(len(arrays.lines)), UNWATCHED)
+    rewards = {one.scheme.name: one for one in found}
     routes = []
-    for drive in drives:
+    for drive, name in zip(drives, schemes, strict=True):
         nodes = drive.split()
         roads = np.array([names.index(a + b) for a, b in pairwise(nodes)])
         none = np.zeros(len(roads), dtype=int)
         route = Route(arrays, roads, none, none * 0.0, np.arange(len(roads)), nodes[0] == nodes[-1])
-        routes.append(ScoredRoute("best", route, rewards, np.inf))
+        routes.append(ScoredRoute("best", route, rewards[name], np.inf))
     return plan_of(
         "plan", area, *scored_layers(Evaluator(area).evaluate(routes, UNWATCHED), routes, UNWATCHED)
     )

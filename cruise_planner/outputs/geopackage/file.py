@@ -24,6 +24,7 @@ from cruise_planner.outputs.atomic_write import (
 from cruise_planner.outputs.geopackage import tables
 from cruise_planner.outputs.geopackage.edited_routes import StoredPlan, check_unedited
 from cruise_planner.outputs.geopackage.layer_writer import write_layers
+from cruise_planner.outputs.geopackage.project import store_project
 from cruise_planner.outputs.geopackage.record import to_record
 from cruise_planner.outputs.geopackage.recorded_sources import input_files
 from cruise_planner.outputs.geopackage.run_table import RUN, Run, read_run, run_table
@@ -57,6 +58,7 @@ def write_plan(
             with tables.connect(draft) as database:
                 for name, styles in layer_styles(plan).items():
                     tables.add_styles(database, name, styles)
+                store_project(database, plan, path)
                 is_whole = all(tables.count_rows(database, name) == len(layers[name]) for name in layers)
                 if not is_whole or not kept <= tables.table_names(database):
                     raise write_failed(path, tr("rows went missing"))
@@ -76,7 +78,14 @@ def read_plan(path: str | Path, *, without: Collection[str] = ()) -> Plan:
             {name: _read_layer(Path(path), name) for name in run.layers if name not in without}
         )
     return StoredPlan(
-        layers, run.settings, run.notes, run.credits, run.command, fingerprints=run.fingerprints
+        layers,
+        run.settings,
+        run.notes,
+        run.credits,
+        run.command,
+        run.proposed,
+        run.proposal_name,
+        run.fingerprints,
     )
 
 

@@ -72,6 +72,8 @@ class Run:
     layers: tuple[str, ...]  # as the file names them
     fingerprints: Fingerprints
     stored: Mapping[str, Any]  # the row as it is in the file
+    proposed: tuple[int, ...]
+    proposal_name: str
 
     def up_to_date(self, tables: Tables) -> Tables:
         """The file's tables as today's format has them."""
@@ -94,6 +96,8 @@ def run_table(plan: Plan, path: Path) -> pd.DataFrame:
         "credits": "\n".join(plan.credits),
         "layers": json.dumps(list(plan.layers), ensure_ascii=False),
         "fingerprints": json.dumps(fingerprints_of(plan), ensure_ascii=False),
+        "proposed": json.dumps(plan.proposed),
+        "proposal_name": plan.proposal_name,
     }
     return pd.DataFrame([row]).astype({"seed": "Int64"})
 
@@ -112,11 +116,12 @@ def read_run(database: sqlite3.Connection, path: Path) -> Run | None:
         settings = with_absolute_paths(json.loads(row["settings"]), path.resolve().parent)
         notes, credited = (tuple((row[key] or "").splitlines()) for key in ("notes", "credits"))
         layers, fingerprints = tuple(json.loads(stored["layers"])), json.loads(row["fingerprints"])
+        proposal = tuple(map(int, json.loads(row.get("proposed") or "[]"))), row.get("proposal_name") or ""
     except (KeyError, TypeError, ValueError):
         return None
     notes = shareable_notes(notes, settings)
     settings = up_to_date(settings) if settings else {}
-    return Run(row["command"], settings, notes, credited, layers, fingerprints, stored)
+    return Run(row["command"], settings, notes, credited, layers, fingerprints, stored, *proposal)
 
 
 def _migrated(row: Mapping[str, Any], tables: Tables) -> Tables:

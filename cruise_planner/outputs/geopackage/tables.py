@@ -19,11 +19,11 @@ _STYLE_COLUMNS = """
 EMPTY_SHAPES = {
     **dict.fromkeys(("routes", "learned_routes", "route_steps", "segments", "sweep"), "LineString"),
     **dict.fromkeys(("depot", "terminal", "vias", "ends", "stops", "places", "calls", "bookings"), "Point"),
-    **dict.fromkeys(("sharp_turns", "illegal_moves", "problems"), "Point"),
+    **dict.fromkeys(("sharp_turns", "illegal_moves", "problems", "backdrop_districts"), "Point"),
     **dict.fromkeys(("purchases", "shortfalls", "fuel_stations"), "Point"),
-    **dict.fromkeys(("backdrop", "existing_lines"), "MultiLineString"),
+    **dict.fromkeys(("backdrop", "backdrop_lines", "existing_lines"), "MultiLineString"),
     **dict.fromkeys(("zones", "gains"), "Polygon"),
-    "walksheds": "MultiPolygon",
+    **dict.fromkeys(("walksheds", "backdrop_water"), "MultiPolygon"),
 }
 
 

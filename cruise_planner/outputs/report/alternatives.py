@@ -104,11 +104,12 @@ def other_budgets(proposal: Proposal) -> Iterator[Content]:
 
 
 def _map(proposal: Proposal) -> Content:
-    """A route that repeats another is drawn once, and many lines of today not at all."""
-    own = proposal.option.route_ids
+    """In one direction. A route that repeats another is drawn once, and many lines of today not at all."""
+    own = proposal.option.mains
     looks = [look for option in proposal.compared for look in option.looks if not look.is_folded]
+    looks = [look for look in looks if look.role != "opposite"]
     first = {(look.same_as or look).route_id: look.route_id for look in reversed(looks)}
-    shown = {*own, *first.values()}
+    shown = set(first.values())
     routes = [route for route in proposal.routes_of(*proposal.compared) if route.route_id in shown]
     if not len(own) < len(routes) <= _MOST_DRAWN:
         return []

@@ -21,6 +21,7 @@ _AGAINST_TODAY = ("residents_walk", "pois_walk", "trips_helped", "headway_min", 
 
 def opening(proposal: Proposal, title: str) -> Content:
     said, routes = Statement(proposal), proposal.routes
+    warnings = [*said.warnings()]
     what = tr("What runs") if proposal.option.is_today else tr("What is proposed")
     colours = [(route.colour, route.name) for route in routes] if 1 < len(routes) <= _MOST_IN_KEY else []
     drawn = map_figure(sketch_map(routes), proposal.plan, key(colours))
@@ -28,7 +29,7 @@ def opening(proposal: Proposal, title: str) -> Content:
         "section",
         tag("p", title, class_="kicker"),
         tag("h1", proposal.option.name),
-        [tag("p", text, class_="caution") for text in said.warnings()],
+        [tag("p", text, class_="caution") for text in warnings],
         tiles(islice(_headline(proposal), _TILES)),
         tag("div", drawn, class_="aside"),
         _part(what, [*said.course(), *said.streets_and_stops()], [*said.standing()]),
@@ -38,7 +39,7 @@ def opening(proposal: Proposal, title: str) -> Content:
         _beside_today(proposal),
         tag("h2", tr("What is uncertain")),
         tag("ul", [tag("li", doubt) for doubt in said.doubts()]),
-        class_="opening",
+        class_="opening tight" if warnings or proposal.today else "opening",  # it must stay one page
     )
 
 

@@ -20,9 +20,9 @@ from cruise_planner.progress import UNWATCHED, Progress
 # After the opening page. Each yields its `elements.section`s, or none if the plan has nothing for it.
 SECTIONS: list[Callable[[Proposal], Iterator[Content]]] = [
     stop_maps,
-    timetables,
     key_times,
     who_gains,
+    timetables,
     alternatives,
     todays_lines,
     other_budgets,

@@ -39,15 +39,15 @@ def route_details(proposal: Proposal) -> Iterator[Content]:
         main = [one for one in figures if one.metric.rank <= Rank.MAIN]
         further = [(one.heading, one.text(0)) for one in figures if one not in main]
         title = tr("Details of route {number}: {route}").format(number=route.route_id, route=route.name)
-        yield section(
-            swatched(route.colour, title),
+        details = [
             remark(origin(route.figures)),
             tiles((one.text(0), one.heading) for one in main if one.text(0)),
             _in_two_columns([tr("Further figures"), ""], further, 0),
             _load_chart(route),
             _site_visits(route),
             _turn_list(route),
-        )
+        ]
+        yield section(swatched(route.colour, title), tag("div", details, class_="dense"))
 
 
 def _stop_list(route: ExportedRoute) -> Content:
@@ -82,7 +82,7 @@ def _in_two_columns(headings: list[str], rows: Sequence[Sequence[str]], text: in
 def _load_chart(route: ExportedRoute) -> Content:
     if (loads := Loads.of(figures_of(route.plan, route.stops, LOAD_METRICS), route.colour)) is None:
         return []
-    axes, title = plot_area(REPORT_WIDTH_PX, 200), tr("Load along the route")
+    axes, title = plot_area(REPORT_WIDTH_PX, 170), tr("Load along the route")
     draw_loads(axes, loads)
     chart = titled(axes, loads.title, tr("Stop. Bars: on (dark) and off (pale)"))
     return tag("figure", tag("h3", title), svg(chart, title, "chart"))

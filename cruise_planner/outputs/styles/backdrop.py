@@ -1,7 +1,9 @@
 """How the town looks behind the routes: street names, water, railways, districts and landmarks."""
 
+from collections.abc import Mapping
 from xml.etree.ElementTree import Element  # nosec B405
 
+from cruise_planner.language import tr
 from cruise_planner.outputs.styles import qml
 from cruise_planner.sources.model import Scenery
 
@@ -25,7 +27,7 @@ def district_style() -> str:
 
 
 def railway_style() -> str:
-    return qml.document(qml.single(("line", [qml.stroke(RAILWAY_COLOUR, 0.25, dashes="1.8;0.9")])))
+    return qml.document(qml.single(_railway()))
 
 
 def water_style() -> str:
@@ -33,6 +35,31 @@ def water_style() -> str:
 
 
 def river_style() -> str:
+    return qml.document(qml.single(_river()), _river_names())
+
+
+def line_style() -> str:
+    """Of railways, rivers and shores in one layer."""
+    classes = [(Scenery.RAILWAY, tr("Railways"), _railway()), ("", tr("Rivers and shores"), _river())]
+    return qml.document(qml.categorized("kind", classes), _river_names())
+
+
+def landmark_style(names: Mapping[int, str]) -> str:
+    """`names` are by `place_id`."""
+    cases = ", ".join(f"'{place:d}', {qml.literal(name)}" for place, name in names.items())
+    text = f'map_get(map({cases}), to_string("place_id"))'
+    mark = qml.single(("marker", [qml.marker("diamond", LANDMARK_INK, 2.4, outline_width=0.2)]))
+    return qml.document(mark, qml.quiet_labels(text, LANDMARK_INK, 7.5, place="near", priority=4))
+
+
+def _railway() -> qml.Symbol:
+    return "line", [qml.stroke(RAILWAY_COLOUR, 0.25, dashes="1.8;0.9")]
+
+
+def _river() -> qml.Symbol:
+    return "line", [qml.stroke(WATER_COLOUR, 0.7)]
+
+
+def _river_names() -> Element:
     text = f"""if("kind" = '{Scenery.RIVER}', "name", NULL)"""
-    names = qml.quiet_labels(text, RIVER_INK, 8, place="along", priority=1, is_italic=True)
-    return qml.document(qml.single(("line", [qml.stroke(WATER_COLOUR, 0.7)])), names)
+    return qml.quiet_labels(text, RIVER_INK, 8, place="along", priority=1, is_italic=True)

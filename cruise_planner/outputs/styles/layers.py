@@ -12,7 +12,7 @@ import pandas as pd
 from cruise_planner.language import Text, tr
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import COLOURS, RouteLook, looks_of, proposal_names
-from cruise_planner.outputs.styles import qml
+from cruise_planner.outputs.styles import backdrop, qml
 from cruise_planner.packages import deferred
 from cruise_planner.transit.metrics import KEY_PLACE_TITLES, ROAD_CLASS_TITLES, budget_unit
 from cruise_planner.units import Unit, Units
@@ -86,13 +86,17 @@ def one_route_style(look: RouteLook, side: str | None, *, learned: bool = False)
     return qml.document(qml.single(_route_symbol(look, learned, side)))
 
 
-def street_style() -> str:
+def street_style(*labeling: Element) -> str:
     """For lines with a `road_class` column."""
     classes = [
         (name, str(ROAD_CLASS_TITLES[name]), ("line", [qml.stroke(STREET_COLOUR, width)]))
         for name, width in STREET_WIDTHS_MM.items()
     ]
-    return qml.document(qml.categorized("road_class", classes))
+    return qml.document(qml.categorized("road_class", classes), *labeling)
+
+
+def existing_style() -> str:
+    return qml.document(qml.single(("line", [qml.stroke(EXISTING_COLOUR, 0.35)])))
 
 
 def value_style_name(field: str, scheme: str) -> str:
@@ -363,10 +367,13 @@ def _labels(field: str) -> Element:
     return qml.labels(field, size_pt=8, distance=2.2)
 
 
-_FIXED_STYLES = {
+_FIXED_STYLES: dict[str, Callable[[], str]] = {
     "segments": street_style,
     "backdrop": street_style,
-    "existing_lines": lambda: qml.document(qml.single(("line", [qml.stroke(EXISTING_COLOUR, 0.35)]))),
+    "backdrop_water": backdrop.water_style,
+    "backdrop_lines": backdrop.line_style,
+    "backdrop_districts": backdrop.district_style,
+    "existing_lines": existing_style,
     "depot": depot_style,
     "places": place_style,
     "terminal": terminal_style,

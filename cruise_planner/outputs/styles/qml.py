@@ -8,8 +8,9 @@ from cruise_planner.outputs.markup import tag
 
 Symbol = tuple[str, Sequence[Element]]  # "line", "marker" or "fill", and its symbol layers from the bottom up
 
-Place = Literal["along", "beside", "over"]
+Place = Literal["along", "beside", "near", "over"]
 
+VERSION = "3.40.0"  # the oldest QGIS that reads it
 _PIECES = 16
 _BY_TWO_FIELDS = 2  # a mode of a layer's temporal properties
 _USUAL_WEIGHT = -1  # Qt5 and Qt6 number weights differently, and none at all gives the thinnest
@@ -25,6 +26,7 @@ _PLACEMENTS: dict[Place, dict[str, float]] = {
         "minDistanceToDuplicates": 40,
     },
     "beside": {"placement": 6, "dist": 1.4},
+    "near": {"placement": 6, "dist": 1.2, "maximumDistance": 14},  # with a line to it if it must move away
     "over": {"placement": 1, "quadOffset": 4},
 }
 
@@ -32,6 +34,12 @@ _PLACEMENTS: dict[Place, dict[str, float]] = {
 def literal(text: str) -> str:
     """Text inside a QGIS expression."""
     return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'"
+
+
+def inert(text: str) -> str:
+    """Labels and legends run what stands between [% and %], and fill in $CURRENT_DATE."""
+    gap = "\N{ZERO WIDTH SPACE}"
+    return text.replace("[%", f"[{gap}%").replace("$CURRENT_DATE", f"${gap}CURRENT_DATE")
 
 
 def stroke(colour: str, width: float, *, offset: float = 0.0, dashes: str = "") -> Element:
@@ -104,6 +112,16 @@ def marker_at(expression: str, mark: Element) -> Element:
     )
 
 
+def number(field: str, colour: str, size: float) -> Element:
+    """A marker that is the field's value. Unlike a label, it is always drawn."""
+    entries = {"active": ("bool", "true"), "field": ("QString", field), "type": ("int", 2)}
+    source = [tag("Option", name=key, type=kind, value=value) for key, (kind, value) in entries.items()]
+    properties = tag("Option", tag("Option", source, name="char", type="Map"), name="properties", type="Map")
+    defined = tag("data_defined_properties", tag("Option", properties, type="Map"))
+    look = {"font": "Arial", "font_style": "Bold", "color": _rgba(colour), "size": size}
+    return _layer("FontMarker", defined, chr="1", offset=f"0,{-0.14 * size:.2f}", **look)
+
+
 def markers_along(mark: Element, *, interval: float, start: float) -> Element:
     return _layer(
         "MarkerLine",
@@ -118,6 +136,18 @@ def markers_along(mark: Element, *, interval: float, start: float) -> Element:
 
 def single(symbol: Symbol) -> Element:
     return _renderer("singleSymbol", [symbol])
+
+
+def kept_apart(renderer: Element, distance: float) -> Element:
+    """Points that lie closer than that step aside."""
+    unseen = _symbol("centerSymbol", ("marker", [_layer("SimpleMarker", size=0, outline_style="no")]))
+    look = {
+        "tolerance": distance,
+        "toleranceUnit": "MM",
+        "circleColor": _rgba("#000000", 0),
+        "circleRadiusAddition": -0.8,
+    }
+    return tag("renderer-v2", renderer, unseen, type="pointDisplacement", placement=0, **look)
 
 
 def no_symbols() -> Element:
@@ -178,6 +208,12 @@ def labels(
     return tag("labeling", settings, type="simple")
 
 
+def obstacles() -> Element:
+    """In place of labels, for a layer whose symbols the labels of others must not cover."""
+    rendering = tag("rendering", drawLabels=0, obstacle=1, obstacleFactor=2)
+    return tag("labeling", tag("settings", tag("text-style", fieldName=""), rendering), type="simple")
+
+
 def quiet_labels(
     expression: str, colour: str, size_pt: float, *, place: Place, priority: int, is_italic: bool = False
 ) -> Element:
@@ -189,7 +225,8 @@ def quiet_labels(
         tag("text-style", halo, fieldName=expression, isExpression=1, fontWeight=_USUAL_WEIGHT, **look),
         tag("text-format", autoWrapLength=0 if place == "along" else 18, useMaxLineLengthForAutoWrap=1),
         tag("placement", priority=priority, distUnits="MM", **_PLACEMENTS[place]),
-        tag("rendering", drawLabels=1, mergeLines=1, obstacle=0),
+        tag("rendering", drawLabels=1, mergeLines=1, obstacle=int(place == "near")),
+        tag("callout", _options(enabled=int(place == "near"), minLength=2.5), type="simple"),
     )
     return tag("labeling", settings, type="simple")
 
@@ -211,7 +248,7 @@ def document(
         renderer,
         labeling,
         temporal,
-        version="3.40.0",
+        version=VERSION,
         styleCategories="Symbology|Labeling|Rendering" + "|Temporal" * bool(plays),
         labelsEnabled=int(bool(labeling)),
         hasScaleBasedVisibilityFlag=int(largest_scale > 0),
@@ -232,8 +269,12 @@ def _symbol(name: str, symbol: Symbol) -> Element:
 
 
 def _layer(kind: str, *children: Element, **options: object) -> Element:
+    return tag("layer", _options(**options), *children, enabled=1, class_=kind)
+
+
+def _options(**options: object) -> Element:
     entries = (tag("Option", name=key, value=value, type="QString") for key, value in options.items())
-    return tag("layer", tag("Option", entries, type="Map"), *children, enabled=1, class_=kind)
+    return tag("Option", entries, type="Map")
 
 
 def _rgba(colour: str, opacity: int = 255) -> str:

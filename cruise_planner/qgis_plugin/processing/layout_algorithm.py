@@ -23,11 +23,13 @@ from qgis.PyQt.QtGui import QIcon
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.atomic_write import drafted, publish, write_failed
-from cruise_planner.outputs.exporter import check_export
+from cruise_planner.outputs.exporter import ProposalChoice, check_export
 from cruise_planner.qgis_plugin.background import run_on_python_thread
 from cruise_planner.qgis_plugin.processing.algorithm import ICON
-from cruise_planner.qgis_plugin.processing.values import Parameters
+from cruise_planner.qgis_plugin.processing.parameters import parameters_for
+from cruise_planner.qgis_plugin.processing.values import Parameters, value_of
 from cruise_planner.qgis_plugin.stock_packages import stock_problem
+from cruise_planner.tools.form import filled, form_of
 
 
 class LayoutAlgorithm(QgsProcessingAlgorithm):
@@ -42,7 +44,7 @@ class LayoutAlgorithm(QgsProcessingAlgorithm):
 
     def shortHelpString(self) -> str:
         return tr(
-            "Lays out a saved plan on A4, with its map, legend, main figures and credits. "
+            "Lays out a saved plan's proposal on A4, with its map, stops, main figures and credits. "
             "The layout joins the project under Project > Layouts, and the plan's layers join it too."
         )
 
@@ -55,6 +57,8 @@ class LayoutAlgorithm(QgsProcessingAlgorithm):
     def initAlgorithm(self, configuration: Any = None) -> None:
         self.addParameter(QgsProcessingParameterFile("PLAN", tr("Saved plan"), extension="gpkg"))
         self.addParameter(QgsProcessingParameterString("TITLE", tr("Title"), optional=True))
+        for parameter in (one for setting in form_of(ProposalChoice) for one in parameters_for(setting)):
+            self.addParameter(parameter)
         pdf = QgsProcessingParameterFileDestination("PDF", "PDF", "PDF (*.pdf)", None, True, False)
         self.addParameter(pdf)
         self.addParameter(
@@ -72,17 +76,21 @@ class LayoutAlgorithm(QgsProcessingAlgorithm):
         from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
 
         path = Path(self.parameterAsFile(parameters, "PLAN", context)).resolve()
-        title = self.parameterAsString(parameters, "TITLE", context) or path.stem
+        title = self.parameterAsString(parameters, "TITLE", context)
         pdf = self.parameterAsFileOutput(parameters, "PDF", context)
         project = context.project() or QgsProject()
         try:
             if pdf:
                 check_export(pdf, ".pdf", overwrite=self.parameterAsBoolean(parameters, "OVERWRITE", context))
-            sheet = run_on_python_thread(lambda: Sheet.of(read_plan(path)))
+            choice = filled(
+                ProposalChoice,
+                {s.key: value_of(s, self, parameters, context) for s in form_of(ProposalChoice)},
+            )
+            sheet = run_on_python_thread(lambda: Sheet.of(choice.applied_to(read_plan(path))))
             groups = project.layerTreeRoot().findGroups(True)
             group = next((group for group in groups if group.customProperty(PLAN_FILE) == str(path)), None)
             group = add_plan_to_project(path, project) if group is None else group
-            layout = add_layout(project, group, sheet, title)
+            layout = add_layout(project, path, group, sheet, title)
             if pdf:
                 _write_pdf(layout, Path(pdf))
         except InputError as error:

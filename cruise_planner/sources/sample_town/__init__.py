@@ -5,7 +5,7 @@ import numpy as np
 import shapely
 
 from cruise_planner.sources.directed import directed_road
-from cruise_planner.sources.frame import LONLAT, Frame, Location
+from cruise_planner.sources.frame import Frame, Location
 from cruise_planner.sources.model import (
     ROAD_DEFAULTS,
     Places,
@@ -46,12 +46,6 @@ def sample_town(seed: int = 0) -> RoadMap:
         housing=scatter_homes(roads, water, _RESIDENTS, rng),
         scenery=scenery_table([water], [Scenery.WATER], [_RIVER]),
     )
-
-
-def sample_scenery() -> gpd.GeoDataFrame:
-    """The river, in longitude and latitude, as a backdrop for maps."""
-    water = Frame.centred_on(*_CENTRE).restore(np.array([river()]))
-    return gpd.GeoDataFrame({"name": [_RIVER]}, geometry=water, crs=LONLAT)
 
 
 def _roads(streets: Streets) -> gpd.GeoDataFrame:

@@ -17,6 +17,7 @@ from cruise_planner.language import tr
 from cruise_planner.network.route import Route
 from cruise_planner.outputs.geopackage.edited_routes import check_unedited
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.outputs.proposal import with_choice_of
 from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.directed import road_of
@@ -165,7 +166,10 @@ class DraftPlan:
             note = tr("Routes that were drawn or edited by hand, and so have no score: {routes}.")
             notes.append(note.format(routes=", ".join(by_hand)))
         command = "score" if isinstance(self.request, ScoreRequest) else "plan"
-        return plan_of(command, self.area, layers | self.area.today.layers(), notes)
+        plan = plan_of(command, self.area, layers | self.area.today.layers(), notes)
+        # A copy has the source of its original, which comes first.
+        numbers = {entry.source: at for at, entry in reversed([*enumerate(self.entries, 1)])}
+        return with_choice_of(self.opened, plan, numbers) if self.opened else plan
 
     def _broken_wishes(self, routes: pd.DataFrame, proposals: pd.DataFrame | None) -> Iterator[str]:
         """What the request asks, and a route that was edited no longer does."""

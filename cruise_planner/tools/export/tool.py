@@ -24,7 +24,10 @@ TOOL = Tool(
         Text(
             "Writes a saved plan as a report, a spreadsheet, a GTFS feed, GPX or a map, without planning "
             "again. Paths and pickups give GPX, and a refuelling plan gives its chart."
-        )
+        ),
+        Text(
+            "One option can be chosen and named as the proposal. To keep that choice, write a GeoPackage too."
+        ),
     ],
     request=ExportRequest,
     compute=lambda request, *_: _read_plan(request.plan.path or request.plan.label),

@@ -86,7 +86,7 @@ def _both_directions(plan: Plan, route_id: int | None) -> pd.DataFrame:
     routes, numbers = plan.routes, plan.layers["lines"].set_index("route_id").get("number", pd.Series())
     ids = routes["route_id"]
     if route_id is None:
-        route_id = next(iter(ids[routes["role"] != Role.TODAY]), ids.iloc[0])
+        route_id = next(iter(plan.proposed or ids[routes["role"] != Role.TODAY]), ids.iloc[0])
     if route_id not in ids.tolist():
         message = tr("The plan has no route {route}. Choose one of: {routes}.")
         raise InputError(message.format(route=route_id, routes=", ".join(map(str, ids))), setting="route")

@@ -41,7 +41,7 @@ class SimulateRequest(Settings):
         None,
         Text("Number of the route"),
         within=(1, MAX_ID),
-        unset=Text("the first"),
+        unset=Text("the chosen proposal's first, or else the first"),
         help=Text("Its opposite direction runs too."),
         is_common=True,
     )

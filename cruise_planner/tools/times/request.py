@@ -52,7 +52,7 @@ class TimesRequest(Settings):
         None,
         Text("Numbers of the plan's routes"),
         within=(-MAX_ID, MAX_ID),
-        unset=Text("those of its first scheme"),
+        unset=Text("those of its chosen proposal, or else of its first scheme"),
         example="1,3",
         key="route",
     )

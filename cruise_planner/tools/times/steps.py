@@ -106,14 +106,14 @@ def _chosen_routes(request: TimesRequest, notes: list[str]) -> list[ExportedRout
     plan = read_plan(request.plan.path or request.plan.label)
     if plan.command not in LINE_TOOLS:
         raise InputError(tr("This plan holds no bus lines."), setting="plan")
-    routes = exported_routes(plan, request.route_ids or proposal_of(plan))
+    routes = exported_routes(plan, request.route_ids or plan.proposed or proposal_of(plan))
     weekday = _weekday(request)
     if weekday is not None and not any(route.timetable.on(weekday) for route in routes):
         notes.append(tr("The plan's routes do not run on {date}.").format(date=request.date))
         return routes  # last night's may still be out
     names = ", ".join(f"{route.route_id} ({route.name})" for route in routes)
     notes.append(tr("These routes of the plan run: {routes}.").format(routes=names))
-    if not request.route_ids and len(routes) < len(plan.routes):
+    if not (request.route_ids or plan.proposed) and len(routes) < len(plan.routes):
         notes.append(tr("They are those of its first scheme. To run others, give their numbers."))
     return routes
 

@@ -41,7 +41,8 @@ def test_qgis_draws_the_route_and_its_stops_once(agreed, project, tmp_path):
 def test_the_panel_the_layout_and_the_terminal_say_that_they_agree(agreed, tmp_path):
     labels = ["demand", "twin, same as demand"]
     assert [route["list_label"] for route in Run.of(tmp_path, agreed).routes] == labels
-    assert [row[0] for row in Sheet.of(agreed).table[1:]] == labels
+    first, second = (row[0] for row in Sheet.of(agreed).table[1:])
+    assert second == f"{first} (2)"
     assert ["Same route as", "", "demand"] in summary_tables(agreed)[0]
 
 

@@ -6,7 +6,7 @@ import pytest
 from qgis.core import QgsLayoutExporter, QgsProcessingException
 from qgis.PyQt.QtCore import QDate
 
-from cruise_planner import FeedSettings
+from cruise_planner import FeedSettings, read_plan
 from cruise_planner.qgis_plugin.panel.results.runs import nodes_in, plan_groups
 from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
 
@@ -52,24 +52,30 @@ def test_a_feed_takes_the_dialogs_answers_and_its_notes_are_shown(user, run, tmp
 
 
 def test_the_layout_is_complete_and_keeps_names_as_text(user, run, project):
-    name, group = "<b>[% 6 * 7 %] $CURRENT_DATE", plan_groups(project)[run.path]
-    group.setName(name)
-    next(nodes_in(group, "routes")).layer().setName(name)
+    name = "<b>[% 6 * 7 %] $CURRENT_DATE"
+    user.pick(user.panel.runs.export.menu(), "Choose the proposal")
+    user.dialog.name.setText(name)
+    user.confirm()
+    user.wait()
     for _ in range(2):
         user.pick(user.panel.runs.export.menu(), "Print layout")
     assert [layout.name() for layout in project.layoutManager().layouts()] == [name, f"{name} (2)"]
+    user.panel.runs.remove.click()
     layout = project.layoutManager().layoutByName(name)
     model = layout.itemById("legend").model()
     legend = [model.data(model.index(at, 0), 0) for at in range(model.rowCount())]
-    for text in (layout.itemById("title").currentText(), legend[-1]):
-        assert text.replace("\N{ZERO WIDTH SPACE}", "") == name
+    shown = [" ".join(text.replace("\N{ZERO WIDTH SPACE}", "").split()) for text in legend]
+    assert name in shown
+    assert layout.itemById("title").currentText().replace("\N{ZERO WIDTH SPACE}", "") == name
+    assert layout.itemById("stops 1").currentText().startswith("1  ")
+    assert {"Stops", "Depot", "Streets"} <= {layer.name() for layer in layout.itemById("map").layers()}
     assert "not a ridership forecast" in layout.itemById("notes").currentText()
     assert "OpenStreetMap" in layout.itemById("notes").currentText()
     row = {
         title.content(): cell.content()
         for title, cell in zip(*layout.multiFrames()[0].tableContents(), strict=True)
     }
-    assert (row["Route"], row["Places"]) == ("demand", str(run.routes[0]["pois_walk"]))
+    assert (row["Option"].replace("\n", " "), row["Places"]) == (name, str(run.routes[0]["pois_walk"]))
     assert layout.itemById("scale").linkedMap() is layout.itemById("north").linkedMap() is not None
     assert layout.pageCollection().pageCount() == 1
     assert not QgsLayoutExporter(layout).renderPageToImage(0, dpi=30).isNull()
@@ -77,17 +83,31 @@ def test_the_layout_is_complete_and_keeps_names_as_text(user, run, project):
 
 def test_a_long_comparison_goes_on_to_another_page(user, run, project):
     rows = [[f"Line {number}", "1"] for number in range(30)]
-    layout = add_layout(
-        project, plan_groups(project)[run.path], replace(Sheet.of(run.plan), table=rows), "Long"
-    )
-    assert layout.pageCollection().pageCount() == 2
-    assert layout.multiFrames()[0].frames()[-1].page() == 1
+    sheet = replace(Sheet.of(run.plan), table=rows, stops=[f"{number}  Stop" for number in range(100)])
+    layout = add_layout(project, run.path, plan_groups(project)[run.path], sheet, "Long")
+    assert layout.pageCollection().pageCount() == 3
+    assert (layout.multiFrames()[0].frames()[-1].page(), layout.itemById("stops 2").page()) == (1, 2)
+
+
+def test_the_chosen_proposal_takes_the_place_of_its_run(user, run, project):
+    title, menu = plan_groups(project)[run.path].name(), user.panel.runs.export.menu()
+    user.pick(menu, "Choose the proposal (now: Loop via")
+    user.dialog.name.setText("Town & Gown")
+    user.confirm()
+    user.wait()
+    ((path, group),) = plan_groups(project).items()
+    assert (group.name(), read_plan(path).proposed, user.compare.run.path) == (title, (1,), path)
+    row = user.compare.routes.topLevelItem(0).child(0)
+    assert (row.text(0), row.font(0).bold()) == ("Town & Gown", True)
 
 
 def test_processing_makes_the_layout_and_replaces_no_pdf_unasked(user, run, project, tmp_path):
     project.clear()
     parameters = {"PLAN": str(run.path), "TITLE": "Loop", "PDF": str(tmp_path / "loop.pdf")}
     assert processing.run("cruiseplanner:layout", parameters)["LAYOUT"] == "Loop"
+    assert (
+        processing.run("cruiseplanner:layout", {"PLAN": str(run.path), "PROPOSAL_NAME": "A"})["LAYOUT"] == "A"
+    )
     assert project.layoutManager().layoutByName("Loop").itemById("map").layers()
     assert (tmp_path / "loop.pdf").read_bytes().startswith(b"%PDF")
     with pytest.raises(QgsProcessingException, match="already exists"):

@@ -94,6 +94,11 @@ class ComparePage(QWidget):
         item = self.routes.currentItem()
         return self._runs.get(Path((item.parent() or item).data(0, VALUE))) if item else None
 
+    @property
+    def has_route(self) -> bool:
+        """Whether a route is selected, and not only its run."""
+        return self._position() is not None
+
     def show_runs(self, titled: dict[Run, str], chosen: Run | None = None) -> None:
         """The map is left as it is, unless a run is chosen."""
         before, position = self.shown, self._position()
@@ -163,6 +168,9 @@ class ComparePage(QWidget):
             child = QTreeWidgetItem(item, [name])
             child.setToolTip(0, plain_tip(name))
             child.setIcon(0, swatch(route["colour"]))
+            font = child.font(0)
+            font.setBold(abs(route["route_id"]) in run.plan.proposed)
+            child.setFont(0, font)
             for column, metric in enumerate(self._columns, 1):
                 if figure := figures.get(metric.key):
                     text = figure.text(at, with_unit=True)
@@ -190,7 +198,8 @@ class ComparePage(QWidget):
     def route_of(self, run: Run) -> Route:
         if (position := self._position()) is not None:
             return run.routes[position]
-        return next(route for route in run.routes if route["role"] not in ("today", "total"))
+        routes = [route for route in run.routes if route["role"] not in ("today", "total")]
+        return next((route for route in routes if route["route_id"] in run.plan.proposed), routes[0])
 
     def _select_route(self, position: int) -> None:
         item = self.routes.currentItem()

@@ -5,35 +5,44 @@ from pathlib import Path
 
 from qgis import utils
 from qgis.core import QgsProject
-from qgis.PyQt.QtCore import QUrl
+from qgis.PyQt.QtCore import QUrl, pyqtSignal
 from qgis.PyQt.QtGui import QDesktopServices
 from qgis.PyQt.QtWidgets import QMenu
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter
+from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter, ProposalChoice
 from cruise_planner.outputs.exports import EXPORTERS, Exports
 from cruise_planner.outputs.geopackage.file import read_plan, write_plan
 from cruise_planner.outputs.geopackage.recorded_sources import input_files
+from cruise_planner.outputs.lettering import shortened
+from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.layer_data import check_not_loaded
 from cruise_planner.qgis_plugin.panel.files import ask_new_file
 from cruise_planner.qgis_plugin.panel.jobs import Job, Runner
 from cruise_planner.qgis_plugin.panel.messages import Messages
+from cruise_planner.qgis_plugin.panel.project_store import new_file
 from cruise_planner.qgis_plugin.panel.results.compare import ComparePage
-from cruise_planner.qgis_plugin.panel.results.export_dialog import ExportDialog
+from cruise_planner.qgis_plugin.panel.results.export_dialog import ExportDialog, ProposalDialog
 from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups
 from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
 from cruise_planner.units import UnitSystem
 
+_NAME_EMS = 20
+
 
 class ExportMenu(QMenu):
+    proposed = pyqtSignal(Run, Run)  # a run, and the same with its proposal chosen
+
     def __init__(self, page: ComparePage, runner: Runner, messages: Messages) -> None:
         super().__init__(page)
         self._page, self._runner, self._messages = page, runner, messages
         self._project = QgsProject.instance()
         self._answers: dict[Exporter | None, list[object]] = {}  # the last ones
+        self._choice = self.addAction(tr("Choose the proposal…"), self._ask_choice)
+        self.addSeparator()
         self.addAction(tr("GeoPackage with styles…"), partial(self._ask, None))
         self._entries = {
             each: self.addAction(f"{each.title}…", partial(self._ask, each)) for each in EXPORTERS
@@ -45,7 +54,26 @@ class ExportMenu(QMenu):
         tool = self._page.run.plan.command if self._page.run else ""
         for exporter, action in self._entries.items():
             action.setVisible(tool in exporter.tools)
-        self._layout.setVisible(tool in LINE_TOOLS)
+        for action in (self._choice, self._layout):
+            action.setVisible(tool in LINE_TOOLS)
+        if self._page.run and tool in LINE_TOOLS:
+            name = shortened(Proposal.of(self._page.run.plan).option.name, _NAME_EMS, 1).replace("&", "&&")
+            self._choice.setText(tr("Choose the proposal (now: {name})…").format(name=name))
+
+    def _ask_choice(self) -> None:
+        if (run := self._page.run) is not None and not self._has_unsaved_edits(run):
+            proposal = Proposal.of(run.plan)
+            route_id = (
+                abs(self._page.route_of(run)["route_id"])
+                if self._page.has_route
+                else proposal.option.proposal_id
+            )
+            ProposalDialog(proposal, route_id, self._page).ask(partial(self._propose, run))
+
+    def _propose(self, run: Run, choice: ProposalChoice) -> None:
+        """In a new file, since Windows cannot replace one that is loaded."""
+        work = partial(_write_choice, run.path, choice, new_file(self._project, "proposal"))
+        self._runner.start(Job("propose", tr("Saving the plan"), work, partial(self.proposed.emit, run)))
 
     def _ask(self, exporter: Exporter | None) -> None:
         """None stands for a copy of the GeoPackage."""
@@ -103,13 +131,19 @@ class ExportMenu(QMenu):
 
     def _show_layout(self, run: Run, sheet: Sheet) -> None:
         if (group := plan_groups(self._project).get(run.path)) is not None:
-            layout = add_layout(self._project, group, sheet, self._project.title() or group.name())
+            layout = add_layout(self._project, run.path, group, sheet, self._project.title())
             message = tr("The layout is under Project > Layouts.")
             self._messages.inform(message, {tr("Open it"): partial(self._open_layout, layout.name())})
 
     def _open_layout(self, name: str) -> None:
         if (layout := self._project.layoutManager().layoutByName(name)) is not None:
             utils.iface.openLayoutDesigner(layout)
+
+
+def _write_choice(source: Path, choice: ProposalChoice, path: Path, progress: Progress) -> Run:
+    plan = choice.applied_to(read_plan(source))
+    write_plan(plan, path, progress=progress)
+    return Run.of(path, plan)
 
 
 def _read_sheet(source: Path, units: UnitSystem, _: Progress) -> Sheet:

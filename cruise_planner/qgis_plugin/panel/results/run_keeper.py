@@ -19,7 +19,7 @@ from cruise_planner.qgis_plugin.panel.results.exports import ExportMenu
 from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups, remove_group
 from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.qgis_plugin.panel.widgets import button, icon_button, row
-from cruise_planner.qgis_plugin.plan_layers import Adding
+from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, Adding
 
 _NUMBER = "cruise_planner/run_number"
 
@@ -51,7 +51,9 @@ class RunKeeper(QObject):
         )
         self.export = QPushButton(tr("Export"))
         self.export.setToolTip(tr("Save this run under a name of your own."))
-        self.export.setMenu(ExportMenu(page, runner, messages))
+        menu = ExportMenu(page, runner, messages)
+        menu.proposed.connect(self._replace)
+        self.export.setMenu(menu)
         self.buttons = row(self.open, self.remove, self.reuse, self.export)
         page.layout().addLayout(self.buttons)
         page.run_changed.connect(self._enable_buttons)
@@ -89,6 +91,14 @@ class RunKeeper(QObject):
 
     def refresh(self) -> None:
         self._page.show_runs(self._shown)
+
+    def _replace(self, old: Run, new: Run) -> None:
+        group = self.add(new)
+        if (before := plan_groups(self._project).get(old.path)) is not None:
+            group.setName(before.name())
+            for key in set(before.customProperties()) - {PLAN_FILE}:
+                group.setCustomProperty(key, before.customProperty(key))
+            remove_group(self._project, before)
 
     def _title(self, run: Run, number: int) -> str:
         title, settings = tr("Run {number}").format(number=number), run.plan.settings

@@ -1,0 +1,72 @@
+"""The project inside a plan's GeoPackage, as QGIS opens it without the plugin."""
+
+from dataclasses import replace
+
+import pytest
+from qgis.core import QgsCoordinateTransform, QgsMapRendererSequentialJob, QgsMapSettings
+from qgis.PyQt.QtCore import QSize
+
+import cruise_planner as cp
+from tests.transit.served_builder import ring, served_plan
+
+NAME = "<b>[% 6 * 7 %] 环线 & co"
+
+
+@pytest.fixture(scope="module")
+def plan(tmp_path_factory):
+    made = served_plan(ring(), tmp_path_factory.mktemp("town"), "a b c d a", "w a b", scheme=["ring", "line"])
+    depot = made.layers["stops"].loc[:0, ["name", "geometry"]]
+    return replace(made, layers=made.layers | {"depot": depot})
+
+
+def address(path, name="Cruise Planner"):
+    return f"geopackage:{path}?projectName={name}"
+
+
+def shown(project):
+    return [
+        layer.name().replace("\N{ZERO WIDTH SPACE}", "") for layer in project.layerTreeRoot().checkedLayers()
+    ]
+
+
+def test_the_project_shows_the_proposal_and_its_depot_after_the_file_has_moved(plan, project, tmp_path):
+    cp.write_plan(cp.propose(plan, "ring", NAME), tmp_path / "方案 1.gpkg")
+    (tmp_path / "away").mkdir()
+    assert project.read(address((tmp_path / "方案 1.gpkg").rename(tmp_path / "away/方案 1.gpkg")))
+    assert all(layer.isValid() for layer in project.mapLayers().values())
+    assert shown(project)[:3] == ["Stops", "Depot", NAME]
+    assert not [layer for layer in project.mapLayers().values() if "[%" in layer.name()]
+    alternatives = project.layerTreeRoot().findGroup("Alternatives considered")
+    assert (alternatives.isVisible(), len(alternatives.findLayers())) == (False, 1)
+
+    view, (depot,) = project.viewSettings().defaultViewExtent(), project.mapLayersByName("Depot")
+    assert (project.crs().authid()[:8], view.width()) == ("EPSG:326", pytest.approx(1100, abs=60))
+    canvas = QgsMapSettings()
+    canvas.setDestinationCrs(project.crs())
+    canvas.setExtent(view)
+    canvas.setOutputSize(QSize(600, 600))
+    canvas.setLayers([layer for layer in project.layerTreeRoot().checkedLayers() if layer.isSpatial()])
+    job = QgsMapRendererSequentialJob(canvas)
+    job.start()
+    job.waitForFinished()
+    spot = next(depot.getFeatures()).geometry().asPoint()
+    at = canvas.mapToPixel().transform(
+        QgsCoordinateTransform(depot.crs(), project.crs(), project).transform(spot)
+    )
+    corner = round(2.7 * canvas.outputDpi() / 25.4)
+    assert job.renderedImage().pixelColor(round(at.x()) - corner, round(at.y()) + corner).name() == "#222222"
+
+
+def test_overwriting_follows_the_choice_and_keeps_a_project_that_a_user_saved(plan, project, tmp_path):
+    path = tmp_path / "plan.gpkg"
+    cp.write_plan(cp.propose(plan, "ring"), path)
+    cp.write_plan(cp.propose(plan, "line", "Link"), path, overwrite=True)
+    assert project.read(address(path))
+    assert shown(project)[2] == "Link"
+    project.setTitle("Mine")
+    assert project.write()
+    project.clear()
+    cp.write_plan(cp.propose(plan, "ring", "Circle"), path, overwrite=True)
+    for name, title in (("Cruise Planner", "Mine"), ("Cruise Planner 2", "Circle")):
+        assert project.read(address(path, name))
+        assert project.title() == title
