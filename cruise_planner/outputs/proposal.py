@@ -13,6 +13,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import ExportedRoute, exported_routes, plain_text
 from cruise_planner.outputs.exporter import LINE_TOOLS
+from cruise_planner.outputs.geopackage.edited_routes import check_unedited
 from cruise_planner.outputs.lettering import listed
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import TODAY_COLOUR, RouteLook, looks_of
@@ -106,6 +107,13 @@ class Proposal:
     alternatives: Sequence[Option]
     today: Option | None  # the lines that it is compared with
     ground: str  # the figure that the options rank by, if they have one
+    exported: Sequence[ExportedRoute] = ()
+
+    @classmethod
+    def to_export(cls, plan: Plan) -> "Proposal":
+        """Refuses a plan whose figures no longer hold, before any is read."""
+        exported = exported_routes(plan)
+        return replace(cls.of(plan), exported=exported)
 
     @classmethod
     def of(cls, plan: Plan) -> "Proposal":
@@ -139,7 +147,7 @@ class Proposal:
         looks = {look.route_id: look for option in self.compared for look in option.looks}
         return {
             route.route_id: replace(route, name=look.label, colour=look.colour)
-            for route in exported_routes(self.plan)
+            for route in self.exported or exported_routes(self.plan)
             if (look := looks.get(route.route_id))
         }
 
@@ -152,6 +160,7 @@ def propose(plan: Plan, route: int | str | None = None, name: str = "") -> Plan:
     if plan.command not in LINE_TOOLS:
         message = tr("The result of {command} holds no options to propose.")
         raise InputError(message.format(command=plan.command), setting="propose")
+    check_unedited(plan)
     proposal, name = Proposal.of(plan), plain_text(name)
     option = proposal.option if route in (None, "") else _find(proposal.options, str(route))
     was_name = plan.proposal_name if set(option.route_ids) & set(plan.proposed) else ""

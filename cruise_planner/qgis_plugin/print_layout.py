@@ -87,7 +87,7 @@ class Sheet:
 
     @classmethod
     def of(cls, plan: Plan) -> "Sheet":
-        proposal = Proposal.of(plan)
+        proposal = Proposal.to_export(plan)
         routes, said, options = proposal.routes, Statement(proposal), proposal.compared
         if "pois_walk" not in plan.routes:
             raise InputError(tr("A print layout needs planned routes or scored lines."))

@@ -55,6 +55,7 @@ def result_of(*arguments):
     [tool] = [tool for tool in TOOLS if tool.name == plan.command]
     guarded = tool.layers(cp.from_record(plan.settings, tool.request))
     left_out_if_empty = {"calibration", "existing_lines", "gains", "key_trips", "proposals"}
+    left_out_if_empty |= {"backdrop_water", "backdrop_lines", "backdrop_districts"}
     if plan.command == "refuel":  # only a route from a plan has streets
         left_out_if_empty.add("backdrop")
     assert guarded - left_out_if_empty <= plan.layers.keys() <= guarded

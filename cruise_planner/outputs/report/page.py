@@ -36,7 +36,7 @@ def write_report(
     plan: Plan, path: str | Path, *, overwrite: bool = False, title: str = "", progress: Progress = UNWATCHED
 ) -> None:
     """Of the option that `propose` chose, or else of the one that leads."""
-    proposal = Proposal.of(plan)
+    proposal = Proposal.to_export(plan)
     title = title or (tr("Bus service review") if proposal.option.is_today else tr("Bus service proposal"))
     with REPORT.draft(plan, path, overwrite=overwrite) as draft:
         body = [opening(proposal, title)]
