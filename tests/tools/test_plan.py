@@ -1,12 +1,13 @@
 import json
 from dataclasses import replace
+from threading import Event
 
 import geopandas as gpd
 import numpy as np
 import pytest
 import shapely
 
-from cruise_planner import Cache, load, plan
+from cruise_planner import Cache, load, plan, read_plan, write_plan, write_report
 from cruise_planner.design.schemes.scheme_file import load_scheme
 from cruise_planner.design.search import SEARCH_PLANS
 from cruise_planner.errors import CancelledError, InputError
@@ -274,6 +275,20 @@ def test_routes_are_shown_as_they_improve_and_progress_only_grows():
     assert shown[-1] == made.routes["score"][0]
     assert fractions == sorted(fractions)
     assert {round(4 * fraction) for fraction in fractions} == {0, 1, 2, 3, 4}
+
+
+def test_a_stopped_search_gives_the_routes_that_were_shown_as_a_whole_plan(tmp_path):
+    shown, stop = [], Event()
+    stop.set()
+    kept = plan(request(schemes=["riders", "demand"], sweep=[2]), on_plan=shown.append, stop=stop)
+    assert [list(one.routes["scheme"]) for one in shown] == [["demand"], ["riders", "demand"]]
+    for layer in ("routes", "stops"):
+        assert kept.layers[layer].equals(shown[-1].layers[layer])
+    assert kept.layers.keys() - shown[-1].layers.keys() >= {"walksheds", "backdrop", "zones"}
+    assert any("stopped early" in note for note in kept.notes)
+    write_plan(kept, tmp_path / "plan.gpkg")
+    write_report(read_plan(tmp_path / "plan.gpkg"), tmp_path / "report.html")
+    assert "riders" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_preset_has_the_same_colour_whichever_schemes_run_beside_it():

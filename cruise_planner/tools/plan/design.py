@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import product
 
 import numpy as np
 
@@ -43,13 +44,12 @@ class Design:
         return [self._routes[key] for key in sorted(self._routes)]
 
     def run(self, progress: Progress, on_stage: Callable[[Progress], None] | None = None) -> "Design":
-        """`on_stage` is called whenever `routes` is complete and has changed."""
+        """`on_stage` is called whenever `routes` has changed. At first it may lack the schemes for trips."""
         if self.request.method == "exact" and self._schemes(for_trips=False):
             check_exact_size(self.problems[0].search_graph)
         if (on_stage or self.on_change) and self.request.improves:
-            self._sketch(progress.part(0, _SKETCH_SHARE))
+            self._sketch(progress.part(0, _SKETCH_SHARE), on_stage)
             self._on_stage, progress = on_stage, progress.part(_SKETCH_SHARE, 1)
-            self._end_stage(progress)
         for_places, for_trips = self._schemes(for_trips=False), self._schemes(for_trips=True)
         split = len(for_places) / len(self.rewards)
         for rank, part in progress.part(0, split).each(range(len(self.problems) * bool(for_places))):
@@ -62,15 +62,18 @@ class Design:
             self._for_trips(scheme, part)
         return self
 
-    def with_learning(self, one: Designed, progress: Progress) -> Designed:
-        """A sketch that is kept has yet to be learned."""
-        designer = self._designers[self._key(one.rank, one.scheme)]
-        return one if one.learned else one.having(designer.learned(progress))
+    @property
+    def is_complete(self) -> bool:
+        return len(self._routes) == len(self.problems) * len(self.rewards)
 
-    def _sketch(self, progress: Progress) -> None:
-        keys = [(rank, scheme) for rank in range(len(self.problems)) for scheme in range(len(self.rewards))]
-        for (rank, scheme), part in progress.each(keys):
-            self._keep(self._designer(rank, scheme, range(rank)).sketch(part), part)
+    def _sketch(self, progress: Progress, on_stage: Callable[[Progress], None] | None) -> None:
+        """Those for places are shown first, as they take much less time."""
+        for for_trips, share in progress.each([False, True]):
+            keys = list(product(range(len(self.problems)), self._schemes(for_trips=for_trips)))
+            for (rank, scheme), part in share.each(keys):
+                self._keep(self._designer(rank, scheme, range(rank)).sketch(part), part)
+            if keys and on_stage:
+                on_stage(share.part(1, 1))
 
     def _for_places(self, rank: int, schemes: Sequence[int], progress: Progress) -> None:
         designers = [self._for_places_of(rank, scheme, range(rank)) for scheme in schemes]

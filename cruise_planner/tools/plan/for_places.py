@@ -73,9 +73,6 @@ class PlaceDesigner:
         )
         return designed.having(self.learned_from(outcome.result))
 
-    def learned(self, progress: Progress) -> Learned:
-        return self.learned_from(self._learn(progress))
-
     def learned_from(self, result: LearningResult) -> Learned:
         scored = self.scored(result.walk)
         method = "paper" if self.request.method == "paper" else "learned"

@@ -38,9 +38,6 @@ class TripDesigner:
         walk, fleet = found[0] if found else (self.problem.costs_to_go[0].shortest_walk(), self.problem.fleet)
         return self._designed(self._design.serve(walk, fleet, progress.part(0.8, 1), is_final=False))
 
-    def learned(self, progress: Progress) -> Learned:
-        return self._learn(progress)[0]
-
     def prepare(self, progress: Progress) -> None:
         """All that needs no other scheme's route."""
         if not self.request.improves:
@@ -48,7 +45,7 @@ class TripDesigner:
             return
         search = self._played(1, progress.part(0, 0.5))
         if self._learned is None:
-            search.add(self.learned(progress.part(0.5, 0.7)).result.walk)
+            search.add(self._learn(progress.part(0.5, 0.7))[0].result.walk)
         self._played(search.rounds - 1, progress.part(0.7, 1))
 
     def finish(self, rivals: Sequence[Designed], progress: Progress) -> Designed:

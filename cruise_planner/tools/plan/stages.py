@@ -83,15 +83,17 @@ class Stages:
         stage = Stage(self._design.routes)
         if self._on_plan is not None and not (self._latest and _is_same(stage, self._latest)):
             self._on_plan(self._plan(stage, progress, None, ()))
+        if self._design.is_complete:
             self._next_showing = time.monotonic() + _SEARCH_PER_SHOWING * (time.monotonic() - since)
-        self._latest = stage
+            self._latest = stage
 
     def plan(self, progress: Progress, more: Layers, notes: Sequence[str]) -> Plan:
-        """The whole plan of the latest stage."""
+        """The whole plan of the latest stage. Whoever keeps a sketch should not wait for it to be learned."""
         design, area = self._design, self._design.anchored.area
-        latest = self._latest.designed if self._latest else design.routes
-        stage = Stage([design.with_learning(one, progress.part(0, 0)) for one in latest])
+        stage = self._latest or Stage(design.routes)
         lessons = [(one.rank, one.learned) for one in stage.designed if one.learned]
+        if len(lessons) < len(stage.designed):
+            return self._plan(stage, progress, more, notes)
         routes = [lesson.scored for _, lesson in lessons]
         learned = {"learned_routes": routes_layer(area, routes).assign(colour=_colours(routes))}
         firsts = [(lesson.objective, lesson.result) for rank, lesson in lessons if not rank]

@@ -29,8 +29,8 @@ def plan(
 ) -> Plan:
     """Design one route per scheme. `on_routes` gets the best routes so far each time that they improve.
 
-    `on_plan` gets them now and then with their stops and figures. Once `stop` is set, the search ends, and
-    the plan is made of the routes that it last got.
+    `on_plan` gets them now and then with their stops and figures. Once `stop` is set and every scheme has a
+    route, the search ends, and the plan is made of the routes that it last got.
     """
     return _plan_cruise(request, cache or Cache(), Progress(watcher), on_routes, on_plan, stop)
 
