@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from qgis.core import QgsCoordinateTransform, QgsMapRendererSequentialJob, QgsMapSettings
 from qgis.PyQt.QtCore import QSize
+from qgis.PyQt.QtTest import QSignalSpy
 
 import cruise_planner as cp
 from tests.transit.served_builder import ring, served_plan
@@ -32,7 +33,9 @@ def shown(project):
 def test_the_project_shows_the_proposal_and_its_depot_after_the_file_has_moved(plan, project, tmp_path):
     cp.write_plan(cp.propose(plan, "ring", NAME), tmp_path / "方案 1.gpkg")
     (tmp_path / "away").mkdir()
+    warnings = QSignalSpy(project.loadingLayerMessageReceived)
     assert project.read(address((tmp_path / "方案 1.gpkg").rename(tmp_path / "away/方案 1.gpkg")))
+    assert len(warnings) == 0
     assert all(layer.isValid() for layer in project.mapLayers().values())
     assert shown(project)[:3] == ["Stops", "Depot", NAME]
     assert not [layer for layer in project.mapLayers().values() if "[%" in layer.name()]

@@ -126,6 +126,7 @@ def _credits(plan: Plan) -> Content:
     """QGIS's copyright label, in the corner of the map."""
     label = "\n".join(line for credit in plan.credits for line in wrapped(plain_text(credit), 55, 1, 2))
     entries = {"Enabled": ("bool", "true"), "Label": ("QString", qml.inert(label))}
+    entries |= dict.fromkeys(("MarginH", "MarginV"), ("int", "2"))
     return tag("CopyrightLabel", [tag(key, value, type=kind) for key, (kind, value) in entries.items()])
 
 

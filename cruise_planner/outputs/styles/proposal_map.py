@@ -113,8 +113,9 @@ def _points(option: Option) -> Iterator[MapLayer]:
     yield MapLayer("stops", tr("Stops"), stop_style(option.looks), _of_routes(option.route_ids))
     # Under the number of its stop, and large enough to show around that.
     for table, title, size in (("depot", tr("Depot"), 6.8), ("terminal", tr("Terminal"), 5.6)):
+        name = qml.quiet_labels(qml.literal(title), styles.INK, 8, place="near", priority=9)
         square = qml.single(("marker", [qml.marker("square", styles.INK, size)]))
-        yield MapLayer(table, title, qml.document(square, qml.obstacles()))
+        yield MapLayer(table, title, qml.document(square, name))
 
 
 def _numbered_stops(looks: Sequence[RouteLook]) -> str:

@@ -118,7 +118,12 @@ def number(field: str, colour: str, size: float) -> Element:
     source = [tag("Option", name=key, type=kind, value=value) for key, (kind, value) in entries.items()]
     properties = tag("Option", tag("Option", source, name="char", type="Map"), name="properties", type="Map")
     defined = tag("data_defined_properties", tag("Option", properties, type="Map"))
-    look = {"font": "Arial", "font_style": "Bold", "color": _rgba(colour), "size": size}
+    look = {
+        "font": "",
+        "color": _rgba(colour),
+        "size": size,
+    }  # QGIS warns of any named font that a system lacks
+    look |= {"outline_color": _rgba(colour), "outline_width": size / 30}  # in place of bold
     return _layer("FontMarker", defined, chr="1", offset=f"0,{-0.14 * size:.2f}", **look)
 
 
