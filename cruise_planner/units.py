@@ -144,11 +144,11 @@ def showing(system: UnitSystem) -> Iterator[None]:
 
 
 def in_own_units(compute: Callable[..., T]) -> Callable[..., T]:
-    """For a function of a request that has `units`, or a `service` with them."""
+    """For a function of a request. It or its `service` may have `units`."""
 
     @wraps(compute)
     def run(request: Any, *more: Any, **named: Any) -> T:
-        with showing(getattr(request, "service", request).units):
+        with showing(getattr(getattr(request, "service", request), "units", "metric")):
             return compute(request, *more, **named)
 
     return run
