@@ -17,7 +17,8 @@ from cruise_planner import AreaRequest, RoadSource, ServiceSettings, Source, Stu
 from cruise_planner.sources.frame import LONLAT
 from cruise_planner.tools.times.request import DEPARTURES
 from cruise_planner.transit.schedules import Schedule, schedules_of
-from cruise_planner.transit.travel_times import JourneySettings, median_minutes, spread_departures
+from cruise_planner.transit.settings import JourneySettings
+from cruise_planner.transit.travel_times import median_minutes, spread_departures
 
 SETTINGS = JourneySettings(walk_kmh=3.6, max_walk_m=1000, max_rides=3)
 # Pereira and others (2021), "r5r: Rapid realistic routing on multimodal transport networks with R5 in R".

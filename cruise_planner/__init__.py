@@ -79,9 +79,8 @@ if TYPE_CHECKING:  # the same names as in _LAZY_NAMES, for editors and type chec
     from cruise_planner.transit.line import Line, Role
     from cruise_planner.transit.line_layers import line_layers, read_lines
     from cruise_planner.transit.request import AreaRequest
-    from cruise_planner.transit.settings import ServiceSettings
+    from cruise_planner.transit.settings import JourneySettings, ServiceSettings
     from cruise_planner.transit.study_area import StudyArea
-    from cruise_planner.transit.travel_times import JourneySettings
 
 _LAZY_NAMES = {
     "design.schemes.scheme": (
@@ -153,9 +152,8 @@ _LAZY_NAMES = {
     "transit.line": ("Line", "Role"),
     "transit.line_layers": ("line_layers", "read_lines"),
     "transit.request": ("AreaRequest",),
-    "transit.settings": ("ServiceSettings",),
+    "transit.settings": ("JourneySettings", "ServiceSettings"),
     "transit.study_area": ("StudyArea",),
-    "transit.travel_times": ("JourneySettings",),
 }
 __all__ = ["CancelledError", "InputError", "MissingPackageError", "__version__"]
 __all__ += [name for names in _LAZY_NAMES.values() for name in names]

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cruise_planner.language import Text, tr
-from cruise_planner.outputs import gtfs, spreadsheet, timetable
 from cruise_planner.outputs.atomic_write import drafted, explained, output_error, publish
 from cruise_planner.outputs.exporter import LINE_TOOLS, Export, Exporter, RouteChoice
 from cruise_planner.outputs.geopackage.recorded_sources import shareable_notes
+from cruise_planner.outputs.gtfs_settings import FeedSettings
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress
@@ -33,6 +33,39 @@ REPORT = Exporter(
         export.plan, export.path, title=export.given(ReportSettings).report_title, progress=export.progress
     ),
     settings=(ReportSettings,),
+    is_for_reading=True,
+)
+GTFS = Exporter(
+    key="gtfs",
+    title=Text("GTFS feed"),
+    suffixes=(".zip",),
+    tools=LINE_TOOLS,
+    write=lambda export: deferred("outputs.gtfs:write_gtfs")(
+        export.plan,
+        export.path,
+        feed=export.given(FeedSettings),
+        route_ids=export.given(RouteChoice).route_ids,
+    ),
+    settings=(RouteChoice, FeedSettings),
+    needs_lonlat=True,
+)
+SPREADSHEET = Exporter(
+    key="spreadsheet",
+    title=Text("Spreadsheet"),
+    suffixes=(".xlsx", ".csv"),
+    tools=LINE_TOOLS,
+    write=lambda export: deferred("outputs.spreadsheet:write_spreadsheet")(export.plan, export.path),
+    is_for_reading=True,
+)
+TIMETABLE = Exporter(
+    key="timetable",
+    title=Text("Timetable"),
+    suffixes=(".xlsx", ".csv"),
+    tools=LINE_TOOLS,
+    write=lambda export: deferred("outputs.timetable:write_timetable")(
+        export.plan, export.path, route_ids=export.given(RouteChoice).route_ids
+    ),
+    settings=(RouteChoice,),
     is_for_reading=True,
 )
 GPX = Exporter(
@@ -81,9 +114,9 @@ TIMES = Exporter(
 # The command line, Processing and the panel's Export menu offer these, in this order.
 EXPORTERS = [
     REPORT,
-    spreadsheet.EXPORTER,
-    timetable.EXPORTER,
-    gtfs.EXPORTER,
+    SPREADSHEET,
+    TIMETABLE,
+    GTFS,
     GPX,
     MAP,
     TANK_CHART,

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from cruise_planner.arrays import Floats
-from cruise_planner.language import Text, tr
+from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import (
     ExportedRoute,
     exported_routes,
@@ -19,7 +19,7 @@ from cruise_planner.outputs.exported_routes import (
     runnable,
     timetable_notes,
 )
-from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter, RouteChoice
+from cruise_planner.outputs.exports import GTFS
 from cruise_planner.outputs.gtfs_settings import (
     PLACEHOLDER_URL,
     FeedSettings,
@@ -30,7 +30,7 @@ from cruise_planner.outputs.plan import Plan
 from cruise_planner.sources.gtfs.calendar import WEEK
 from cruise_planner.transit.service_week import Days, clock
 
-__all__ = ["EXPORTER", "FeedSettings", "suggest_timezone", "write_gtfs"]
+__all__ = ["FeedSettings", "suggest_timezone", "write_gtfs"]
 
 _BUS = 3
 _LEAST_STEP_M = 0.2  # between shape points, so that rounding never makes two alike
@@ -60,7 +60,7 @@ def write_gtfs(
         for (name, lon, lat), number in stop_ids.items()
     ]
     with (
-        EXPORTER.draft(plan, path, overwrite=overwrite) as draft,
+        GTFS.draft(plan, path, overwrite=overwrite) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
     ):
         for name, rows in tables.items():
@@ -225,19 +225,3 @@ def _clock(seconds: int) -> str:
 def _text_colour(colour: str) -> str:
     brightness = np.dot(list(bytes.fromhex(colour[1:])), [0.3, 0.59, 0.11])
     return "000000" if brightness > 140 else "FFFFFF"
-
-
-EXPORTER = Exporter(
-    key="gtfs",
-    title=Text("GTFS feed"),
-    suffixes=(".zip",),
-    tools=LINE_TOOLS,
-    write=lambda export: write_gtfs(
-        export.plan,
-        export.path,
-        feed=export.given(FeedSettings),
-        route_ids=export.given(RouteChoice).route_ids,
-    ),
-    settings=(RouteChoice, FeedSettings),
-    needs_lonlat=True,
-)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from cruise_planner.language import Text, tr
 from cruise_planner.outputs.exported_routes import exported_routes, plain_text
-from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter
+from cruise_planner.outputs.exports import SPREADSHEET
 from cruise_planner.outputs.figures import budget_metric, figures_of, key_trip_table
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import proposal_names, side_by_side
@@ -27,7 +27,7 @@ def write_spreadsheet(plan: Plan, path: str | Path, *, overwrite: bool = False) 
     table = _routes(
         plan, pd.concat([numbered, totals.drop(columns="route_id")]) if len(totals) else numbered, names
     )
-    with EXPORTER.draft(plan, path, overwrite=overwrite) as draft:
+    with SPREADSHEET.draft(plan, path, overwrite=overwrite) as draft:
         if draft.suffix == ".csv":
             write_csv(table, draft)
         else:
@@ -89,13 +89,3 @@ def no_formula(value: object) -> object:
     return ";".join(
         f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@")) else part for part in value.split(";")
     )
-
-
-EXPORTER = Exporter(
-    key="spreadsheet",
-    title=Text("Spreadsheet"),
-    suffixes=(".xlsx", ".csv"),
-    tools=LINE_TOOLS,
-    write=lambda export: write_spreadsheet(export.plan, export.path),
-    is_for_reading=True,
-)

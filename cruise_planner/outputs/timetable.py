@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cruise_planner.arrays import Floats
-from cruise_planner.language import Text, tr
+from cruise_planner.language import tr
 from cruise_planner.outputs.atomic_write import output_error
 from cruise_planner.outputs.exported_routes import (
     ExportedRoute,
@@ -17,7 +17,7 @@ from cruise_planner.outputs.exported_routes import (
     timetable_notes,
     units_of,
 )
-from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter, RouteChoice
+from cruise_planner.outputs.exports import TIMETABLE
 from cruise_planner.outputs.figures import figures_of
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.spreadsheet import write_csv
@@ -39,7 +39,7 @@ def write_timetable(
     routes = runnable(exported_routes(plan, plan.to_export(route_ids)), notes)
     notes += timetable_notes(routes)
     days = [(route, kind) for route in routes for kind in route.timetable.kinds]
-    with EXPORTER.draft(plan, path, overwrite=overwrite) as draft:
+    with TIMETABLE.draft(plan, path, overwrite=overwrite) as draft:
         if draft.suffix != ".csv":
             sheets = [_day_sheet(*day) for day in days] + _bus_sheets(routes)
             write_workbook([*sheets, _stop_sheet(routes), _summary_sheet(routes, notes)], draft)
@@ -209,16 +209,3 @@ def _summary_sheet(routes: Sequence[ExportedRoute], notes: Sequence[str]) -> She
         *(Row([plain_text(note)], [Look.TEXT], spans=True) for note in [rules, *notes, *plan.credits]),
     ]
     return Sheet(tr("Summary"), rows, [8, 26, *[12] * 6, 28])
-
-
-EXPORTER = Exporter(
-    key="timetable",
-    title=Text("Timetable"),
-    suffixes=(".xlsx", ".csv"),
-    tools=LINE_TOOLS,
-    write=lambda export: write_timetable(
-        export.plan, export.path, route_ids=export.given(RouteChoice).route_ids
-    ),
-    settings=(RouteChoice,),
-    is_for_reading=True,
-)

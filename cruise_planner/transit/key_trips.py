@@ -13,9 +13,10 @@ from cruise_planner.progress import Progress
 from cruise_planner.transit.demand.travel_demand import TravelDemand
 from cruise_planner.transit.evaluation import Evaluation, LineResult
 from cruise_planner.transit.line import Role, runs_of
+from cruise_planner.transit.settings import LONGEST_MIN
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.travel_times import transit_minutes
-from cruise_planner.transit.zone_times import LONGEST_MIN, MIN_PER_M, Minutes, ZoneTimes
+from cruise_planner.transit.zone_times import MIN_PER_M, Minutes, ZoneTimes
 
 MOST_PROPOSALS = 8
 _MOST_PINS, _MOST_OF_A_KIND, _USUAL_SPOTS = 8, 2, 7

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from cruise_planner.arrays import Floats
-from cruise_planner.transit.operation import WALK_KMH
-from cruise_planner.transit.settings import ServiceSettings
+from cruise_planner.transit.settings import WALK_KMH, ServiceSettings
 from cruise_planner.transit.zone_times import Minutes
 
 # From ActivitySim's MTC model, for work trips.

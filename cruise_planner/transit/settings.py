@@ -1,4 +1,4 @@
-"""How a route is to be run."""
+"""How a route is to be run, and how riders travel."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +6,15 @@ from dataclasses import dataclass
 from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
 from cruise_planner.settings import Settings, setting
-from cruise_planner.sources.model import RoadClass
 from cruise_planner.transit.headways import EXAMPLE, HEADWAY_RANGE_MIN, read_week
 from cruise_planner.transit.service_week import DayType, Period, main_of
 from cruise_planner.units import Unit, UnitSystem
 
+WALK_KMH = 4.8
+MOST_WALK_M = 1000.0  # to a stop, or from it
+LONGEST_MIN = 120.0  # a trip that takes longer today counts as taking this long
+MOST_DEPARTURES = 240  # so that they can be counted in a byte
+_WHOLE_WALK_M = 5000.0
 RUNNING_KMH_RANGE = (3.0, 100.0)
 _RATE, _NO_RATE = Text("Your rate. The two rates add up."), Text("not stated")
 
@@ -113,7 +117,7 @@ class ServiceSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if len(self.running_kmh) not in (0, len(RoadClass)):
+        if len(self.running_kmh) not in (0, 4):
             message = tr("Give four speeds: on expressways, arterials, secondary roads and local streets.")
             raise InputError(message, setting="running_kmh")
         if not 1 / 60 <= self.end_hour - self.start_hour <= 24:
@@ -148,3 +152,38 @@ class ServiceSettings(Settings):
     def added_dwell_s(self) -> float:
         """A commercial speed holds the stops already."""
         return self.dwell_s if self.commercial_speed_kmh is None else 0.0
+
+
+@dataclass(frozen=True)
+class JourneySettings(Settings):
+    walk_kmh: float = setting(WALK_KMH, Text("Walking speed"), Unit.KMH, within=(1, 10), step=0.2)
+    max_walk_m: float | None = setting(
+        None,
+        Text("Longest walk"),
+        Unit.SHORT_M,
+        within=(50, _WHOLE_WALK_M),
+        step=100,
+        unset=Text("1,000 m at a stop and 5,000 m for the whole way"),
+        help=Text("To a stop, from one, between two, or the whole way."),
+    )
+    max_rides: int = setting(3, Text("Most rides"), within=(1, 8), help=Text("2 allows one transfer."))
+    max_trip_min: float = setting(
+        LONGEST_MIN,
+        Text("Longest trip"),
+        Unit.MINUTES,
+        within=(1, 360),
+        step=15,
+        help=Text("Pairs that take longer are left out."),
+    )
+
+    @property
+    def stop_walk_m(self) -> float:
+        return self.max_walk_m or MOST_WALK_M
+
+    @property
+    def whole_walk_m(self) -> float:
+        return min(self.max_walk_m or _WHOLE_WALK_M, self.max_trip_min * 60 / self.walk_s_per_m)
+
+    @property
+    def walk_s_per_m(self) -> float:
+        return 3.6 / self.walk_kmh

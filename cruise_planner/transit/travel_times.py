@@ -1,64 +1,25 @@
 """Minutes from door to door, on the walking network and the timetable, with waits and transfers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from cruise_planner.arrays import Floats, by_strips
-from cruise_planner.language import Text
 from cruise_planner.network.walking import Doors, WalkingNetwork
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.routing.raptor import NEVER, TICK_S, Runs, Ticks, Walks, ride_ticks
-from cruise_planner.settings import Settings, setting
 from cruise_planner.sources.bus_lines.line import BusLine
-from cruise_planner.transit.operation import WALK_KMH
 from cruise_planner.transit.schedules import Schedule, schedules_of
 from cruise_planner.transit.service_week import DayType
-from cruise_planner.transit.settings import ServiceSettings
-from cruise_planner.transit.zone_times import LONGEST_MIN, MOST_WALK_M, TRANSFER_MIN, Minutes
-from cruise_planner.units import Unit
+from cruise_planner.transit.settings import (
+    JourneySettings,
+    ServiceSettings,
+)
+from cruise_planner.transit.zone_times import TRANSFER_MIN, Minutes
 
 LEAST_CHANGE_S = 60.0
-MOST_DEPARTURES = 240  # so that they can be counted in a byte
-_WHOLE_WALK_M = 5000.0
 _DEPARTURES_A_DAY = 11
-
-
-@dataclass(frozen=True)
-class JourneySettings(Settings):
-    walk_kmh: float = setting(WALK_KMH, Text("Walking speed"), Unit.KMH, within=(1, 10), step=0.2)
-    max_walk_m: float | None = setting(
-        None,
-        Text("Longest walk"),
-        Unit.SHORT_M,
-        within=(50, _WHOLE_WALK_M),
-        step=100,
-        unset=Text("1,000 m at a stop and 5,000 m for the whole way"),
-        help=Text("To a stop, from one, between two, or the whole way."),
-    )
-    max_rides: int = setting(3, Text("Most rides"), within=(1, 8), help=Text("2 allows one transfer."))
-    max_trip_min: float = setting(
-        LONGEST_MIN,
-        Text("Longest trip"),
-        Unit.MINUTES,
-        within=(1, 360),
-        step=15,
-        help=Text("Pairs that take longer are left out."),
-    )
-
-    @property
-    def stop_walk_m(self) -> float:
-        return self.max_walk_m or MOST_WALK_M
-
-    @property
-    def whole_walk_m(self) -> float:
-        return min(self.max_walk_m or _WHOLE_WALK_M, self.max_trip_min * 60 / self.walk_s_per_m)
-
-    @property
-    def walk_s_per_m(self) -> float:
-        return 3.6 / self.walk_kmh
 
 
 def transit_minutes(

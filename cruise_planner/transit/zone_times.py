@@ -11,13 +11,11 @@ from cruise_planner.arrays import Floats, Ints
 from cruise_planner.network.walking import Doors, WalkingNetwork
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.transit.demand.travel_demand import TravelDemand
-from cruise_planner.transit.operation import WALK_KMH
+from cruise_planner.transit.settings import LONGEST_MIN, MOST_WALK_M, WALK_KMH
 
 Minutes = NDArray[np.float32]
 
-MOST_WALK_M = 1000.0  # to a stop, or from it
 TRANSFER_MIN = 5.0  # what riders mind a transfer, on top of the time that it takes
-LONGEST_MIN = 120.0  # a trip that takes longer today counts as taking this long
 MIN_PER_M = 0.06 / WALK_KMH
 _SPREAD = 0.38  # of a square's side: how far its trips begin from its centre, on average
 _HOP_ZONES = 4.0  # walks are strung together from hops this many zones long

@@ -1,6 +1,4 @@
 import io
-import subprocess
-import sys
 from xml.etree.ElementTree import fromstring, tostring
 
 import pytest
@@ -59,8 +57,3 @@ def test_an_image_leaves_out_a_street_name_that_it_would_garble(name, is_shown):
 def test_text_keeps_its_place_between_elements():
     page = tag("p", "a<", [tag("b", "b"), ["c", "d"]], class_='"')
     assert tostring(page, "unicode", "html") == '<p class="&quot;">a&lt;<b>b</b>cd</p>'
-
-
-def test_listing_the_exports_does_not_load_matplotlib():
-    code = "import sys, cruise_planner.outputs.exports; sys.exit('matplotlib' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -11,7 +11,7 @@ from cruise_planner.operations.simulation.legs import Legs
 from cruise_planner.operations.simulation.requests import Hours, Requests
 from cruise_planner.operations.simulation.zone import WALK_S_PER_M, Zone
 from cruise_planner.transit.demand.travel_demand import DETOUR
-from cruise_planner.transit.zone_times import LONGEST_MIN
+from cruise_planner.transit.settings import LONGEST_MIN
 
 _ROUNDING_S = 1e-4
 

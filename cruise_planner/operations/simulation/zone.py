@@ -19,9 +19,10 @@ from cruise_planner.sources.directed import directed_road, is_backward, road_of
 from cruise_planner.sources.model import Access
 from cruise_planner.transit.line import Line
 from cruise_planner.transit.run_times import time_budget
+from cruise_planner.transit.settings import MOST_WALK_M
 from cruise_planner.transit.stops.kerb import EXISTING_CLEARANCE_M
 from cruise_planner.transit.study_area import StudyArea
-from cruise_planner.transit.zone_times import MIN_PER_M, MOST_WALK_M
+from cruise_planner.transit.zone_times import MIN_PER_M
 
 WALK_S_PER_M = 60 * MIN_PER_M
 _POINT_SPACING_M, _MOST_POINTS = 100.0, 200  # along a route; past that many, they lie further apart

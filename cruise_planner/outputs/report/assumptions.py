@@ -14,10 +14,9 @@ from cruise_planner.outputs.report.elements import remark, section
 from cruise_planner.transit import ridership
 from cruise_planner.transit.gains import HELPED_MIN
 from cruise_planner.transit.metrics import ROAD_CLASS_TITLES
-from cruise_planner.transit.operation import WALK_KMH
 from cruise_planner.transit.run_times import MOTORWAY_KMH, running_kmh, turn_seconds
-from cruise_planner.transit.settings import ServiceSettings
-from cruise_planner.transit.zone_times import LONGEST_MIN, MOST_WALK_M, TRANSFER_MIN
+from cruise_planner.transit.settings import LONGEST_MIN, MOST_WALK_M, WALK_KMH, ServiceSettings
+from cruise_planner.transit.zone_times import TRANSFER_MIN
 from cruise_planner.units import Unit, Units, digits
 from cruise_planner.version import __version__
 

@@ -30,6 +30,6 @@ TOOL = Tool(
         ),
     ],
     request=ExportRequest,
-    compute=lambda request, *_: _read_plan(request.plan.path or request.plan.label),
+    compute=lambda request, *_: _read_plan(request.plan.path or request.plan.label, without=["segments"]),
     layers=None,
 )

@@ -18,13 +18,9 @@ from cruise_planner.tools.times.request import DEPARTURES
 from cruise_planner.tools.times.steps import planned_schedules
 from cruise_planner.transit.pointing import in_frame
 from cruise_planner.transit.schedules import Schedule, schedules_of
+from cruise_planner.transit.settings import JourneySettings
 from cruise_planner.transit.study_area import StudyArea
-from cruise_planner.transit.travel_times import (
-    JourneySettings,
-    median_minutes,
-    spread_departures,
-    spread_over,
-)
+from cruise_planner.transit.travel_times import median_minutes, spread_departures, spread_over
 
 BANDS_MIN = (15, 30, 45)
 _LEAST_CELL_M = 60.0

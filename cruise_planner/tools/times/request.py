@@ -9,8 +9,7 @@ from cruise_planner.language import Text, tr
 from cruise_planner.settings import MAX_ID, REQUIRED, Kind, Settings, same_as, setting
 from cruise_planner.sources.options import PointSource, RoadSource, Source
 from cruise_planner.transit.request import AreaRequest
-from cruise_planner.transit.settings import ServiceSettings
-from cruise_planner.transit.travel_times import MOST_DEPARTURES, JourneySettings
+from cruise_planner.transit.settings import MOST_DEPARTURES, JourneySettings, ServiceSettings
 from cruise_planner.units import DAY_S
 
 MAX_POINTS = 5000
