@@ -1,8 +1,11 @@
 """Wires the plugin into QGIS, and undoes all of it on unloading."""
 
+from __future__ import annotations
+
 import logging
 from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from qgis import processing
@@ -15,6 +18,7 @@ from qgis.utils import plugins
 
 from cruise_planner.language import tr
 from cruise_planner.logs import logged_to
+from cruise_planner.qgis_plugin.background import wait_while_painting
 from cruise_planner.qgis_plugin.stock_packages import python_problem, stock_problem
 from cruise_planner.qgis_plugin.translator import BUNDLE, translated
 
@@ -33,6 +37,14 @@ class _QgisLog(logging.Handler):
         QgsMessageLog.logMessage(
             self.format(record), TITLE, level, notifyUser=record.levelno >= logging.ERROR
         )
+
+
+def _load_libraries() -> str | None:
+    """This takes seconds. Returns what is wrong with them, if anything."""
+    if not (problem := stock_problem()):
+        for module in ("tools.runner", "tools.previews", "tools.edit.editor"):
+            import_module(f"cruise_planner.{module}")
+    return problem
 
 
 class Plugin:
@@ -83,7 +95,7 @@ class Plugin:
         self._undo.callback(self.algorithm_actions.clear)
 
     def show_panel(self, is_shown: bool = True) -> None:
-        if message := stock_problem():
+        if self.panel is None and (message := wait_while_painting(_load_libraries)):
             self.action.setChecked(False)
             self.iface.messageBar().pushMessage(TITLE, message, Qgis.MessageLevel.Warning, 0)
             return

@@ -24,7 +24,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.atomic_write import drafted, publish, write_failed
 from cruise_planner.outputs.exporter import ProposalChoice, check_export
-from cruise_planner.qgis_plugin.background import run_on_python_thread
+from cruise_planner.qgis_plugin.background import run_on_python_thread, wait_while_painting
 from cruise_planner.qgis_plugin.processing.algorithm import ICON
 from cruise_planner.qgis_plugin.processing.parameters import parameters_for
 from cruise_planner.qgis_plugin.processing.values import Parameters, value_of
@@ -69,7 +69,7 @@ class LayoutAlgorithm(QgsProcessingAlgorithm):
     def processAlgorithm(
         self, parameters: Parameters, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Parameters:
-        if problem := stock_problem():
+        if problem := wait_while_painting(stock_problem):
             raise QgsProcessingException(problem)
         from cruise_planner.outputs.geopackage.file import read_plan
         from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, add_plan_to_project
