@@ -56,6 +56,7 @@ def test_the_reward_and_q_value_maps_are_shown_one_at_a_time(user, run, project)
         ]
 
     assert visible() == []
+    user.compare.details.setCurrentWidget(user.compare.details.learning)
     user.press(user.compare.switches["reward"])
     assert visible() == ["reward"]
     user.press(user.compare.switches["q_value"])

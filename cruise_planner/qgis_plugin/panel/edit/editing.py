@@ -77,7 +77,7 @@ class Editing(QObject):
         self.button = button("", "", self.start, "mActionToggleEditing")
         self._offer_soon = QTimer(self, singleShot=True, interval=_TYPING_MS, timeout=self._offer_service)
         self._offer_pins_soon = QTimer(self, singleShot=True, interval=0, timeout=self._offer_pins)
-        runs.buttons.insertWidget(runs.buttons.indexOf(runs.reuse), self.button, 1)
+        runs.buttons.insertWidget(runs.buttons.indexOf(runs.export), self.button, 1)
         self._connect()
         self._title_button()
 

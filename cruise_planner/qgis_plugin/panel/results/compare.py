@@ -8,7 +8,6 @@ from qgis.core import QgsGeometry, QgsProject
 from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import (
     QCheckBox,
-    QGridLayout,
     QHeaderView,
     QSplitter,
     QTreeWidget,
@@ -24,7 +23,7 @@ from cruise_planner.qgis_plugin.panel.results import runs
 from cruise_planner.qgis_plugin.panel.results.details import Details
 from cruise_planner.qgis_plugin.panel.results.route_lists import STEP_MARKS
 from cruise_planner.qgis_plugin.panel.results.runs import Route, Run
-from cruise_planner.qgis_plugin.panel.widgets import VALUE, Alert, Note, plain_tip, swatch
+from cruise_planner.qgis_plugin.panel.widgets import VALUE, Alert, Note, plain_tip, row, swatch
 from cruise_planner.transit.metrics import Rank, ranked
 
 HIGHLIGHT_MARKS, SO_FAR_MARKS = "highlight", "routes so far"
@@ -72,11 +71,9 @@ class ComparePage(QWidget):
         layout.addWidget(self.empty_note, 1)
         layout.addWidget(self.verdict)
         layout.addWidget(self._body, 1)
-        switches = QGridLayout()
-        for at, switch in enumerate(self.switches.values()):  # those for trips have a row of their own
-            switches.addWidget(switch, *((0, at) if at < 2 else (1, at - 2)))
-        switches.setVerticalSpacing(0)
-        layout.addLayout(switches)
+        gains, zones, *of_learning = self.switches.values()
+        layout.addLayout(row(gains, zones))
+        self.details.learning.layout().addLayout(row(*of_learning))
         self.routes.currentItemChanged.connect(self.show_current)
         self.routes.itemDoubleClicked.connect(self.zoom)
         self.details.route_clicked.connect(self._select_route)
@@ -222,7 +219,8 @@ class ComparePage(QWidget):
         self.verdict.say(run.verdict if run else "")
         if run is not None:
             group = runs.plan_groups(QgsProject.instance()).get(run.path)
-            self.switches["zones"].setEnabled(group is not None and any(runs.nodes_in(group, "zones")))
+            for role, switch in self.switches.items():
+                switch.setEnabled(group is not None and any(runs.nodes_in(group, role)))
             self.details.show_route(run, self.route_of(run))
             if position is not None:
                 self.details.comparison.selectColumn(position + 1)
@@ -248,8 +246,8 @@ def _switch(title: str, tip: str) -> QCheckBox:
 
 
 def _so_far(run: Run) -> list[Mark]:
-    """Each route is narrower than the one below, so that shared streets show them all."""
-    routes = [route for route in run.routes if route["role"] != "total"]
+    """Each route is narrower than the one below, so that shared streets show all. Opposites would hide them."""
+    routes = [route for route in run.routes if route["role"] in ("main", "today")]
     lines, stops, widest = [], [], min(len(routes), _SO_FAR_WIDTHS)
     for at, route in enumerate(routes):
         lines.append(

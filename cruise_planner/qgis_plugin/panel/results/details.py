@@ -40,7 +40,7 @@ class Details(QTabWidget):
         self.addTab(self.sweep, tr("Sweep"))
         self.addTab(self.lists, tr("Lists"))
         self._add_page(tr("Score"), self.score_note, self.score)
-        self._add_page(tr("Learning"), self.chart_note, self.chart)
+        self.learning = self._add_page(tr("Learning"), self.chart_note, self.chart)
         self._add_page(tr("Notes"), self.notes)
         self.comparison.cellClicked.connect(self._click_cell)
         self.comparison.horizontalHeader().sectionClicked.connect(self._click)
@@ -56,6 +56,7 @@ class Details(QTabWidget):
         self.sweep.show_run(run)
         self.setTabVisible(self.indexOf(self.sweep), "sweep" in run.plan.layers)
         self._show_learning(run, route)
+        self.setTabVisible(self.indexOf(self.learning), "convergence" in run.plan.layers)
         self.notes.setPlainText(
             "\n\n".join([*run.plan.notes, *run.plan.credits, *[str(run.path)] * run.is_saved])
         )
@@ -65,13 +66,14 @@ class Details(QTabWidget):
             self.lists.kind.set_value(kind)
             self.setCurrentWidget(self.lists)
 
-    def _add_page(self, title: str, *widgets: QWidget) -> None:
+    def _add_page(self, title: str, *widgets: QWidget) -> QWidget:
         page = QWidget()
         layout = QVBoxLayout(page)
         layout.setContentsMargins(0, 4, 0, 0)
         for widget in widgets:
             layout.addWidget(widget)
         self.addTab(page, title)
+        return page
 
     def _click_cell(self, row: int, column: int) -> None:
         if self.comparison.keys[row]:  # else it folds a group

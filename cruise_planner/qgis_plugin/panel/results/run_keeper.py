@@ -18,7 +18,7 @@ from cruise_planner.qgis_plugin.panel.results.compare import ComparePage
 from cruise_planner.qgis_plugin.panel.results.exports import ExportMenu
 from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups, remove_group
 from cruise_planner.qgis_plugin.panel.units import project_units
-from cruise_planner.qgis_plugin.panel.widgets import button, icon_button, row
+from cruise_planner.qgis_plugin.panel.widgets import icon_button, row
 from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, Adding
 
 _NUMBER = "cruise_planner/run_number"
@@ -44,8 +44,8 @@ class RunKeeper(QObject):
         self.remove = icon_button(
             "mActionRemoveLayer", tr("Remove this run from the project; its file stays"), self._remove
         )
-        self.reuse = button(
-            tr("Use these settings"),
+        self.reuse = icon_button(
+            "mActionEditPaste",
             tr("Fill in the Plan tab as for this run, to repeat or vary it."),
             lambda: self.reused.emit(page.run),
         )

@@ -70,7 +70,7 @@ class Simulating(QObject):
         self.page = SimulationPage()
         tip = tr("Loop or dial-a-ride? Run a day of requests on the selected route, and on demand.")
         self.button = button(tr("Simulate"), tip, self.start)
-        runs.buttons.insertWidget(runs.buttons.indexOf(runs.reuse), self.button, 1)
+        runs.buttons.insertWidget(runs.buttons.indexOf(runs.export), self.button, 1)
         compare.run_changed.connect(self._enable)
         runs.simulation_opened.connect(self._open)
         self.page.run.clicked.connect(self.start)
