@@ -35,6 +35,7 @@ if TYPE_CHECKING:  # the same names as in _LAZY_NAMES, for editors and type chec
     from cruise_planner.outputs.plan import Plan
     from cruise_planner.outputs.proposal import propose
     from cruise_planner.outputs.report import write_report
+    from cruise_planner.outputs.simulation import with_simulation
     from cruise_planner.outputs.spreadsheet import write_spreadsheet
     from cruise_planner.outputs.tank_chart import write_tank_chart
     from cruise_planner.outputs.time_matrix import write_times
@@ -108,6 +109,7 @@ _LAZY_NAMES = {
     "outputs.plan": ("Plan",),
     "outputs.proposal": ("propose",),
     "outputs.report": ("write_report",),
+    "outputs.simulation": ("with_simulation",),
     "outputs.spreadsheet": ("write_spreadsheet",),
     "outputs.tank_chart": ("write_tank_chart",),
     "outputs.time_matrix": ("write_times",),

@@ -1,7 +1,7 @@
 """A plan: the tables that its GeoPackage holds. docs/geopackage.md describes their columns."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from cruise_planner.units import UnitSystem
@@ -21,6 +21,8 @@ class Plan:
     # As `propose` sets them:
     proposed: tuple[int, ...] = ()  # the routes of the chosen option
     proposal_name: str = ""
+    # Of its routes, for the report. Each is stored in a file of its own.
+    simulations: tuple["Plan", ...] = field(default=(), kw_only=True)
 
     @property
     def routes(self) -> "gpd.GeoDataFrame":

@@ -1,20 +1,25 @@
 """A simulation's figures, and what they come to. All of it is read from the stored tables."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from cruise_planner.arrays import Floats
+from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
 from cruise_planner.operations.simulation.modes import FIXED, IDLE_TITLES, MODE_TITLES, MODES, ON_DEMAND
 from cruise_planner.outputs.exported_routes import plain_text, units_of
+from cruise_planner.outputs.exporter import LINE_TOOLS
 from cruise_planner.outputs.figures import Figure, Table, figure_table, figures_of
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.transit.metrics import Group, Metric, Rank
 from cruise_planner.units import Unit, Units, digits
 
+_SAME_AT_POINTS, _SAME_SHARE = 50, 1e-3  # two lines are the same if that near, as a share of their length
+_NAMES = dict(zip(MODES, (Text("the fixed route"), Text("cruising"), Text("dial-a-ride")), strict=True))
 _REFUSALS = {
     "walk": Text("Refused: no stop within a walk"),
     "ride": Text("Refused: no ride quick enough"),
@@ -99,20 +104,50 @@ def mode_table(plan: Plan) -> Table:
     return [[title, *mode_titles()], *([one.heading, *one.texts] for one in mode_figures(plan).values())]
 
 
-def study_tables(plan: Plan) -> list[Table]:
-    """The least fleets and the idle policies, where they were worked out."""
-    if "fleets" not in plan.layers:
+def fleet_table(plan: Plan) -> Table:
+    """Empty where the least fleets were not sought."""
+    if (fleets := plan.layers.get("fleets")) is None:
         return []
-    fleets, idle = plan.layers["fleets"], plan.layers["idle"]
     title = tr("Least fleet for a {wait:g} min wait").format(wait=fleets["wanted_wait_min"].iloc[0])
-    of_fleets = day_metrics("vehicles", "served_share", "mean_wait_min", "cost_per_rider")
-    of_idle = day_metrics("served_share", "mean_wait_min", "km", "empty_km")
-    return [
-        figure_table(plan, fleets, of_fleets, title, mode_titles(fleets["mode"])),
-        figure_table(
-            plan, idle, of_idle, tr("An empty on-demand bus"), [str(IDLE_TITLES[one]) for one in idle["idle"]]
-        ),
-    ]
+    metrics = day_metrics("vehicles", "served_share", "mean_wait_min", "cost_per_rider")
+    return figure_table(plan, fleets, metrics, title, mode_titles(fleets["mode"]))
+
+
+def idle_table(plan: Plan) -> Table:
+    if (idle := plan.layers.get("idle")) is None:
+        return []
+    metrics = day_metrics("served_share", "mean_wait_min", "km", "empty_km")
+    names = [str(IDLE_TITLES[policy]) for policy in idle["idle"]]
+    return figure_table(plan, idle, metrics, tr("An empty on-demand bus"), names)
+
+
+def study_tables(plan: Plan) -> list[Table]:
+    return list(filter(None, [fleet_table(plan), idle_table(plan)]))
+
+
+def simulated_route(plan: Plan, simulation: Plan) -> int | None:
+    """The id of the plan's route that was simulated. It goes by shape, so a copy of the plan will do."""
+    if simulation.command != "simulate" or plan.command not in LINE_TOOLS:
+        return None
+    line, routes, shares = simulation.layers["line"], plan.routes, np.linspace(0, 1, _SAME_AT_POINTS)
+    if line.crs != routes.crs and (line.crs.is_engineering or routes.crs.is_engineering):
+        return None
+    own = (line if line.crs == routes.crs else line.to_crs(routes.crs)).geometry.iloc[0]
+    points = shapely.line_interpolate_point(
+        np.append(routes.geometry.to_numpy(), own)[:, None], shares, normalized=True
+    )
+    ids = routes["route_id"][
+        shapely.distance(points[:-1], points[-1]).max(axis=1) <= _SAME_SHARE * own.length
+    ].tolist()
+    return simulation.settings["route"] if simulation.settings["route"] in ids else next(iter(ids), None)
+
+
+def with_simulation(plan: Plan, simulation: Plan) -> Plan:
+    """The plan, whose report then holds this simulation of one of its routes."""
+    if simulated_route(plan, simulation) is None:
+        message = tr("This is no simulation of a route as this plan has it. Simulate the plan again.")
+        raise InputError(message, setting="simulation")
+    return replace(plan, simulations=(*plan.simulations, simulation))
 
 
 def crossover(plan: Plan) -> float | None:
@@ -129,31 +164,28 @@ def crossover(plan: Plan) -> float | None:
     return float(np.exp(np.interp(0, lead_min[last : last + 2], np.log(levels[last : last + 2]))))
 
 
-def findings(plan: Plan) -> list[str]:
+def findings(plan: Plan, route_name: str = "") -> list[str]:
     """Which mode is quickest, at what wait and cost, and at what demand and fleet that changes."""
     units, means = units_of(plan), _means(plan)
-    best, *others = means.sort_values("door_min", kind="stable").index
-    other = FIXED if best != FIXED else others[0]
+    ranked = means[means["served"] > 0].sort_values("door_min", kind="stable").index
+    if ranked.empty:
+        return [tr("No mode serves any of these requests.")]
     lead = tr(
-        "{route}, with {buses} buses and {requests} requests a day: {mode} is the quickest from door to door."
+        "For {requests} requests a day around {route}, with a fleet of {buses}, {mode} is the quickest "
+        "from door to door."
     )
     sentences = [
         lead.format(
-            route=plain_text(plan.layers["line"]["name"].iloc[0]),
-            buses=digits(means["vehicles"][best]),
-            requests=digits(means["requests"][best]),
-            mode=_NAMES[best],
-        )
-        if means["served"].any()
-        else tr("No mode serves any of these requests."),
-        *(_about(mode, means.loc[mode], units) for mode in (best, other) if means["served"][mode]),
+            route=route_name or plain_text(plan.layers["line"]["name"].iloc[0]),
+            buses=digits(means["vehicles"].max()),
+            requests=digits(means["requests"].max()),
+            mode=_NAMES[ranked[0]],
+        ),
+        *(_about(mode, means.loc[mode], units) for mode in ranked),
     ]
     if "demand" in plan.layers:
         sentences += [_about_demand(plan), _about_fleets(plan.layers["fleets"])]
     return sentences
-
-
-_NAMES = dict(zip(MODES, (Text("the fixed route"), Text("cruising"), Text("dial-a-ride")), strict=True))
 
 
 def _means(plan: Plan) -> pd.DataFrame:
@@ -161,11 +193,9 @@ def _means(plan: Plan) -> pd.DataFrame:
 
 
 def _about(mode: str, means: pd.Series, units: Units) -> str:
-    text = tr("{mode}: {served} are served, after a mean wait of {wait}, at a cost per rider of {cost}.")
+    text = tr("{mode}: {served} served, a wait of {wait}, {cost} per rider.")
     if pd.isna(means["cost_per_rider"]):
-        text = tr(
-            "{mode}: {served} are served, after a mean wait of {wait}, with {riders} riders per bus hour."
-        )
+        text = tr("{mode}: {served} served, a wait of {wait}, {riders} riders per bus hour.")
     return text.format(
         mode=MODE_TITLES[mode],
         served=units.text(means["served_share"], Unit.SHARE, 0),
@@ -177,24 +207,19 @@ def _about(mode: str, means: pd.Series, units: Units) -> str:
 
 def _about_demand(plan: Plan) -> str:
     levels, switch = plan.layers["demand"]["requests_per_hour"], crossover(plan)
-    if switch is None:
-        text, rate = (
-            tr("Dial-a-ride is still quicker than the fixed route at {rate} requests an hour."),
-            levels.max(),
-        )
-    elif switch:
-        text, rate = tr("The fixed route overtakes dial-a-ride at about {rate} requests an hour."), switch
-    else:
-        text, rate = (
-            tr("The fixed route is quicker than dial-a-ride even at {rate} requests an hour."),
-            levels.min(),
-        )
+    text, rate = tr("The fixed route overtakes dial-a-ride at about {rate} requests an hour."), switch
+    if rate is None:
+        text = tr("Dial-a-ride is still quicker than the fixed route at {rate} requests an hour.")
+        rate = levels.max()
+    elif not rate:
+        text = tr("The fixed route is quicker than dial-a-ride even at {rate} requests an hour.")
+        rate = levels.min()
     return text.format(rate=digits(rate, int(rate < 10)))
 
 
 def _about_fleets(fleets: pd.DataFrame) -> str:
     counts = [
-        f"{_NAMES[mode]} {digits(buses) if pd.notna(buses) else tr('no fleet that was tried')}"
+        f"{_NAMES[mode]} {digits(buses) if pd.notna(buses) else tr('(none found)')}"
         for mode, buses in zip(fleets["mode"], fleets["vehicles"], strict=True)
     ]
     text = tr("The fewest buses for a mean wait of {wait:g} min: {counts}.")

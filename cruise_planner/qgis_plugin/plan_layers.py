@@ -125,6 +125,7 @@ def _fill(group: QgsLayerTreeGroup, shelf: "_Shelf") -> Iterator[None]:
 
 def _fill_simulation(group: QgsLayerTreeGroup, shelf: "_Shelf") -> Iterator[None]:
     """A group for each mode, of which one shows at a time."""
+    yield from shelf.add(group, "line", tr("Route"), role=SIMULATED_LINE)
     modes = group.addGroup(tr("Modes"))
     for mode in MODES:
         own = modes.addGroup(str(MODE_TITLES[mode]))
@@ -142,7 +143,6 @@ def _fill_simulation(group: QgsLayerTreeGroup, shelf: "_Shelf") -> Iterator[None
         own.setExpanded(mode == MODES[0])
     modes.setIsMutuallyExclusive(True, 0)
     yield from shelf.add(group, "virtual_stops", tr("Virtual stops"), visible=False)
-    yield from shelf.add(group, "line", tr("Route"), role=SIMULATED_LINE)
     yield from shelf.add(group, "backdrop", tr("Streets"), role="streets")
 
 

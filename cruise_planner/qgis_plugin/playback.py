@@ -27,6 +27,13 @@ def play(canvas: QgsMapCanvas, project: QgsProject, start_s: float, end_s: float
     controller.playForward()
 
 
+def time_playing(canvas: QgsMapCanvas) -> str | None:
+    """On the day's clock."""
+    if _controller(canvas).animationState() == Qgis.AnimationState.Idle:
+        return None
+    return str(canvas.temporalRange().begin().toString("HH:mm"))
+
+
 def pause(canvas: QgsMapCanvas) -> None:
     if canvas.temporalController() is not None:
         _controller(canvas).pause()

@@ -76,7 +76,7 @@ class RoundTrip:
             speed_kmh=round(length_m * 0.06 / run_min, 2) if run_min else np.nan,
             revenue_hours_year=round(hours, 1),
             revenue_km_year=round(km, 1),
-            cost_year=_cost(hours, km, self.service),
+            cost_year=cost_of(hours, km, self.service),
         )
 
 
@@ -121,7 +121,7 @@ class OwnTimetable:
             speed_kmh=round(self.length_m * 3.6 / self.run_s, 2) if self.run_s else np.nan,
             revenue_hours_year=round(hours, 1),
             revenue_km_year=round(km, 1),
-            cost_year=_cost(hours, km, settings),
+            cost_year=cost_of(hours, km, settings),
         )
 
 
@@ -134,7 +134,7 @@ def _most_at_once(timetable: Timetable) -> int:
     return int(on_the_road.max(initial=1))
 
 
-def _cost(hours: float, km: float, settings: ServiceSettings) -> float:
+def cost_of(hours: float, km: float, settings: ServiceSettings) -> float:
     rates = ((settings.cost_per_hour, hours), (settings.cost_per_km, km))
     costs = [rate * amount for rate, amount in rates if rate is not None]
     return round(float(sum(costs)), 2) if costs else np.nan

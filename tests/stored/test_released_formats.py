@@ -42,3 +42,13 @@ def test_a_plan_of_format_2_opens_with_its_edits(tmp_path):
 def test_a_scheme_of_format_2_opens():
     scheme = cp.load_scheme(STORED / "scheme-v2.toml")
     assert (scheme.name, scheme.trips.weight, scheme.turns.u_turn_m) == ("commuters", 1, -120)
+
+
+def test_a_simulation_of_format_2_opens(tmp_path):
+    result = cp.read_plan(STORED / "simulation-v2.gpkg")
+    assert cp.from_record(result.settings, cp.SimulateRequest).requests_per_hour == 10
+    assert result.layers["modes"]["requests"].tolist() == [20] * 3
+    assert result.layers["rides"]["boarded_s"].count() == result.layers["modes"]["served"].sum()
+    assert {"routes", "moves", "waits", "fleets", "idle"} <= result.layers.keys()
+    cp.write_demand_chart(result, tmp_path / "demand.png")
+    assert (tmp_path / "demand.png").read_bytes().startswith(b"\x89PNG")

@@ -23,7 +23,7 @@ class Reason(StrEnum):
     WALK = "walk"  # one of its ends has no stop within a walk
     RIDE = "ride"  # any ride would take too long, or go nowhere
     WAIT = "wait"  # no bus can come in time
-    SLACK = "slack"  # those that come cannot spare the time to halt or turn off
+    SLACK = "slack"  # it needs a hail or a detour, and those that come cannot spare the time
     FULL = "full"  # or they have no seat
 
 

@@ -1,9 +1,9 @@
 """The modes `fixed` and `cruise`, whose buses make the runs of the route's timetable."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from cruise_planner.progress import Progress
 
 _ROUNDING_S = 1e-6
 _HALTS_PER_REQUEST = 3  # that a run keeps slack for: two, and half as many again in a peak
+_MOST_RUNS_TRIED = 4  # for one choice of a rider's, when cruising
 _REQUESTS_PER_CHECK = 200
 
 
@@ -24,7 +25,7 @@ def run_fixed(
 ) -> Day:
     """Riders get on in the order that the buses reach them. One who finds no seat waits for the next."""
     service = _Service(zone, calls, blocks, requests, rules)
-    tries = [service.tries(request) for request in range(len(requests))]
+    tries = [service.in_turn(request) for request in range(len(requests))]
     queue: list[tuple[float, float, int, _Trip, Choice]] = []
 
     def wait_on(request: int) -> None:
@@ -52,16 +53,10 @@ def run_cruise(
     for request in range(len(requests)):
         if request % _REQUESTS_PER_CHECK == 0:
             progress.advance(request / len(requests))
-        for trip, choice in sorted(service.tries(request), key=_cost):
+        for trip, choice in service.best_first(request):
             if service.take(request, trip, choice):
                 break
     return service.finished()
-
-
-def _cost(tried: tuple["_Trip", Choice]) -> float:
-    """With the wait, but for the time of asking, which is the same for all."""
-    trip, choice = tried
-    return choice.cost + trip.boards_s(choice.on) - choice.walk_on_s
 
 
 class _Trip:
@@ -108,9 +103,8 @@ class _Service:
                 trip.onward = onward
         trips = sorted((trip for own in self._by_bus for trip in own), key=lambda trip: trip.run.leave_s)
         self._trips = [[trip for trip in trips if trip.run.course == at] for at in range(len(calls))]
-        self._due_s = [
-            np.maximum.accumulate([trip.run.due_s for trip in own]).tolist() for own in self._trips
-        ]
+        self._leave_s = [[trip.run.leave_s for trip in own] for own in self._trips]
+        self._slack_s = [max((float(trip.spare_s[-1]) for trip in own), default=0.0) for own in self._trips]
         layovers_s = [
             min(
                 (t.onward.run.leave_s - t.begins_s[-1] for t in own if t.onward),
@@ -131,20 +125,28 @@ class _Service:
     def ready_s(self, request: int, choice: Choice) -> float:
         return float(self._asked_s[request] + choice.walk_on_s)
 
-    def tries(self, request: int) -> Iterator[tuple[_Trip, Choice]]:
-        """The runs that come in time, for each choice in turn."""
-        for choice in self._choices[request]:
-            ready_s, last_s = self.ready_s(request, choice), self._last_s(request, choice)
-            trips, on = self._trips[choice.course], choice.on
-            least_s = self._calls[choice.course].slots_s[on.slot] + on.leave_s
-            for at in range(bisect_left(self._due_s[choice.course], ready_s), len(trips)):
-                trip = trips[at]
-                if trip.run.leave_s + least_s > last_s:
-                    break
-                # A bus can be told to halt or turn off only before it gets there.
-                is_told = not (on.extra_s or on.slot % 2) or trip.begins_s[on.slot] >= self._asked_s[request]
-                if is_told and ready_s <= trip.boards_s(on) <= last_s:
-                    yield trip, choice
+    def in_turn(self, request: int) -> Iterator[tuple[_Trip, Choice]]:
+        """The runs that come in time, for one choice after the other."""
+        return (
+            (trip, choice) for choice in self._choices[request] for trip in self._in_time(request, choice)
+        )
+
+    def best_first(self, request: int) -> Iterator[tuple[_Trip, Choice]]:
+        """By a choice's cost and its wait. A run is looked for only once that choice may be the best."""
+        choices = self._choices[request]
+        runs = [islice(self._in_time(request, choice), _MOST_RUNS_TRIED) for choice in choices]
+        queue: list[tuple[float, int, _Trip | None]] = [
+            (one.cost, at, None) for at, one in enumerate(choices)
+        ]
+        while queue:
+            _, at, trip = heappop(queue)
+            choice = choices[at]
+            if trip:
+                yield trip, choice
+            if trip := next(runs[at], None):
+                heappush(
+                    queue, (choice.cost + trip.boards_s(choice.on) - self.ready_s(request, choice), at, trip)
+                )
 
     def take(self, request: int, trip: _Trip, choice: Choice) -> bool:
         """Books the ride, if it keeps the seats, the timetable, and all promises made."""
@@ -191,11 +193,26 @@ class _Service:
                 day.alighted_s[request] = last.begins_s[choice.off.slot] + choice.off.arrive_s
             else:
                 day.ready_s[request] += choices[0].walk_on_s if choices else 0
-                day.refuse(request, self._reasons[request])
+                reason = self._reasons[request]
+                if reason is Reason.SLACK and any(map(self._is_between_stops, choices)):
+                    reason = Reason.WAIT  # no bus could take them at a stop either
+                day.refuse(request, reason)
         for own in self._by_bus:
             kerbs, leave_s = map(np.concatenate, zip(*map(self._drive, own), strict=True))
             day.drives.append(Drive(kerbs, leave_s[:-1]))
         return day
+
+    def _in_time(self, request: int, choice: Choice) -> Iterator[_Trip]:
+        ready_s, last_s = self.ready_s(request, choice), self._last_s(request, choice)
+        course, on = choice.course, choice.on
+        least_s = float(self._calls[course].slots_s[on.slot]) + on.leave_s
+        first = bisect_left(self._leave_s[course], ready_s - least_s - self._slack_s[course] - _ROUNDING_S)
+        # A bus can be told to halt or turn off only before it gets there.
+        if on.extra_s or on.slot % 2:
+            ready_s = max(ready_s, self._asked_s[request] + on.leave_s)
+        for at in range(first, bisect_right(self._leave_s[course], last_s - least_s)):
+            if ready_s <= self._trips[course][at].boards_s(on) <= last_s:
+                yield self._trips[course][at]
 
     def _fails(self, request: int, reason: Reason) -> bool:
         """A full bus is the reason that stands, as all else was in order."""
@@ -212,6 +229,9 @@ class _Service:
             delay_s += halts * self._zone.dwell_s
         delay_s -= _ROUNDING_S
         return bool(trip.spare_s[-1] >= delay_s and trip.spare_s[way.end :].min() >= delay_s)
+
+    def _is_between_stops(self, choice: Choice) -> bool:
+        return {choice.on.slot, choice.off.slot} <= self._stop_slots[choice.course]
 
     def _last_s(self, request: int, choice: Choice) -> float:
         return float(min(self.ready_s(request, choice) + self._rules.wait_s, self._board_by_s[request]))

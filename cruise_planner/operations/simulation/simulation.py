@@ -25,7 +25,7 @@ from cruise_planner.operations.simulation.requests import DrawnDemand, ReplayedD
 from cruise_planner.operations.simulation.runs import Blocks
 from cruise_planner.operations.simulation.zone import Zone
 from cruise_planner.progress import UNWATCHED, Progress
-from cruise_planner.transit.operation import _cost as cost_of
+from cruise_planner.transit.operation import cost_of
 from cruise_planner.transit.settings import ServiceSettings
 
 Figures = dict[str, float]

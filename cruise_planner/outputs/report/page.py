@@ -14,6 +14,7 @@ from cruise_planner.outputs.report.assumptions import method
 from cruise_planner.outputs.report.gains import key_times, who_gains
 from cruise_planner.outputs.report.opening import opening
 from cruise_planner.outputs.report.route_pages import route_details, stop_maps
+from cruise_planner.outputs.report.simulation import simulations
 from cruise_planner.outputs.report.timetable import timetables
 from cruise_planner.progress import UNWATCHED, Progress
 
@@ -23,6 +24,7 @@ SECTIONS: list[Callable[[Proposal], Iterator[Content]]] = [
     key_times,
     who_gains,
     timetables,
+    simulations,
     alternatives,
     todays_lines,
     other_budgets,

@@ -1,19 +1,36 @@
 """The tool `export`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cruise_planner.language import Text
+from cruise_planner.outputs.plan import Plan
 from cruise_planner.packages import deferred
 from cruise_planner.settings import REQUIRED, Kind, Settings, setting
 from cruise_planner.sources.options import Source
 from cruise_planner.tools.tool import Tool
 
-_read_plan = deferred("outputs.geopackage.file:read_plan")
+_read_plan: Callable[..., Plan] = deferred("outputs.geopackage.file:read_plan")
+_with_simulation: Callable[..., Plan] = deferred("outputs.simulation:with_simulation")
 
 
 @dataclass(frozen=True)
 class ExportRequest(Settings):
     plan: Source = setting(REQUIRED, Text("Saved plan"), kind=Kind.FILE, suffixes=(".gpkg",), is_common=True)
+    simulation: Source | None = setting(
+        None,
+        Text("Saved simulation"),
+        kind=Kind.FILE,
+        suffixes=(".gpkg",),
+        help=Text("Of one of the plan's routes, for the report."),
+        is_common=True,
+    )
+
+
+def _read(request: ExportRequest, *_: object) -> Plan:
+    sources = filter(None, [request.plan, request.simulation])
+    plan, *simulation = (_read_plan(source.path or source.label, without=["segments"]) for source in sources)
+    return _with_simulation(plan, *simulation) if simulation else plan
 
 
 TOOL = Tool(
@@ -30,6 +47,6 @@ TOOL = Tool(
         ),
     ],
     request=ExportRequest,
-    compute=lambda request, *_: _read_plan(request.plan.path or request.plan.label, without=["segments"]),
+    compute=_read,
     layers=None,
 )

@@ -39,7 +39,6 @@ def day_layers(
             moves.append(_moves(day, bus, zone.legs).assign(**own))
     rides = pd.concat([_rides(own[0], zone.door_xy).assign(mode=mode) for mode, own in days.items()])
     waits = pd.concat([_waits(own, zone.door_xy).assign(mode=mode) for mode, own in days.items()])
-    line = {"name": planned.name, "direction": np.arange(len(planned.lines)) + 1}
 
     def layer(table: pd.DataFrame) -> pd.DataFrame:
         return frame.layer(table[["mode", *table.columns.drop(["mode", "shape"])]], table["shape"].to_numpy())
@@ -49,7 +48,6 @@ def day_layers(
         "routes": layer(pd.DataFrame(drives)),
         "moves": layer(pd.concat(moves)),
         "waits": layer(waits),
-        "line": frame.layer(line, [one.route.line for one in planned.lines]),
         "virtual_stops": frame.layer(
             {"stop_id": np.arange(len(zone.site_xy)) + 1}, shapely.points(zone.site_xy)
         ),

@@ -45,7 +45,11 @@ class Planned:
     @classmethod
     def of(cls, request: SimulateRequest, cache: Cache, progress: Progress) -> "Planned":
         source, notes = request.plan, list[str]()
-        plan = source.data if isinstance(source.data, Plan) else read_plan(source.path or source.label)
+        plan = (
+            source.data
+            if isinstance(source.data, Plan)
+            else read_plan(source.path or source.label, without=["segments"])
+        )
         if plan.command not in LINE_TOOLS or "lines" not in plan.layers:
             raise InputError(tr("This plan holds no bus lines."), setting="plan")
         rows = _both_directions(plan, request.route)

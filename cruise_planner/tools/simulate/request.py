@@ -17,7 +17,7 @@ from cruise_planner.sources.options import (
     TripSource,
     ZoneSource,
 )
-from cruise_planner.tools.pickups.request import MAX_SEATS
+from cruise_planner.tools.pickups.request import MAX_SEATS, PickupsRequest
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.transit.request import AreaRequest
 from cruise_planner.transit.settings import ServiceSettings
@@ -92,11 +92,14 @@ class SimulateRequest(Settings):
         help=Text("At the kerb. A rider whom no bus can reach by then is not served."),
     )
     max_detour_minutes: float = setting(
-        15.0, Text("Most that a ride may take over the direct drive"), Unit.MINUTES, within=(0, 240), step=5
+        15.0,
+        Text("Longest detour"),
+        Unit.MINUTES,
+        within=(0, 240),
+        step=5,
+        help=Text("The most that a ride may take over its direct drive."),
     )
-    max_ride_minutes: float | None = setting(
-        None, Text("Longest ride"), Unit.MINUTES, within=(1, 600), step=5
-    )
+    max_ride_minutes: float | None = same_as(PickupsRequest, "max_ride_minutes", is_common=False)
     zone_m: float = setting(
         600.0,
         Text("Area served"),

@@ -1,13 +1,15 @@
 """A day on a route of a plan, in each mode."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cruise_planner.language import tr
-from cruise_planner.operations.simulation.day import Rules
+from cruise_planner.operations.simulation.day import Day, Rules
 from cruise_planner.operations.simulation.modes import MODES
 from cruise_planner.operations.simulation.requests import DrawnDemand, ReplayedDemand
 from cruise_planner.operations.simulation.runs import Blocks, hours_of
@@ -15,12 +17,13 @@ from cruise_planner.operations.simulation.simulation import Simulation
 from cruise_planner.operations.simulation.zone import lay_out
 from cruise_planner.outputs.geopackage.record import to_record
 from cruise_planner.outputs.plan import Plan
-from cruise_planner.progress import Progress
+from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.bookings import read_bookings
 from cruise_planner.tools.simulate.layers import day_layers
 from cruise_planner.tools.simulate.planned import Planned
 from cruise_planner.tools.simulate.request import SimulateRequest
 from cruise_planner.transit.cache import Cache
+from cruise_planner.transit.line_layers import Layers
 from cruise_planner.transit.today import blame
 from cruise_planner.units import Units
 
@@ -28,50 +31,60 @@ MAX_BOOKINGS = 50_000
 _USUAL_WAIT_MIN = 20.0
 _SEATS_PER_M, _CAB_M = 5.0, 4.0  # so 17 in a minibus, 40 in a standard bus and 70 in an articulated one
 _ENOUGH_REQUESTS, _DAYS = 2000, (3, 10)
+_DECIMALS = 4
 
 
-def simulate_day(request: SimulateRequest, cache: Cache, progress: Progress) -> Plan:
+def simulate_day(
+    request: SimulateRequest, cache: Cache, progress: Progress, on_day: Callable[[Plan], object] | None = None
+) -> Plan:
+    """`on_day` gets the figures so far, as each day ends in all modes."""
     planned = Planned.of(request, cache, progress.part(0, 0.2))
     simulation, notes = set_up(request, planned, progress.part(0.2, 0.35, tr("Laying out the stops")))
-    usual_days = (
-        1 if request.bookings else int(np.clip(math.ceil(_ENOUGH_REQUESTS / simulation.count), *_DAYS))
-    )
-    count, rules = request.days or usual_days, simulation.rules
-    studies_from = 0.9 if request.days_only else 0.55
-    running = progress.part(0.35, studies_from, tr("Simulating the days"))
-    days = {
-        mode: [simulation.day(mode, number, share) for number, share in part.each(range(count))]
-        for mode, part in running.each(MODES)
-    }
-    rows = [
-        simulation.figures(mode, count, running.part(1, 1)).assign(day=np.arange(count) + 1) for mode in MODES
-    ]
-    table = pd.concat(rows, keys=MODES, names=["mode", None]).reset_index("mode").reset_index(drop=True)
-    tables = {"modes": table[table["day"] == 1].drop(columns="day").reset_index(drop=True), "days": table}
+    area, rules = planned.area, simulation.rules
+    usual_days = 1 if request.bookings else np.clip(math.ceil(_ENOUGH_REQUESTS / simulation.count), *_DAYS)
+    count = request.days or int(usual_days)
+    used: dict[str, Any] = {"days": count, "seats": rules.seats, "max_wait_minutes": rules.wait_s / 60}
+    record = to_record(replace(request, route=planned.route_id, service=area.service, **used), area.side)
+    notes = list(dict.fromkeys([*notes, *planned.notes, *area.notes]))
+    names = {"name": planned.name, "direction": np.arange(len(planned.lines)) + 1}
+    line = area.frame.layer(names, [one.route.line for one in planned.lines])
+
+    def result(layers: Layers) -> Plan:
+        return Plan(layers | {"line": line}, record, tuple(notes), area.credits, "simulate")
+
+    days: dict[str, list[Day]] = {mode: [] for mode in MODES}
+    running = progress.part(0.35, 0.9 if request.days_only else 0.55, tr("Simulating the days"))
+    for number, part in running.each(range(count)):
+        for mode, share in part.each(MODES):
+            days[mode].append(simulation.day(mode, number, share))
+        if on_day:
+            on_day(result(_day_tables(simulation, number + 1)))
+    tables = _day_tables(simulation, count)
     if not request.days_only:
-        part = progress.part(0.55, 0.72, tr("Trying other levels of demand"))
-        tables["demand"] = simulation.against_demand(count, part)
-        part = progress.part(0.72, 0.85, tr("Finding the least fleet"))
-        fleets = simulation.least_fleets(request.wanted_wait_minutes, count, part)
-        tables["fleets"] = fleets.assign(vehicles=fleets["vehicles"].round().astype("Int64"))
-        tables["idle"] = simulation.idle_policies(
-            count, progress.part(0.85, 0.9, tr("Trying the idle policies"))
-        )
-    layers = day_layers(planned, simulation, days, progress.part(0.9, 1, tr("Drawing the routes")))
-    area = planned.area
-    ran = replace(
-        request,
-        route=planned.route_id,
-        days=count,
-        seats=rules.seats,
-        max_wait_minutes=rules.wait_s / 60,
-        service=area.service,
+        tables |= _study_tables(simulation, request.wanted_wait_minutes, count, progress.part(0.55, 0.9))
+    return result(
+        tables | day_layers(planned, simulation, days, progress.part(0.9, 1, tr("Drawing the routes")))
     )
-    notes = [*notes, *planned.notes, *area.notes]
-    rounded = {name: own.round(4) for name, own in tables.items()}
-    return Plan(
-        rounded | layers, to_record(ran, area.side), tuple(dict.fromkeys(notes)), area.credits, "simulate"
-    )
+
+
+def _day_tables(simulation: Simulation, count: int) -> Layers:
+    rows = {
+        mode: simulation.figures(mode, count, UNWATCHED).assign(day=np.arange(count) + 1) for mode in MODES
+    }
+    days = pd.concat(rows, names=["mode", None]).reset_index("mode").reset_index(drop=True).round(_DECIMALS)
+    return {"modes": days[days["day"] == 1].drop(columns="day").reset_index(drop=True), "days": days}
+
+
+def _study_tables(simulation: Simulation, wait_min: float, days: int, progress: Progress) -> Layers:
+    demand = simulation.against_demand(days, progress.part(0, 0.5, tr("Trying other levels of demand")))
+    fleets = simulation.least_fleets(wait_min, days, progress.part(0.5, 0.85, tr("Finding the least fleet")))
+    idle = simulation.idle_policies(days, progress.part(0.85, 1, tr("Trying the idle policies")))
+    fleets["vehicles"] = fleets["vehicles"].round().astype("Int64")
+    return {
+        "demand": demand.round(_DECIMALS),
+        "fleets": fleets.round(_DECIMALS),
+        "idle": idle.round(_DECIMALS),
+    }
 
 
 def set_up(request: SimulateRequest, planned: Planned, progress: Progress) -> tuple[Simulation, list[str]]:
@@ -96,25 +109,16 @@ def set_up(request: SimulateRequest, planned: Planned, progress: Progress) -> tu
     if request.buses not in (None, len(blocks.by_bus)):
         blocks = Blocks.even(zone, service, request.buses or 1, hours)
     elif len(blocks.by_bus) != planned.buses:
-        note = tr(
-            "Driven in full and turning legally, the timetable takes {count} buses; the plan has {planned}."
-        )
+        note = tr("Buses that the timetable takes on these roads: {count}, against {planned} in the plan.")
         notes.append(note.format(count=len(blocks.by_bus), planned=planned.buses))
     if zone.lost_stops:
-        notes.append(
-            tr("Stops left out, as no bus can legally get there and drive on: {count}.").format(
-                count=zone.lost_stops
-            )
-        )
-    rules = Rules(
-        hours,
-        request.seats or max(int(_SEATS_PER_M * (area.request.vehicle.length_m - _CAB_M)), 4),
-        60
-        * (
-            request.max_wait_minutes
-            or max(_USUAL_WAIT_MIN, math.ceil(blocks.headways_s.max(initial=0) / 60 - 1e-6))
-        ),
-        60 * (request.max_ride_minutes or math.inf),
-        60 * request.max_detour_minutes,
+        note = tr("Stops left out, as no bus can legally get there and drive on: {count}.")
+        notes.append(note.format(count=zone.lost_stops))
+    seats = request.seats or max(int(_SEATS_PER_M * (area.request.vehicle.length_m - _CAB_M)), 4)
+    headway_min = math.ceil(blocks.headways_s.max(initial=0) / 60 - 1e-6)
+    wait_min, ride_min = (
+        request.max_wait_minutes or max(_USUAL_WAIT_MIN, headway_min),
+        request.max_ride_minutes,
     )
+    rules = Rules(hours, seats, 60 * wait_min, 60 * (ride_min or math.inf), 60 * request.max_detour_minutes)
     return Simulation(zone, demand, service, blocks, rules, count, request.idle, request.seed), notes

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from qgis.core import (
     QgsDateTimeRange,
@@ -14,6 +16,8 @@ from cruise_planner.outputs.styles.simulation import MODE_COLOURS
 from cruise_planner.qgis_plugin.panel.results.runs import nodes_in, plan_groups
 from cruise_planner.qgis_plugin.plan_layers import SIMULATED_LINE
 from tests.qgis_plugin.panel.user import column, wait_until
+
+STORED = Path(__file__).parents[2] / "stored"
 
 
 def simulate(user, button):
@@ -41,13 +45,13 @@ def colour_at(layer, point, moment):
 
 
 @pytest.mark.usefixtures("run")
-def test_a_button_simulates_the_route_and_the_map_plays_the_day(user):
+def test_a_button_simulates_the_route_and_the_map_plays_the_day(user, tmp_path):
     simulating, page = user.panel.simulating, user.panel.simulating.page
     page.rows["days"].setValue(1)
     page.rows["days_only"].setChecked(True)
     page.rows["requests_per_hour"].setValue(3)
     ((path, group),) = simulate(user, simulating.button).items()
-    assert user.panel.tabs.currentWidget() is page
+    assert (user.panel.tabs.currentWidget(), user.message) == (page, "")
     assert "48 requests a day" in page.findings.text()
     stored = read_plan(path).layers
     assert (
@@ -72,21 +76,29 @@ def test_a_button_simulates_the_route_and_the_map_plays_the_day(user):
 
     page.rows["buses"].setValue(2)
     assert len(groups := simulate(user, page.run)) == 1
-    assert "2 buses" in page.findings.text()
+    assert "a fleet of 2" in page.findings.text()
     user.panel.tabs.setCurrentWidget(user.compare)
     assert [one.isVisible() for one in (*groups.values(), *plan_groups(QgsProject.instance()).values())] == [
         False,
         True,
     ]
 
+    user.pick(user.panel.runs.export.menu(), "Report")
+    user.confirm()
+    user.name_file(tmp_path / "report.html")
+    assert "with a fleet of 2" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
     QgsProject.instance().clear()
     user.wait()
     assert not user.panel.tabs.isTabVisible(user.panel.tabs.indexOf(page))
     user.panel.tabs.setCurrentWidget(user.compare)
     user.press(user.panel.runs.open)
-    user.name_file(path)
+    user.name_file(STORED / "simulation-v2.gpkg")
     wait_until(lambda: user.panel.tabs.currentWidget() is page)
-    assert "48 requests a day" in page.findings.text()
+    assert "20 requests a day" in page.findings.text()
+    user.choose(page.charted, "Served")
+    assert page.chart.curves.title == "Served (%)"
+    assert column(page.studies[0], 0) == ["Fixed route", "Cruise", "On demand"]
 
 
 @pytest.mark.usefixtures("run")

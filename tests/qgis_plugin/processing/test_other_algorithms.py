@@ -66,6 +66,7 @@ def test_every_algorithm_has_help_and_the_learners_are_advanced():
         "plan",
         "check",
         "score",
+        "simulate",
         "path",
         "pickups",
         "refuel",
@@ -104,6 +105,15 @@ def test_score_shows_each_line_and_its_illegal_moves(run, extras):
     plan, shown = run("score", LINES=str(extras.lines))
     assert list(plan.routes["illegal_moves"]) == [0, 1]
     assert shown >= {"ring", "wrong", "Illegal moves"}
+
+
+def test_simulate_shows_one_mode_and_makes_two_layers_play(run, project):
+    stored = Path(__file__).parents[2] / "stored/plan-v2.gpkg"
+    result, shown = run("simulate", PLAN=str(stored), REQUESTS_PER_HOUR=1, DAYS=1, DAYS_ONLY=True, SEATS=8)
+    assert (result.layers["modes"]["requests"].tolist(), result.settings["seats"]) == ([16] * 3, 8)
+    assert shown >= {"Route", "Mean wait (min)", "Buses, as the day plays"}
+    nodes = project.layerTreeRoot().findLayers()
+    assert sum(node.isVisible() and node.layer().temporalProperties().isActive() for node in nodes) == 2
 
 
 def test_a_file_loaded_without_a_layers_name_is_read(run, project, extras):

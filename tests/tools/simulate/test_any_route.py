@@ -86,7 +86,7 @@ def test_an_edited_plan_from_the_command_line(tmp_path, capsys):
         town.osm,
         STORED / "plan-v2.gpkg",
         "--requests-per-hour",
-        3,
+        1,
         "--days",
         1,
         "--days-only",
@@ -94,5 +94,23 @@ def test_an_edited_plan_from_the_command_line(tmp_path, capsys):
     assert main([*map(str, arguments), "-o", str(tmp_path / "day.gpkg")]) == 0
     assert "is the quickest from door to door" in capsys.readouterr().out
     result = cp.read_plan(tmp_path / "day.gpkg")
-    assert result.layers["modes"]["requests"].tolist() == [48] * 3
+    assert result.layers["modes"]["requests"].tolist() == [16] * 3
     assert cp.from_record(result.settings, cp.SimulateRequest).seats == 40
+
+
+def test_the_report_holds_a_simulation_of_its_own_plan_only(tmp_path, capsys):
+    def export(plan):
+        arguments = ["export", STORED / plan, "--simulation", STORED / "simulation-v2.gpkg"]
+        return main([*map(str, arguments), "--report", str(tmp_path / "report.html")])
+
+    assert export("plan-v1.gpkg") == 2
+    assert "no simulation of a route as this plan has it" in capsys.readouterr().err
+    assert export("plan-v2.gpkg") == 0
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    days = cp.read_plan(STORED / "simulation-v2.gpkg").layers["days"]
+    fixed = days[days["mode"] == "fixed"].mean(numeric_only=True)
+    assert "around Market loop, with a fleet of 1" in page
+    assert (
+        f"Fixed route: {fixed['served_share']:.0%} served, a wait of {fixed['mean_wait_min']:.1f} min" in page
+    )
+    assert 'aria-label="Door to door, all requests (min)"' in page

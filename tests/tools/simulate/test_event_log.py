@@ -27,7 +27,7 @@ def simulated(seed, corners, **settings):
     turns = [[a, b, d] for a, b in streets for c, d in streets if b == c and a != d and b in inner]
     banned = turns[seed::9]
     way = [town.nodes[chr(0x100 + i * SIZE + j)] for i, j in corners]
-    scored = Scored(town, way, banned, end_hour=9, turn_delay_factor=seed % 2)
+    scored = Scored(town, way, banned, end_hour=8.5, turn_delay_factor=seed % 2)
     result = scored.simulate(
         requests_per_hour=40, seats=SEATS, max_wait_minutes=WAIT_MIN, seed=seed, **settings
     )

@@ -12,11 +12,12 @@ from qgis.PyQt.QtWidgets import QMenu
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.exporter import LINE_TOOLS, Exporter, ProposalChoice
-from cruise_planner.outputs.exports import EXPORTERS, Exports
+from cruise_planner.outputs.exports import EXPORTERS, REPORT, Exports
 from cruise_planner.outputs.geopackage.file import read_plan, write_plan
 from cruise_planner.outputs.geopackage.recorded_sources import input_files
 from cruise_planner.outputs.lettering import shortened
 from cruise_planner.outputs.proposal import Proposal
+from cruise_planner.outputs.simulation import simulated_route, with_simulation
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.layer_data import check_not_loaded
 from cruise_planner.qgis_plugin.panel.files import ask_new_file
@@ -27,6 +28,7 @@ from cruise_planner.qgis_plugin.panel.results.compare import ComparePage
 from cruise_planner.qgis_plugin.panel.results.export_dialog import ExportDialog, ProposalDialog
 from cruise_planner.qgis_plugin.panel.results.runs import Run, plan_groups
 from cruise_planner.qgis_plugin.panel.units import project_units
+from cruise_planner.qgis_plugin.plan_layers import SIMULATED_LINE
 from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
 from cruise_planner.units import UnitSystem
 
@@ -109,7 +111,8 @@ class ExportMenu(QMenu):
         except InputError as error:
             self._messages.report(error)
             return
-        work = partial(_write, exporter, run.path, path, settings, project_units().system)
+        simulations = list(plan_groups(self._project, SIMULATED_LINE)) if exporter is REPORT else []
+        work = partial(_write, exporter, run.path, simulations, path, settings, project_units().system)
         self._runner.start(
             Job(f"export {path}", tr("Saving the plan"), work, partial(self._tell, exporter, path))
         )
@@ -153,6 +156,7 @@ def _read_sheet(source: Path, units: UnitSystem, _: Progress) -> Sheet:
 def _write(
     exporter: Exporter | None,
     source: Path,
+    simulations: list[Path],
     path: Path,
     settings: list[object],
     units: UnitSystem,
@@ -163,6 +167,9 @@ def _write(
     if exporter is None:
         write_plan(plan, path, overwrite=True, progress=progress)
         return []
+    for simulation in map(read_plan, simulations):
+        if simulated_route(plan, simulation):
+            plan = with_simulation(plan, simulation)
     files = Exports({exporter: path}, settings, overwrite=True)
     files.check(input_files(plan.settings))
     with files.written(plan.shown_in(units), progress) as notes:

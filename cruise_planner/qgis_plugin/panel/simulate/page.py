@@ -6,7 +6,15 @@ from typing import Any
 
 from qgis.core import Qgis
 from qgis.gui import QgsScrollArea
-from qgis.PyQt.QtWidgets import QPlainTextEdit, QPushButton, QTableWidget, QTabWidget, QVBoxLayout, QWidget
+from qgis.PyQt.QtWidgets import (
+    QComboBox,
+    QPlainTextEdit,
+    QPushButton,
+    QTableWidget,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from cruise_planner.language import tr
 from cruise_planner.operations.simulation.modes import MODE_TITLES
@@ -61,13 +69,16 @@ class SimulationPage(QgsScrollArea):
         """Of the request. Bookings take the place of the requests an hour."""
         return self.rows.arguments() | ({"requests_per_hour": None} if self.bookings.source else {})
 
-    def show_result(self, plan: Plan | None) -> None:
+    def show_result(self, plan: Plan | None, *, is_whole: bool = True) -> None:
+        """One that is not whole is of the days so far, and is not on the map yet."""
+        self.mode.setEnabled(is_whole)
+        self.play.setEnabled(is_whole)
         self.results.setVisible(plan is not None)
-        self.findings.say(" ".join(findings(plan)) if plan else "")
+        self.findings.say("\n".join(findings(plan)) if plan else "")
         if plan is None:
             return
         self.figures.show_figures(mode_figures(plan), mode_titles(), list(MODE_COLOURS.values()))
-        self._curves, chosen = demand_curves(plan), self.charted.value()
+        self._curves, chosen = demand_curves(plan), self.charted.currentData()
         self.charted.blockSignals(True)
         self.charted.clear()
         for key, curves in self._curves.items():
@@ -114,7 +125,7 @@ class SimulationPage(QgsScrollArea):
 
     def _add_results(self, layout: QVBoxLayout) -> None:
         self.figures, self.chart = FigureTable(folds=True), DemandChart()
-        self.charted = Choice({}, tr("The figure to chart against demand."))
+        self.charted = QComboBox(toolTip=tr("The figure to chart against demand."))
         self.charted.currentIndexChanged.connect(self._show_chart)
         self.studies = [table([""] * 5) for _ in range(2)]
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -139,7 +150,7 @@ class SimulationPage(QgsScrollArea):
         layout.addWidget(self.results, 1)
 
     def _show_chart(self) -> None:
-        self.chart.show_curves(self._curves.get(self.charted.value()))
+        self.chart.show_curves(self._curves.get(self.charted.currentData()))
 
 
 class DemandChart(Chart):

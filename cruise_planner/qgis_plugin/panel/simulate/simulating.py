@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import QgsLayerTreeGroup, QgsProject
-from qgis.PyQt.QtCore import QObject, pyqtSignal
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
@@ -24,7 +24,7 @@ from cruise_planner.qgis_plugin.panel.map.overlay import Overlay
 from cruise_planner.qgis_plugin.panel.project_store import new_file
 from cruise_planner.qgis_plugin.panel.results.compare import ComparePage
 from cruise_planner.qgis_plugin.panel.results.run_keeper import RunKeeper
-from cruise_planner.qgis_plugin.panel.results.runs import Route, Run, plan_groups, remove_group
+from cruise_planner.qgis_plugin.panel.results.runs import Route, Run, nodes_in, plan_groups, remove_group
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.panel.simulate.page import SimulationPage
 from cruise_planner.qgis_plugin.panel.units import project_units
@@ -42,6 +42,7 @@ from cruise_planner.tools.simulate.tool import TOOL
 
 _JOB, _READING = "simulate", "read a simulation"
 _USUAL_PER_BUS_HOUR = 5.0  # where the plan has no estimate of riders
+_CLOCK_MS = 200
 _MAP_ONLY = ("rides", "routes", "waits", "backdrop", "virtual_stops")
 
 
@@ -66,6 +67,9 @@ class Simulating(QObject):
         self._path: Path | None = None
         self._adding: Adding | None = None
         self._suggested: float | None = None
+        self._so_far: list[Plan] = []  # filled by the worker
+        self._shown_so_far: Plan | None = None
+        self._clock = QTimer(self, interval=_CLOCK_MS, timeout=self._show_time)
         self.result: Plan | None = None
         self.page = SimulationPage()
         tip = tr("Loop or dial-a-ride? Run a day of requests on the selected route, and on demand.")
@@ -73,6 +77,8 @@ class Simulating(QObject):
         runs.buttons.insertWidget(runs.buttons.indexOf(runs.export), self.button, 1)
         compare.run_changed.connect(self._enable)
         runs.simulation_opened.connect(self._open)
+        runner.progressed.connect(self._show_so_far)
+        runner.queue_changed.connect(self._follow_queue)
         self.page.run.clicked.connect(self.start)
         self.page.mode.currentIndexChanged.connect(self._show_mode)
         self.page.play.toggled.connect(self._play)
@@ -107,7 +113,8 @@ class Simulating(QObject):
             "plan": Source(run.path),
             "route": abs(int(route["route_id"])) or None,
         }
-        cache = self._loader.cache
+        cache, self._so_far = self._loader.cache, []
+        tool = replace(TOOL, compute=partial(TOOL.compute, on_day=self._so_far.append))
 
         def work(progress: Progress) -> tuple[Path, Plan]:
             town = make_town(progress.part(0, 0.02))
@@ -118,7 +125,7 @@ class Simulating(QObject):
             }
             bookings = read_bookings(progress.part(0.02, 0.03)) if read_bookings else None
             request = SimulateRequest(roads=town.roads, bookings=bookings, **asked, **layers)
-            return path, run_tool(TOOL, request, path, progress.part(0.03, 1), cache=cache).plan
+            return path, run_tool(tool, request, path, progress.part(0.03, 1), cache=cache).plan
 
         self._runner.start(Job(_JOB, tr("Simulating the days"), work, self._add, self._refuse))
         self.wanted.emit()
@@ -129,7 +136,12 @@ class Simulating(QObject):
         self._show(path, None)
         if path is not None:
             self._runner.start(
-                Job(_READING, tr("Reading the plan"), lambda _: read_plan(path), partial(self._show, path))
+                Job(
+                    _READING,
+                    tr("Reading the plan"),
+                    lambda _: read_plan(path, without=_MAP_ONLY),
+                    partial(self._show, path),
+                )
             )
 
     def show_units(self) -> None:
@@ -163,8 +175,23 @@ class Simulating(QObject):
         for widget in (self.button, self.page.run):
             widget.setEnabled(run is not None and run.plan.command in LINE_TOOLS)
 
+    def _show_so_far(self) -> None:
+        if self._so_far and self._so_far[-1] is not self._shown_so_far and self._runner.has(_JOB):
+            self._shown_so_far = self._so_far[-1]
+            self.page.play.setChecked(False)
+            self.page.show_result(self._shown_so_far.shown_in(project_units().system), is_whole=False)
+
+    def _follow_queue(self) -> None:
+        """After a cancel, the earlier result comes back."""
+        if self._shown_so_far is not None and not self._runner.has(_JOB):
+            self._shown_so_far = None
+            self.show_units()
+            self.changed.emit()
+
     def _open(self, path: Path) -> None:
-        self._runner.start(Job(_JOB, tr("Reading the plan"), lambda _: (path, read_plan(path)), self._add))
+        self._runner.start(
+            Job(_JOB, tr("Reading the plan"), lambda _: (path, read_plan(path, without=_MAP_ONLY)), self._add)
+        )
 
     def _add(self, outcome: tuple[Path, Plan]) -> None:
         """It takes the place of the one that is shown, if that is of the same route."""
@@ -206,12 +233,25 @@ class Simulating(QObject):
                 own.setExpanded(own.itemVisibilityChecked())
 
     def _play(self, is_on: bool) -> None:
-        self.page.play.setText(tr("Pause") if is_on else tr("Play the day"))
+        """The shading would hide the buses, so it is off meanwhile."""
+        group = self._groups().get(self._path) if self._path else None
+        for role in ("simulated waits", "simulated refusals") if group is not None else ():
+            for node in nodes_in(group, role):
+                node.setItemVisibilityChecked(not is_on)
+        self.page.play.setText(tr("Play the day"))
         if is_on and self.result is not None:
             moves = self.result.layers["moves"]
             playback.play(self._canvas, self._project, moves["from_s"].min(), moves["arrive_s"].max())
+            self._clock.start()
         else:
+            self._clock.stop()
             playback.pause(self._canvas)
+
+    def _show_time(self) -> None:
+        if (time := playback.time_playing(self._canvas)) is None:  # it has ended, or was stopped elsewhere
+            self.page.play.setChecked(False)
+        else:
+            self.page.play.setText(tr("{time}: pause").format(time=time))
 
 
 def _likely_requests(run: Run, route: Route) -> float:
