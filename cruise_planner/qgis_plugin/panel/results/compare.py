@@ -246,7 +246,7 @@ def _switch(title: str, tip: str) -> QCheckBox:
 
 
 def _so_far(run: Run) -> list[Mark]:
-    """Each route is narrower than the one below, so that shared streets show all. Opposites would hide them."""
+    """Each is narrower than the one below, so that shared streets show all. Opposites would hide them."""
     routes = [route for route in run.routes if route["role"] in ("main", "today")]
     lines, stops, widest = [], [], min(len(routes), _SO_FAR_WIDTHS)
     for at, route in enumerate(routes):
