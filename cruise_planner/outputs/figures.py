@@ -61,9 +61,14 @@ class Figure:
         if metric.words:
             return str(metric.words[bool(value)])
         if metric.up_to:
-            return "–".join(digits(float(f"{end:.2g}")) for end in (value, self.highs[at]))
+            return "–".join(dict.fromkeys(map(about, (value, self.highs[at]))))
         text = (self.units.text if with_unit else self.units.number)(value, metric.unit, metric.decimals)
         return text if np.isnan(total) else tr("{served} of {total}").format(served=text, total=digits(total))
+
+
+def about(value: float) -> str:
+    """An estimate, to two digits."""
+    return digits(float(f"{value:.2g}"))
 
 
 def figures_of(plan: Plan, rows: pd.DataFrame, metrics: Iterable[Metric]) -> dict[str, Figure]:
@@ -90,12 +95,12 @@ def figures_of(plan: Plan, rows: pd.DataFrame, metrics: Iterable[Metric]) -> dic
             held = held / np.maximum(column(metric.share_of), 1e-9)
         totals = np.sum([column(key) for key in metric.out_of], axis=0) if metric.out_of else missing
         as_share = None if plan.has_head_count else metric.as_share
-        label, about = (
+        label, tip = (
             (as_share or metric.label).format(**terms),
             metric.help.format(**terms) if metric.help else "",
         )
         figures[metric.key] = Figure(
-            metric, units, label, about, held, totals, column(metric.up_to), bool(as_share)
+            metric, units, label, tip, held, totals, column(metric.up_to), bool(as_share)
         )
     return figures
 

@@ -9,7 +9,7 @@ import shapely
 
 from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import plain_text, service_of, units_of
-from cruise_planner.outputs.figures import helps_few_text
+from cruise_planner.outputs.figures import about, helps_few_text
 from cruise_planner.outputs.lettering import listed
 from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.transit.evaluation import FEW_BUSES_AN_HOUR
@@ -20,13 +20,9 @@ from cruise_planner.transit.timetable import Departures
 from cruise_planner.units import Unit, digits
 
 _MOST_STREETS, _MOST_DISTRICTS = 4, 3
+_NEARLY_ALL = 0.95
 _DISTRICT_M = 1000.0  # a zone further than this from a district's name is in none
 _LEAST_DISTRICT_SHARE = 0.03  # of the minutes saved
-
-
-def about(value: float) -> str:
-    """An estimate, to two figures."""
-    return digits(float(f"{value:.2g}"))
 
 
 def paragraph(sentences: Iterable[str]) -> str:
@@ -165,26 +161,24 @@ class Statement:
         today, has_service = self.proposal.today, bool(self.plan.settings.get("existing_service"))
         if today:
             yield tr("It is compared with what runs today: {lines}.").format(lines=today.name)
-            yield tr(
-                "Places that only the proposal serves: {won}. Those that only today's buses serve: {lost}."
-            ).format(
+            yield tr("Places served only by the proposal: {won}; only by {lines}: {lost}.").format(
                 won=digits(len(self.option.places - today.places)),
+                lines=today.name,
                 lost=digits(len(today.places - self.option.places)),
             )
             if "minutes_saved" in today.figures:
                 yield tr("Each is measured without the other, so some of its gains may exist today.")
         elif self.option.is_today:
             yield tr("These are the figures of a timetable as it stands, and not of a change to it.")
-            return
+        elif "minutes_saved" not in self.figures:
+            yield tr("This plan holds no travel times to compare with today's.")
         elif has_service:
             yield tr("It would run in addition to today's buses, and only what it adds is counted.")
-        elif "minutes_saved" in self.figures:
+        if "minutes_saved" in self.figures and not has_service:
             yield tr(
-                "Today's buses were not given, so it is compared with walking alone. "
-                "Where buses run already, the gains are likely to be smaller."
+                "No other buses were given, so its gains are against walking alone. "
+                "Where buses run already, they are likely to be smaller."
             )
-        else:
-            yield tr("This plan holds no travel times to compare with today's.")
         yield from self._key_trips(has_buses=has_service or bool(today))
 
     def doubts(self) -> Iterator[str]:
@@ -199,11 +193,13 @@ class Statement:
             yield tr("Where people live is estimated from the map, and not taken from a census.")
         if "trips_helped" in figures and not settings.get("trips"):
             yield tr("Trips are modelled from homes and places, and not surveyed.")
-        if settings.get("existing_service"):
+        if settings.get("existing_service") or "poorly_served_walk" in figures:
             yield tr("Of today's buses, only those in the given data count. Others could lessen the gains.")
         if "run_min" in self.option.rows[0] and not figures.get("timetabled"):
             yield from self._pace()
-        new = 0 if self.option.is_today else figures.get("stops", 0) - figures.get("existing_stops", 0)
+        if self.option.is_today:
+            return
+        new = figures.get("stops", 0) - figures.get("existing_stops", 0)
         checks = [
             (tr("one new stop") if new == 1 else tr("{count} new stops"), new),
             (
@@ -274,9 +270,15 @@ class Statement:
                 "About {count} people live within a {walk} walk of a stop, {share} of those in the area."
             )
             yield text.format(count=about(figures["residents_walk"]), walk=walk, share=self._share(share))
-            if figures.get("poorly_served_walk", 0) >= 2:
-                text = tr("About {count} of them have fewer than {buses} buses an hour nearby today.")
-                yield text.format(count=about(figures["poorly_served_walk"]), buses=FEW_BUSES_AN_HOUR)
+            if (poorly := figures.get("poorly_served_walk", 0)) >= 2:
+                text = (
+                    tr("By the timetables given, nearly all have fewer than {buses} buses an hour nearby.")
+                    if poorly >= _NEARLY_ALL * figures["residents_walk"]
+                    else tr(
+                        "By the timetables given, about {count} have fewer than {buses} buses an hour nearby."
+                    )
+                )
+                yield text.format(count=about(poorly), buses=FEW_BUSES_AN_HOUR)
         elif share:
             text = tr("Of the homes in the area, {share} lie within a {walk} walk of a stop.")
             yield text.format(walk=walk, share=self._share(share))

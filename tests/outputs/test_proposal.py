@@ -11,8 +11,9 @@ import pytest
 
 import cruise_planner as cp
 from cruise_planner.cli import main
+from cruise_planner.design.request import DemandRequest
 from cruise_planner.outputs.lettering import shortened, width_of, wrapped
-from cruise_planner.outputs.proposal import Proposal, with_choice_of
+from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.outputs.statement import Statement
 from tests.transit.served_builder import ring, served_plan
 
@@ -100,11 +101,13 @@ def test_the_command_line_stores_the_choice_and_exports_only_the_proposal(plan, 
 
 
 def test_the_choice_follows_its_routes_through_an_edit(plan):
-    opened = cp.propose(plan, "ring", "Circle")
-    renamed = with_choice_of(opened, changed(plan, name="Orbit"), {1: 1, 2: 2, 3: 3})
-    assert (renamed.proposed, renamed.proposal_name) == ((3,), "Orbit")
-    assert with_choice_of(cp.propose(plan, "pair", "Link"), plan, {3: 1}).proposed == ()
-    assert with_choice_of(opened, plan, {3: 2}).proposed == (1, 2)
+    editor = cp.Editor(cp.propose(plan, "ring", "Circle"), cp.from_record(plan.settings, DemandRequest))
+    editor.delete(1)
+    editor.rename(2, "Orbit")
+    edited = editor.plan()
+    assert (edited.proposed, edited.proposal_name) == ((2,), "Orbit")
+    editor.delete(2)
+    assert editor.plan().proposed == ()
 
 
 PEOPLE = {"head_count": True, "residents_walk": 12_345, "homes_share_walk": 0.25, "trips_helped": 4321.0}
@@ -141,7 +144,7 @@ PEOPLE |= {"helps_few": False, "cost_per_rider": 2.5}
             ["no price", "one bus.", "needs 2"],
             "that costs",
         ),
-        ({"illegal_moves": 2}, ["Spots to check: 2", "compared with walking alone"], "in addition"),
+        ({"illegal_moves": 2}, ["Spots to check: 2", "against walking alone"], "in addition"),
     ],
 )
 def test_each_sentence_fits_its_figures(plan, figures, true, false):

@@ -18,7 +18,8 @@ from cruise_planner.outputs.figures import (
 )
 from cruise_planner.outputs.maps import overview_map
 from cruise_planner.outputs.markup import Content, tag
-from cruise_planner.outputs.proposal import Option, Proposal, origin
+from cruise_planner.outputs.options import Option, origin
+from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.outputs.report.elements import (
     cells,
     existing_key,

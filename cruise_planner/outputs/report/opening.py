@@ -6,12 +6,12 @@ from itertools import islice
 import pandas as pd
 
 from cruise_planner.language import tr
-from cruise_planner.outputs.figures import figures_of
+from cruise_planner.outputs.figures import about, figures_of
 from cruise_planner.outputs.maps import sketch_map
 from cruise_planner.outputs.markup import Content, tag
 from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.outputs.report.elements import key, map_figure, table, tiles
-from cruise_planner.outputs.statement import Statement, about, paragraph
+from cruise_planner.outputs.statement import Statement, paragraph
 from cruise_planner.transit.metrics import named
 
 _TILES = 5
@@ -64,6 +64,7 @@ def _headline(proposal: Proposal) -> Iterator[tuple[str, str]]:
         for figure in islice(figures_of(proposal.plan, row, named(*keys)).values(), 1):
             is_estimate = figure.metric.key in ("residents_walk", "trips_helped")
             label = tr("Between buses") if figure.metric.key == "headway_min" else figure.label
+            label = tr("Bus") if figure.metric.key == "vehicles" and figure.held[0] == 1 else label
             yield about(figure.held[0]) if is_estimate else figure.text(0, with_unit=True), label
 
 

@@ -12,7 +12,8 @@ from cruise_planner.outputs.exported_routes import ExportedRoute, plain_text, se
 from cruise_planner.outputs.figures import figures_of
 from cruise_planner.outputs.maps import REPORT_WIDTH_PX, route_map
 from cruise_planner.outputs.markup import Content, tag
-from cruise_planner.outputs.proposal import Proposal, origin
+from cruise_planner.outputs.options import origin
+from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.outputs.report.elements import map_figure, remark, section, swatched, table, tiles
 from cruise_planner.transit.metrics import LOAD_METRICS, STOP_METRICS, Rank, ranked
 from cruise_planner.units import Unit

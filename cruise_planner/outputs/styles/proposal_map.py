@@ -12,7 +12,8 @@ from pyproj import CRS, Transformer
 
 from cruise_planner.language import tr
 from cruise_planner.outputs.landmarks import landmarks
-from cruise_planner.outputs.proposal import Option, Proposal
+from cruise_planner.outputs.options import Option
+from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.outputs.route_looks import RouteLook
 from cruise_planner.outputs.styles import backdrop, qml
 from cruise_planner.outputs.styles import layers as styles

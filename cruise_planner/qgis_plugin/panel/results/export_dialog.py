@@ -8,7 +8,8 @@ from qgis.PyQt.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.exporter import Exporter, ProposalChoice, RouteChoice, given
-from cruise_planner.outputs.proposal import Proposal, origin
+from cruise_planner.outputs.options import origin
+from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.outputs.route_looks import ALL_OF_TODAY
 from cruise_planner.qgis_plugin.panel.form.rows import Rows
 from cruise_planner.qgis_plugin.panel.results.runs import Route, Run
