@@ -17,19 +17,18 @@ from cruise_planner.outputs.geopackage.file import opened_plan
 from cruise_planner.outputs.geopackage.tables import EMPTY_SHAPES, STYLES, rows_of, table_names
 from cruise_planner.outputs.route_looks import RouteLook, proposal_names, route_looks
 from cruise_planner.outputs.styles import layers as styles
+from cruise_planner.outputs.styles.proposal_map import MOST_ROUTE_LAYERS
 from cruise_planner.outputs.styles.simulation import WAITS
 
 # Custom properties, saved with the project, by which to find a plan's parts again.
 PLAN_FILE = "cruise_planner/plan"  # on the group
 ROLE = "cruise_planner/role"  # on layers and subgroups: a layer's name, today, streets, reward or q_value
 SCHEME = "cruise_planner/scheme"  # on layers that show one scheme
-ROUTE_ID = "cruise_planner/route_id"  # on layers that show one route
 PROPOSAL_ID = "cruise_planner/proposal_id"  # on layers that show one proposal
 MODE = "cruise_planner/mode"  # on a simulation's subgroups
 SIMULATED_LINE = "simulated line"  # the role by which a simulation is known
 
 _SMALL_TABLES = {"routes", "learned_routes", "proposals"}
-_MOST_ROUTE_LAYERS = 20
 _WITH_LEGEND = ("problems", "illegal_moves", "ends", "bookings", "fuel_stations")
 
 
@@ -177,7 +176,7 @@ class _Shelf:
     def add_routes(self, group: QgsLayerTreeGroup, table: str) -> Iterator[None]:
         rows, side = self.rows[table], styles.driving_side(self.run.settings)
         looks = route_looks(rows)
-        if sum(not look.is_folded for look in looks) > _MOST_ROUTE_LAYERS:
+        if sum(not look.is_folded for look in looks) > MOST_ROUTE_LAYERS:
             yield from self.add(group, table, tr("Routes"))  # its legend switches each of them
             return
         for row, look in zip(rows, looks, strict=True):
@@ -199,7 +198,7 @@ class _Shelf:
         group.setItemVisibilityChecked(False)
 
     def add_gains(self, group: QgsLayerTreeGroup) -> Iterator[None]:
-        for at, name in list(self.proposals.items())[:_MOST_ROUTE_LAYERS]:
+        for at, name in list(self.proposals.items())[:MOST_ROUTE_LAYERS]:
             yield from self.add(group, "gains", name, proposal_id=at, qml=styles.GAINS.style(), expanded=True)
         group.setIsMutuallyExclusive(True, 0)  # they cover the same zones
         group.setItemVisibilityChecked(False)
@@ -266,8 +265,6 @@ class _Shelf:
         apply_style(layer, qml or self.styles.get((table, table), ""))
         layer.setCustomProperty(ROLE, role or table)
         layer.setCustomProperty(SCHEME, scheme)
-        if route_id is not None:
-            layer.setCustomProperty(ROUTE_ID, route_id)
         if proposal_id is not None:
             layer.setCustomProperty(PROPOSAL_ID, str(proposal_id))
         metadata = layer.metadata()
