@@ -15,7 +15,7 @@ from cruise_planner.progress import POLL_S, UNWATCHED, Progress
 T = TypeVar("T")
 Job = Callable[[Progress], T]
 
-_MOST_AT_ONCE = 4  # each takes some 60 MB of its own
+_MOST_AT_ONCE = 4  # each takes some 40 MB of its own
 
 
 def can_fork() -> bool:
@@ -30,30 +30,31 @@ def can_fork() -> bool:
 
 
 def in_forks(jobs: Sequence[Job[T]], progress: Progress, meanwhile: Callable[[Progress], object]) -> list[T]:
-    """Each job runs in a copy of this process, so only its result comes back. `meanwhile` runs here."""
-    results = []
-    for first, part in progress.each(range(0, len(jobs), _MOST_AT_ONCE)):
-        with ExitStack() as stack:
-            pipes = [_start(job, stack) for job in jobs[first : first + _MOST_AT_ONCE]]
-            if not first:
-                meanwhile(part.part(0, 0.5))
-            for pipe, waiting in part.part(0.5, 1).each(pipes):
-                while not pipe.poll(POLL_S):
-                    waiting.check()
-                results.append(pipe.recv())
-                if isinstance(results[-1], Exception):
-                    raise results[-1]
-    return results
+    """The jobs run in copies of this process, one for each core, so only their results come back.
+
+    `meanwhile` runs here.
+    """
+    count = min(len(os.sched_getaffinity(0)), len(jobs), _MOST_AT_ONCE)
+    with ExitStack() as stack:
+        pipes, shares = [_start(jobs[first::count], stack) for first in range(count)], []
+        meanwhile(progress.part(0, 0.5))
+        for pipe, part in progress.part(0.5, 1).each(pipes):
+            while not pipe.poll(POLL_S):
+                part.check()
+            shares.append(pipe.recv())
+            if isinstance(shares[-1], Exception):
+                raise shares[-1]
+    return [shares[at % count][at // count] for at in range(len(jobs))]
 
 
-def _start(job: Job[T], stack: ExitStack) -> Connection:
+def _start(jobs: Sequence[Job[T]], stack: ExitStack) -> Connection:
     reader, writer = multiprocessing.Pipe(duplex=False)
 
     def run() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
         reader.close()
         try:
-            writer.send(job(UNWATCHED))
+            writer.send([job(UNWATCHED) for job in jobs])
         except BrokenPipeError:
             pass  # the parent is gone
         except Exception as error:

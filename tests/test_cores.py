@@ -31,14 +31,15 @@ def test_results_keep_their_order_and_a_failure_leaves_no_process():
         import multiprocessing, os, time
         from cruise_planner.cores import can_fork, in_forks
         from cruise_planner.progress import UNWATCHED
-        jobs = [lambda _, n=n: (n, os.getpid()) for n in range(6)]
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+        jobs = [lambda _, n=n: (n, os.getpid()) for n in range(5)]
         numbers, processes = zip(*in_forks(jobs, UNWATCHED, lambda _: print("meanwhile", flush=True)))
         print(can_fork(), *numbers, len({os.getpid(), *processes}))
         try:
             in_forks([lambda _: 1 / 0, lambda _: time.sleep(600)], UNWATCHED, id)
         except ZeroDivisionError:
             print(multiprocessing.active_children())
-    """) == ["meanwhile", "True", *"012345", "7", "[]"]
+    """) == ["meanwhile", "True", *"01234", "3", "[]"]
 
 
 @needs_forks

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from cruise_planner.design.bits import WORD, Bits
+from cruise_planner.arrays import Ints
+from cruise_planner.design.bits import WORD, Bits, Words
 from cruise_planner.design.legs import Legs
 from cruise_planner.design.objective import Cover
 
@@ -23,8 +24,8 @@ class LegValues:
         near = objective.places.items[is_used.nonzero()[0]]
         value = objective.places.value * (np.bincount(near.indices, minlength=near.shape[1]) > 0)
         self.places = Bits.of(value, np.abs(value).sum() / (WORD * place_words) + 1e-12)
-        on_segments = self.places.rows(near).take((is_used.cumsum() - 1)[segments], 0)
-        self.place_bits = legs.joined(np.bitwise_or, np.bitwise_or.reduceat(on_segments, starts[:-1]))
+        on_hops = _along(self.places.rows(near), (is_used.cumsum() - 1)[segments], starts)
+        self.place_bits = legs.joined(np.bitwise_or, on_hops)
 
         drives = csr_array(
             (np.ones(len(segments), dtype=bool), segments, starts), (len(starts) - 1, graph.size)
@@ -40,3 +41,13 @@ class LegValues:
         exact = legs.joined(np.add, legs.hop_totals(objective.turn_gain) + shape.per_segment)
         self.gain = exact - self.shape_gain
         self.hope = exact + self.places.value(self.place_bits)  # the most that a leg adds to any route
+
+
+def _along(rows: Words, steps: Ints, starts: Ints) -> Words:
+    """For each hop, the OR of the rows of its steps. Longest first, the hops still under way are a prefix."""
+    lengths = np.diff(starts)
+    order = np.argsort(-lengths, kind="stable")
+    firsts, joined = starts[order], np.zeros((len(order), rows.shape[1]), dtype=rows.dtype)
+    for step, count in enumerate(np.searchsorted(-lengths[order], -np.arange(lengths.max())).tolist()):
+        joined[:count] |= rows.take(steps.take(firsts[:count] + step), 0)
+    return joined.take(np.argsort(order), 0)

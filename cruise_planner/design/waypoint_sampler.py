@@ -115,7 +115,7 @@ class WaypointSampler:
                 for landmark in landmarks
             ]
         )
-        flat = np.arange(trees.size).reshape(trees.shape)
+        flat = np.arange(trees.size, dtype=np.int32).reshape(trees.shape)
         return np.where(trees < 0, flat, trees + flat[:, :1])
 
     @cached_property
