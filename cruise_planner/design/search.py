@@ -7,6 +7,7 @@ import numpy as np
 
 from cruise_planner.design.annealing import Chains, Schedule, Worth
 from cruise_planner.design.cost_to_go import CostToGo
+from cruise_planner.design.dog_legs import straightened
 from cruise_planner.design.leg_values import LegValues
 from cruise_planner.design.legs import Legs
 from cruise_planner.design.objective import Objective
@@ -17,6 +18,7 @@ from cruise_planner.routing.search_graph import Walk
 
 _SMALL = 5  # segments for each waypoint
 _GAIN = 0.001  # of a route's worth: less does not prolong the search
+_FOR_PLAINNESS = 0.005  # of its score, what the best route gives up to lose its dog-legs
 _TURNING_POINTS = 16  # that stand for a route from elsewhere
 _SCORED = 6  # the bits are rounded, so this many of a round's best routes are scored in full
 
@@ -78,7 +80,7 @@ class Search:
         self._objective, self._plan, self._rng, self._on_better = objective, plan, rng, on_better
         self._sampler = WaypointSampler(objective, costs_to_go)
         self._found: list[_Found] = []  # the best first
-        self._worth = Worth(0.0, 0.0)
+        self._worth, self._best_start = Worth(0.0, 0.0), -np.inf
         self.played = self._idle = self._gains = 0
         for to_go in costs_to_go:
             self.add(to_go.shortest_walk())
@@ -94,9 +96,11 @@ class Search:
     def is_done(self) -> bool:
         return self._idle >= self._plan.patience + self._gains // 3 or self.played >= self._plan.most_rounds
 
-    def add(self, walk: Walk) -> _Found:
+    def add(self, walk: Walk) -> None:
         """A route to start from, at any time. The next round takes it up."""
-        return self._keep(self._priced(walk, walk[:: len(walk) // _TURNING_POINTS + 1]))
+        start = self._priced(walk, walk[:: len(walk) // _TURNING_POINTS + 1])
+        self._best_start = max(self._best_start, start.value)
+        self._keep(start)
 
     def play(self, progress: Progress) -> None:
         """One round."""
@@ -115,7 +119,8 @@ class Search:
         while not self.is_done:
             # The end is not known ahead, so the bar nears it ever more slowly.
             self.play(progress.part(1 - 0.8**self.played, 1 - 0.8 ** (self.played + 1)))
-        return self.best
+        least = max(self._found[0].value - _FOR_PLAINNESS * abs(self._found[0].value), self._best_start)
+        return straightened(self._objective, self.best, least)
 
     def _anneal(self, this: Round, progress: Progress) -> None:
         graph, sampler, rng = self._objective.search_graph, self._sampler, self._rng
@@ -142,14 +147,15 @@ class Search:
         for one in rough[:_SCORED] + [
             o for o in _distinct(rough, this.routes + 2, this.likeness) if o not in rough[:_SCORED]
         ]:
-            passes_all = not graph.via_segments or len(graph.vias_along(one.walk)) == len(graph.via_segments)
-            if passes_all and graph.use_of(one.walk) <= graph.budget.limit:
+            if graph.passes_vias(one.walk) and graph.use_of(one.walk) <= graph.budget.limit:
                 self._keep(self._priced(one.walk, one.turning_points))
 
     def _legs(self, this: Round, walks: list[Walk], turning_points: list[int], progress: Progress) -> Legs:
         graph, sampler = self._objective.search_graph, self._sampler
         fresh, area = sampler.sample(this.waypoints, walks, this.near, self._rng)
-        is_waypoint, reach = np.zeros(graph.size, dtype=bool), this.reach * graph.budget.limit
+        # A long country road is one segment, and legs must be able to cross it.
+        reach = max(this.reach * graph.budget.limit, 2 * sampler.leg_matrix.data.max())
+        is_waypoint = np.zeros(graph.size, dtype=bool)
         is_waypoint[
             np.concatenate([graph.sources + graph.sinks + turning_points, fresh, *graph.via_segments])
         ] = True
@@ -163,10 +169,9 @@ class Search:
     def _priced(self, walk: Walk, turning_points: list[int]) -> _Found:
         return _Found(self._objective.score(walk), walk, turning_points, frozenset(walk))
 
-    def _keep(self, found: _Found) -> _Found:
+    def _keep(self, found: _Found) -> None:
         self._found = sorted([*self._found, found], key=lambda each: -each.value)
         self._widen(found.walk)
-        return found
 
     def _widen(self, walk: Walk) -> None:
         objective = self._objective

@@ -153,6 +153,9 @@ class SearchGraph:
                 passes.setdefault(via, position)
         return {position: via for via, position in passes.items()}
 
+    def passes_vias(self, walk: Sequence[int]) -> bool:
+        return not self.via_segments or len(self.vias_along(walk)) == len(self.via_segments)
+
     def total(self, per_part: Floats) -> Floats:
         return np.asarray(np.bincount(self.parts.before, per_part, self.size), dtype=float)
 

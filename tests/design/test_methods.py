@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,7 @@ from cruise_planner.design.schemes.scheme import PlaceRewards, RoadRewards, Sche
 from cruise_planner.design.search import SEARCH_PLANS, search
 from cruise_planner.learning.dynamic_programming import agreement, value_iteration
 from cruise_planner.learning.settings import PAPER_LEARNING, ROUTE_LEARNING
+from cruise_planner.routing.search_graph import build_search_graph
 from tests.design.walks import all_walks, objective_for
 from tests.town import Town, random_town
 
@@ -117,3 +119,38 @@ def test_the_papers_walk_stops_by_correlation_and_never_enters_a_segment_again(s
     route = objective.search_graph.route(result.walk)
     assert len(set(route.roads)) == len(route.roads)
     assert route.closed == route.line.is_closed
+
+
+@pytest.mark.parametrize(("shops", "length_m"), [(2, 5800), (9, 6100)])
+def test_a_dog_leg_must_earn_clearly_more_than_its_turns_cost(shops, length_m):
+    """Most of this loop is one segment, too."""
+    ring = {"a": (0, 0), "p": (900, 0), "q": (1100, 0), "b": (2000, 0), "c": (2000, 900), "d": (0, 900)}
+    town = Town(**ring, x=(900, -150), y=(1100, -150))
+    town.street("apqbcda", one_way=True).street("pxyq", one_way=True)
+    for number in range(shops):
+        town.place(990 + number, -160)
+    for number in range(600):
+        town.place(300 + 2 * number, 910)
+    scheme = Scheme("shops", PlaceRewards(1, (30,), (1,)), turns=TurnRewards(near_side_m=-1, far_side_m=-1))
+    objective = objective_for(town.road_map(), (0, 400), 7000, scheme)
+    graph = objective.search_graph
+    assert graph.route(max(all_walks(graph), key=objective.score)).length_m == pytest.approx(6100)
+    assert graph.route(improve(objective, [])).length_m == pytest.approx(length_m)
+
+
+@pytest.mark.parametrize("in_order", [False, True])
+@pytest.mark.parametrize("seed", range(5))
+def test_with_must_visit_points_the_search_finds_the_best_that_passes_them(seed, in_order):
+    objective = objective_for(random_town(seed, size=3).road_map(), (130, 0), 4400, SCHEMES[seed % 4])
+    graph, rng = objective.search_graph, np.random.default_rng(seed)
+    longest = max(all_walks(graph), key=len)
+    nodes = list(dict.fromkeys(graph.network.arrays.head[graph.last_road[longest[1:-2]]].tolist()))
+    vias = tuple(nodes[at] for at in np.sort(rng.choice(len(nodes), 3, replace=False)))
+    graph = build_search_graph(
+        graph.network, replace(graph.constraints, vias=vias, in_order=in_order), graph.budget
+    )
+    objective = replace(objective, search_graph=graph)
+    walk = improve(objective, [], seed)
+    assert graph.passes_vias(walk)
+    best = max(map(objective.score, filter(graph.passes_vias, all_walks(graph))))
+    assert objective.score(walk) == pytest.approx(best, abs=5e-3)
