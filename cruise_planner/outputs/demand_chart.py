@@ -56,10 +56,12 @@ def draw_demand(axes: Axes, curves: DemandCurves, ink: str = INK) -> None:
             linewidth=2.2,
             label=str(MODE_TITLES[mode]),
         )
+    most = np.nan_to_num(curves.values).max() or 1
     if curves.crossover:
-        axes.axvline(np.log(curves.crossover), color=ink, linewidth=1)
+        axes.plot([np.log(curves.crossover)] * 2, [0, 1.05 * most], color=ink, linewidth=1)
     axes.set_xticks(np.log(levels), [digits(level, int(level < 10)) for level in levels])
-    axes.set_ylim(0, 1.3 * (np.nan_to_num(curves.values).max() or 1))
+    axes.set_ylim(0, 1.25 * most)
+    axes.set_yticks([tick for tick in axes.get_yticks() if tick <= 1.1 * most])  # the legend lies above them
     size = 0.9 * axes.get_xticklabels()[0].get_fontsize()
     axes.legend(
         loc="upper left", ncols=3, frameon=False, labelcolor=ink, fontsize=size, borderpad=0, columnspacing=1

@@ -1,6 +1,6 @@
 """A simulation's figures, and what they come to. All of it is read from the stored tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -171,8 +171,8 @@ def findings(plan: Plan, route_name: str = "") -> list[str]:
     if ranked.empty:
         return [tr("No mode serves any of these requests.")]
     lead = tr(
-        "For {requests} requests a day around {route}, with a fleet of {buses}, {mode} is the quickest "
-        "from door to door."
+        'For {requests} requests a day around the route "{route}", with a fleet of {buses}, {mode} is the '
+        "quickest from door to door."
     )
     sentences = [
         lead.format(
@@ -181,6 +181,7 @@ def findings(plan: Plan, route_name: str = "") -> list[str]:
             requests=digits(means["requests"].max()),
             mode=_NAMES[ranked[0]],
         ),
+        *_ties(plan, list(ranked)),
         *(_about(mode, means.loc[mode], units) for mode in ranked),
     ]
     if "demand" in plan.layers:
@@ -190,6 +191,14 @@ def findings(plan: Plan, route_name: str = "") -> list[str]:
 
 def _means(plan: Plan) -> pd.DataFrame:
     return plan.layers["days"].groupby("mode").mean().loc[list(MODES)]
+
+
+def _ties(plan: Plan, ranked: Sequence[str]) -> Iterator[str]:
+    """The modes that trail the first by less than twice the standard error over the days."""
+    door_min = plan.layers["days"].pivot(index="day", columns="mode", values="door_min")
+    for mode in ranked[1:]:
+        if (behind := door_min[mode] - door_min[ranked[0]]).mean() <= 2 * behind.sem():
+            yield tr("Its lead over {mode} is within the spread between days.").format(mode=_NAMES[mode])
 
 
 def _about(mode: str, means: pd.Series, units: Units) -> str:

@@ -18,7 +18,7 @@ from cruise_planner.transit.service_week import TRIPS_BY_HOUR
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.units import DAY_S
 
-LEAST_TRIP_M = 600.0  # as the crow flies: a shorter trip is a walk of under ten minutes
+_LEAST_TRIP_M = 600.0  # as the crow flies: a shorter trip is a walk of under ten minutes
 _DOORS_PER_ZONE = 6
 _SHIFT_S = 1800.0  # of a booking that is drawn again
 
@@ -81,7 +81,7 @@ class DrawnDemand:
         shapely.prepare(routes)
         zones = np.flatnonzero(shapely.dwithin(routes, shapely.points(demand.xy), zone_m))
         trips = demand.trips[np.ix_(zones, zones)].astype(float)
-        longer = trips * (cdist(demand.xy[zones], demand.xy[zones]) >= LEAST_TRIP_M)
+        longer = trips * (cdist(demand.xy[zones], demand.xy[zones]) >= _LEAST_TRIP_M)
         trips = longer if longer.any() else trips
         if not trips.any():
             message = tr("None of the town's trips starts and ends near this route. Widen the area served.")

@@ -30,10 +30,11 @@ from cruise_planner.transit.settings import ServiceSettings
 
 Figures = dict[str, float]
 
-MOST_TURNED_AWAY = 0.05  # by a fleet that is large enough, of the requests that a bus could have taken
+_MOST_TURNED_AWAY = 0.05  # by a fleet that is large enough, of the requests that a bus could have taken
 _STUDY_REQUESTS = 400  # a study takes as many days as give this many
 _MOST_STUDY_DAYS = 10
 _PER_BUS_HOUR = (1.0, 50.0)  # the requests that the chart against demand spans
+_LEAST_LEVELS = 4
 _MOST_REQUESTS_A_DAY = 50_000
 _MOST_FLEET_FACTOR = 8
 
@@ -103,7 +104,7 @@ class Simulation:
             min(math.ceil(math.log2(low / self.count)), -1), max(int(math.log2(high / self.count)), 0) + 1
         )
         counts = sorted({min(max(round(self.count * 2.0**at), 1), _MOST_REQUESTS_A_DAY) for at in doublings})
-        rows, leads = [], 0
+        rows = []
         for count, part in progress.each(counts):
             own_days = days if count == self.count else _study_days(count)
             means = {
@@ -111,8 +112,8 @@ class Simulation:
                 for mode, share in part.each(MODES)
             }
             rows += [{"mode": mode, "requests_per_hour": count / self.hours, **means[mode]} for mode in MODES]
-            leads = leads + 1 if means[FIXED]["door_min"] <= means[ON_DEMAND]["door_min"] else 0
-            if leads and count > self.count and len(rows) >= 4 * len(MODES):
+            has_won = means[FIXED]["door_min"] <= means[ON_DEMAND]["door_min"]
+            if has_won and count > self.count and len(rows) >= _LEAST_LEVELS * len(MODES):
                 break
         return pd.DataFrame(rows)
 
@@ -131,7 +132,7 @@ class Simulation:
             def is_enough(buses: int) -> bool:
                 own = means(buses)
                 turned_away = own[f"refused_{Reason.WAIT}"] + own[f"refused_{Reason.FULL}"]
-                is_open = turned_away <= MOST_TURNED_AWAY * (turned_away + own["served"])
+                is_open = turned_away <= _MOST_TURNED_AWAY * (turned_away + own["served"])
                 return bool(is_open and own["mean_wait_min"] <= wait_min)
 
             least = _least(is_enough, self.buses, most)

@@ -21,6 +21,7 @@ def simulations(proposal: Proposal) -> Iterator[Content]:
         lead, *rest = findings(result, names.get(simulated_route(proposal.plan, result) or 0, ""))
         curves = [own for key, own in demand_curves(result).items() if key in _CHARTED]
         charts = [tag("figure", svg(demand_chart(own, 400, 240), own.title, "chart")) for own in curves]
+        has_switch = any(own.crossover for own in curves)
         tables = [table(rows[0], rows[1:], {0}) for rows in (mode_table(result), fleet_table(result)) if rows]
         about = tr(
             "The same requests and buses were simulated in each mode, with a longest wait of {wait:g} min. A "
@@ -33,6 +34,7 @@ def simulations(proposal: Proposal) -> Iterator[Content]:
             tag("p", lead),
             tag("ul", [tag("li", sentence) for sentence in rest]),
             tag("div", charts, class_="pair"),
+            [remark(tr("The upright line is where the fixed route wins"))] * has_switch,
             tag("div", tables, class_="dense"),
             remark(about.format(wait=result.settings["max_wait_minutes"])),
         )

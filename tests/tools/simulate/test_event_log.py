@@ -39,7 +39,7 @@ def simulated(seed, corners, **settings):
 
 @pytest.mark.parametrize(
     ("seed", "corners", "settings"),
-    [(1, RIM[:9], {"idle": "loop"}), (2, RIM, {"idle": "learned", "buses": 2}), (3, RIM, {"buses": 10})],
+    [(1, RIM[:9], {"idle": "loop"}), (2, RIM, {"idle": "learned", "buses": 2}), (3, RIM, {"buses": 9})],
     ids=["line", "few buses", "many buses"],
 )
 def test_no_seat_promise_or_travel_time_is_broken(seed, corners, settings):

@@ -109,6 +109,13 @@ def test_the_fixed_route_wins_from_the_crossover_on(studied):
         assert words in " ".join(findings(replace(studied, layers={**studied.layers, "demand": rows})))
 
 
+def test_a_lead_within_the_spread_is_named(studied):
+    days = studied.layers["days"]
+    for second_day_min, is_named in ((19, True), (23, False)):
+        tables = {**studied.layers, "days": days.assign(door_min=[20, 20, 40, 40, 22, second_day_min])}
+        assert ("lead over dial-a-ride" in " ".join(findings(replace(studied, layers=tables)))) == is_named
+
+
 def test_one_bus_fewer_than_the_least_fleet_misses_the_wanted_wait(ring, studied):
     least = studied.layers["fleets"].set_index("mode").loc["on-demand"]
     fewer = of_mode(
