@@ -6,7 +6,6 @@ from pathlib import Path
 from qgis.core import QgsProject
 
 from cruise_planner.language import tr
-from cruise_planner.outputs.geopackage.file import read_plan
 from cruise_planner.qgis_plugin.panel.jobs import Job, Runner
 from cruise_planner.qgis_plugin.panel.messages import Messages
 from cruise_planner.qgis_plugin.panel.project_store import note_unfinished, unfinished
@@ -50,6 +49,4 @@ class EditedRuns:
             self._runs.opened.emit(run)
 
         self._messages.clear()
-        self._runner.start(
-            Job("open", tr("Reading the plan"), lambda _: Run.of(path, read_plan(path)), finish)
-        )
+        self._runner.start(Job("open", tr("Reading the plan"), lambda _: Run.read(path), finish))

@@ -34,6 +34,8 @@ from cruise_planner.units import UnitSystem
 
 _NAME_EMS = 20
 
+_OF_LEARNING = ("segments",)  # by far the largest layer, and no export shows it
+
 
 class ExportMenu(QMenu):
     proposed = pyqtSignal(Run, Run)  # a run, and the same with its proposal chosen
@@ -150,7 +152,7 @@ def _write_choice(source: Path, choice: ProposalChoice, path: Path, progress: Pr
 
 
 def _read_sheet(source: Path, units: UnitSystem, _: Progress) -> Sheet:
-    return Sheet.of(read_plan(source).shown_in(units))
+    return Sheet.of(read_plan(source, without=_OF_LEARNING).shown_in(units))
 
 
 def _write(
@@ -163,7 +165,7 @@ def _write(
     progress: Progress,
 ) -> list[str]:
     """The user has agreed to replace the file. Returns the notes on it."""
-    plan = read_plan(source)
+    plan = read_plan(source, without=_OF_LEARNING if exporter else ())
     if exporter is None:
         write_plan(plan, path, overwrite=True, progress=progress)
         return []

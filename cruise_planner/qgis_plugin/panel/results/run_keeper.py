@@ -7,9 +7,8 @@ from qgis.core import QgsLayerTreeGroup, QgsProject
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 from qgis.PyQt.QtWidgets import QPushButton
 
-from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.outputs.geopackage.file import opened_plan, read_plan
+from cruise_planner.outputs.geopackage.file import opened_plan
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.files import ask_old_file
 from cruise_planner.qgis_plugin.panel.jobs import Job, Runner
@@ -125,7 +124,7 @@ class RunKeeper(QObject):
         if chosen is not None:
             self.added.emit()
         if path := next((path for path in groups if path not in self._runs), None):
-            work, fail = partial(_read_run, path), partial(self._skip, path)
+            work, fail = lambda _: Run.read(path), partial(self._skip, path)
             self._runner.start(Job("runs", tr("Reading the plan"), work, self._keep, fail))
 
     def _keep(self, run: Run) -> None:
@@ -146,10 +145,10 @@ class RunKeeper(QObject):
         ask_old_file(self._page, tr("Open a saved plan"), tr("GeoPackage (*.gpkg)"), self._open)
 
     def _open(self, path: Path) -> None:
-        def read(progress: Progress) -> Run | None:
+        def read(_: Progress) -> Run | None:
             with opened_plan(path) as (_, stored):
                 is_simulation = stored.command == "simulate"
-            return None if is_simulation else _read_run(path, progress)
+            return None if is_simulation else Run.read(path)
 
         def finish(run: Run | None) -> None:
             if run is None:
@@ -166,10 +165,3 @@ class RunKeeper(QObject):
             remove_group(self._project, group)
         self._sync()
         self._page.show_current()
-
-
-def _read_run(path: Path, _: Progress) -> Run:
-    plan = read_plan(path)
-    if "routes" not in plan.layers or plan.routes.empty:
-        raise InputError(tr("{file} holds no routes. Choose a plan.").format(file=path))
-    return Run.of(path, plan)

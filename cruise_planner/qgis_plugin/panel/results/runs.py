@@ -13,7 +13,10 @@ from qgis.core import (
     QgsProviderRegistry,
 )
 
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
 from cruise_planner.outputs.figures import Figure, figures_of
+from cruise_planner.outputs.geopackage.file import read_plan
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import ALL_OF_TODAY, RouteLook, side_by_side
 from cruise_planner.outputs.summary import verdict
@@ -53,6 +56,13 @@ class Run:
         rows.sort(key=lambda row: (row["role"] != "today", row["role"] != "total", abs(row["route_id"])))
         return cls(path.resolve(), small, rows, crs_wkt, verdict(plan))
 
+    @classmethod
+    def read(cls, path: Path) -> "Run":
+        plan = read_plan(path, without=_MAP_ONLY)
+        if "routes" not in plan.layers or plan.routes.empty:
+            raise InputError(tr("{file} holds no routes. Choose a plan.").format(file=path))
+        return cls.of(path, plan)
+
     @property
     def crs(self) -> QgsCoordinateReferenceSystem:
         return QgsCoordinateReferenceSystem.fromWkt(self.crs_wkt)
@@ -83,9 +93,8 @@ class Run:
             return pd.DataFrame(columns=["name", "key_place", "geometry"])
         places = self.plan.layers["places"]
         if not reached and "missed_by" in places and route["route_id"] > ALL_OF_TODAY:
-            return places.loc[
-                [str(route["route_id"]) in ids.split() for ids in places["missed_by"].fillna("")]
-            ]
+            places = places[places["missed_by"].fillna("") != ""]  # few, as only key places are listed
+            return places.loc[[str(route["route_id"]) in ids.split() for ids in places["missed_by"]]]
         rows = self.rows("route_places", "route_id", route["route_id"])
         ids = rows["place_id"][rows["within_walk"].astype(bool)]
         return places[places["place_id"].isin(ids) == reached]
