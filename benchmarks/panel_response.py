@@ -226,6 +226,8 @@ def main() -> None:
         panel.shut_down()
         application.processingRegistry().removeProvider(provider)
         QgsProject.instance().clear()
+    sys.stdout.flush()
+    os._exit(0)  # outside the desktop, Python frees QGIS's objects in an order that crashes
 
 
 if __name__ == "__main__":

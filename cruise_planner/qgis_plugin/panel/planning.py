@@ -9,7 +9,7 @@ from threading import Event
 from typing import Any
 
 from qgis.core import QgsCoordinateReferenceSystem, QgsProject
-from qgis.PyQt.QtCore import QObject, pyqtSignal
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
@@ -31,6 +31,8 @@ from cruise_planner.tools.runner import run_tool
 from cruise_planner.tools.score.tool import TOOL as SCORE
 from cruise_planner.tools.tool import Tool
 
+_PAINT_MS, _MOST_WAIT_S = 20, 0.5
+
 
 class Planning(QObject):
     advanced = pyqtSignal(object)  # the run so far; None when there is no search
@@ -42,6 +44,8 @@ class Planning(QObject):
         super().__init__(form)
         self._form, self._loader, self._runner = form, loader, runner
         self._so_far, self._stop = deque[Run](), Event()  # shared with the worker
+        self._is_shown = Event()
+        self._resume_soon = QTimer(self, singleShot=True, interval=_PAINT_MS, timeout=self._is_shown.set)
         runner.progressed.connect(self._pass_on_so_far)
         runner.queue_changed.connect(self._pass_on_so_far)
 
@@ -50,7 +54,11 @@ class Planning(QObject):
 
         def tool(path: Path) -> Tool:
             def on_plan(plan: Plan) -> None:
+                self._is_shown.clear()
                 so_far.append(replace(Run.of(path, plan), is_saved=False))
+                self._is_shown.wait(
+                    _MOST_WAIT_S
+                )  # beside a busy worker, showing it freezes QGIS twice as long
 
             return replace(PLAN, compute=partial(PLAN.compute, on_plan=on_plan, stop=stop))
 
@@ -129,3 +137,4 @@ class Planning(QObject):
         is_planning = self._runner.has("plan")
         if self._so_far or not is_planning:
             self.advanced.emit(self._so_far.pop() if is_planning else None)
+            self._resume_soon.start()

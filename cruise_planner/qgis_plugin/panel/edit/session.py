@@ -17,7 +17,7 @@ from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.transit.line import Line
 
 _SLOW_EDIT, _TRIPS = "slow edit", "trip figures"
-_TYPING_MS = 300
+_TYPING_MS, _PAINT_MS = 300, 20
 Then = Callable[[], object]
 
 
@@ -34,6 +34,8 @@ class Session(QObject):
         self.editor = figures.now.editor.snapshot()
         self.route: int | None = None
         self.follow_soon = QTimer(self, singleShot=True, interval=_TYPING_MS, timeout=self.follow_form)
+        # After the edit is painted, which would take twice as long beside a busy worker.
+        self._ask_soon = QTimer(self, singleShot=True, interval=_PAINT_MS, timeout=self.ask_trips)
 
     @property
     def line(self) -> Line | None:
@@ -116,6 +118,7 @@ class Session(QObject):
             self.follow_soon.start()
 
     def pause(self) -> None:
+        self._ask_soon.stop()
         self.follow_soon.stop()
         self._runner.cancel(_SLOW_EDIT)
         self._runner.cancel(_TRIPS)
@@ -178,7 +181,7 @@ class Session(QObject):
         self.figures.advance(self.editor)
         self.changed.emit()
         self.edited.emit()
-        self.ask_trips()
+        self._ask_soon.start()
 
     def _take_trips(self, moment: Moment, trips: dict[int, Row]) -> None:
         moment.trips = trips

@@ -145,7 +145,7 @@ class RunKeeper(QObject):
         ask_old_file(self._page, tr("Open a saved plan"), tr("GeoPackage (*.gpkg)"), self._open)
 
     def _open(self, path: Path) -> None:
-        def read(_: Progress) -> Run | None:
+        def read(progress: Progress) -> Run | None:
             with opened_plan(path) as (_, stored):
                 is_simulation = stored.command == "simulate"
             return None if is_simulation else Run.read(path)
