@@ -16,8 +16,16 @@
       <translation>“{field}”含有时间但未被使用。若它限定了接送时间，请将其选为时间字段。</translation>
     </message>
     <message>
+      <source>"{first}" and "{second}" overlap. Keep them apart, or one within the other.</source>
+      <translation>“{first}”与“{second}”相互重叠。请将两者分开，或让一个完全包含在另一个之内。</translation>
+    </message>
+    <message>
       <source>"{setting}" applies to a layer or file, and none is given. Add one.</source>
       <translation>“{setting}”只适用于图层或文件，但未提供。请添加一个。</translation>
+    </message>
+    <message>
+      <source>"{text}" is not a clear period. Give days, hours and a headway, like this: {example}</source>
+      <translation>“{text}”不是明确的时段。请依次写出日期、时间和发车间隔，例如：{example}</translation>
     </message>
     <message>
       <source>"{text}" is not a list of numbers, such as 4,6,8.</source>
@@ -40,8 +48,16 @@
       <translation>“{text}”缺少等号。请这样写：Collector=secondary</translation>
     </message>
     <message>
+      <source>"{wanted}" fits several options. Give the number of a route: {known}.</source>
+      <translation>“{wanted}”对应多个方案。请填写线路编号：{known}。</translation>
+    </message>
+    <message>
       <source>(empty)</source>
       <translation>（空）</translation>
+    </message>
+    <message>
+      <source>(none found)</source>
+      <translation>（未找到）</translation>
     </message>
     <message>
       <source>(unnamed road)</source>
@@ -64,12 +80,36 @@
       <translation>设为 2 时，转弯耗时加倍。</translation>
     </message>
     <message>
+      <source>20 min, or the headway</source>
+      <translation>20 分钟，或发车间隔</translation>
+    </message>
+    <message>
       <source>25 is one o'clock at night.</source>
       <translation>25 表示次日凌晨一点。</translation>
     </message>
     <message>
+      <source>3 to 10, by their requests</source>
+      <translation>3 至 10 天，视请求数而定</translation>
+    </message>
+    <message>
       <source>6.5 is half past six.</source>
       <translation>6.5 表示六点半。</translation>
+    </message>
+    <message>
+      <source>A booking has no pickup time: {row}. Give each one, in a field such as "time".</source>
+      <translation>有一条预约没有上车时间：{row}。请为每条预约给出时间，例如放在“time”字段中。</translation>
+    </message>
+    <message>
+      <source>A bus can serve fewer than two of this route's stops, and drive on. Choose another route.</source>
+      <translation>这条线路上，公交车能停靠并继续行驶的站点不足两个。请选择其他线路。</translation>
+    </message>
+    <message>
+      <source>A bus leaves at {first}, {days}.</source>
+      <translation>{days} {first} 发车一班。</translation>
+    </message>
+    <message>
+      <source>A bus leaves every {headway} min between {first} and {last}, {days}.</source>
+      <translation>{days} {first} 至 {last} 每 {headway} 分钟发一班车。</translation>
     </message>
     <message>
       <source>A bus line uses this road, but the data closes it to this vehicle. Open it if buses do fit.</source>
@@ -100,6 +140,10 @@
       <translation>日期用于选取 GTFS 数据中的某一天，但未提供 GTFS 数据。请添加数据或清除日期。</translation>
     </message>
     <message>
+      <source>A day of real requests to replay instead, each with a pickup, a drop-off and a time.</source>
+      <translation>改为回放一天的真实请求，每条包含上车点、下车点和时间。</translation>
+    </message>
+    <message>
       <source>A day's on today's lines, or else on the existing service. It calibrates the estimate.</source>
       <translation>现状线路（若无则为现有公交）一天的乘客数，用于标定估计值。</translation>
     </message>
@@ -114,6 +158,10 @@
     <message>
       <source>A label for the cost, such as EUR.</source>
       <translation>成本的货币名称，例如 CNY。</translation>
+    </message>
+    <message>
+      <source>A lap takes {time}.</source>
+      <translation>每圈用时 {time}。</translation>
     </message>
     <message>
       <source>A layer or table of points or zones, each with an id.</source>
@@ -172,6 +220,10 @@
       <translation>打印布局需要已规划或已评估的线路。</translation>
     </message>
     <message>
+      <source>A refusal counts as the longest wait and then the walk all the way, or the longest ride.</source>
+      <translation>被拒绝的请求按最长候车时间加全程步行（或最长乘车时间）计。</translation>
+    </message>
+    <message>
       <source>A rough estimate, from low to high. A count of today's riders narrows it.</source>
       <translation>从低到高的粗略估计。提供现状实测乘客数可缩小区间。</translation>
     </message>
@@ -188,8 +240,8 @@
       <translation>一条线路最多可设 {limit} 个必经点。</translation>
     </message>
     <message>
-      <source>A route that is no loop runs in the feed only in the direction that was planned.</source>
-      <translation>非环线在 GTFS 数据中只按规划的方向运行。</translation>
+      <source>A route that is no loop has stops and times only in its planned direction. Its buses are given as long to get back. To list that way too, add the opposite direction.</source>
+      <translation>非环线只列出规划方向的站点和时刻，车辆返程按相同时长计。如需列出返程，请添加反向线路。</translation>
     </message>
     <message>
       <source>A scheme for trips seeks to save time. Its places and shape guide only learning.</source>
@@ -218,6 +270,22 @@
     <message>
       <source>A trip is helped if it gets at least {least} quicker. In a proposal it counts once, for the line that gives it its time. By an assumed daily pattern, {share} of a day's trips fall in the service hours, and only those count.</source>
       <translation>至少快 {least} 的出行算作受益。在一个方案中每次出行只计一次，归于决定其时间的线路。按假定的日分布，全天出行的 {share} 在运营时间内，只计这部分。</translation>
+    </message>
+    <message>
+      <source>A turn of -50 takes away what that length of road with a reward of 1 would earn.</source>
+      <translation>-50 的转向会抵消同等长度、奖励为 1 的道路的收益。</translation>
+    </message>
+    <message>
+      <source>A visit on site must confirm {items}.</source>
+      <translation>有 {items}须经现场踏勘确认。</translation>
+    </message>
+    <message>
+      <source>A year's service is {hours} bus hours and {distance}.</source>
+      <translation>全年运营 {hours} 车·小时、{distance}。</translation>
+    </message>
+    <message>
+      <source>About {count} people live within a {walk} walk of a stop, {share} of those in the area.</source>
+      <translation>站点步行 {walk}范围内约有居民 {count} 人，占研究区域的 {share}。</translation>
     </message>
     <message>
       <source>Above 0, the route is designed to save riders time. The higher, the less turns and roads count.</source>
@@ -312,10 +380,6 @@
       <translation>全部线路</translation>
     </message>
     <message>
-      <source>All routes</source>
-      <translation>全部线路</translation>
-    </message>
-    <message>
       <source>All the buses that you have, for all routes and directions of a scheme together.</source>
       <translation>您拥有的全部车辆，由一个方案的所有线路和方向共用。</translation>
     </message>
@@ -324,7 +388,15 @@
       <translation>全部 {count} 条线路</translation>
     </message>
     <message>
+      <source>Alternative</source>
+      <translation>比选方案</translation>
+    </message>
+    <message>
       <source>Alternatives</source>
+      <translation>比选方案</translation>
+    </message>
+    <message>
+      <source>Alternatives considered</source>
       <translation>比选方案</translation>
     </message>
     <message>
@@ -336,8 +408,8 @@
       <translation>高德使用 gcj02，百度使用 bd09。</translation>
     </message>
     <message>
-      <source>Amap, Tencent and Baidu maps lie some 500 m off. Say which one you clicked on.</source>
-      <translation>高德、腾讯和百度地图有约 500 米的偏移。请说明点击的是哪种底图。</translation>
+      <source>Amap, Tencent and Baidu maps lie a few blocks off. Say which one you clicked on.</source>
+      <translation>高德、腾讯和百度地图有几个街区的偏移。请说明点击的是哪种底图。</translation>
     </message>
     <message>
       <source>Amount</source>
@@ -346,6 +418,10 @@
     <message>
       <source>An EPSG code, or local.</source>
       <translation>EPSG 代码，或 local。</translation>
+    </message>
+    <message>
+      <source>An empty on-demand bus</source>
+      <translation>按需公交空车时</translation>
     </message>
     <message>
       <source>An invented town, with a depot and a budget.</source>
@@ -362,6 +438,18 @@
     <message>
       <source>Another route is called {name}.</source>
       <translation>已有另一条线路名为 {name}。</translation>
+    </message>
+    <message>
+      <source>Another, {rival}, has more places within a walk of its stops.</source>
+      <translation>另一方案“{rival}”站点步行范围内的兴趣点更多。</translation>
+    </message>
+    <message>
+      <source>Another, {rival}, saves more travel time.</source>
+      <translation>另一方案“{rival}”节省的出行时间更多。</translation>
+    </message>
+    <message>
+      <source>Area served</source>
+      <translation>服务范围</translation>
     </message>
     <message>
       <source>Areas to avoid</source>
@@ -400,6 +488,22 @@
       <translation>假设条件</translation>
     </message>
     <message>
+      <source>At most one or two people a day might ride.</source>
+      <translation>每天至多可能有一两人乘坐。</translation>
+    </message>
+    <message>
+      <source>At the kerb, of those served.</source>
+      <translation>已服务的乘客在路边的等候时间。</translation>
+    </message>
+    <message>
+      <source>At the kerb. A rider whom no bus can reach by then is not served.</source>
+      <translation>在路边的等候时间。届时仍无车可达的乘客得不到服务。</translation>
+    </message>
+    <message>
+      <source>At the rates given, that costs {cost} a year.</source>
+      <translation>按所给单价，每年成本为 {cost}。</translation>
+    </message>
+    <message>
       <source>At {place}, {distance} from your click.</source>
       <translation>位于{place}，距点击处 {distance}。</translation>
     </message>
@@ -418,6 +522,14 @@
     <message>
       <source>Axle load</source>
       <translation>轴重</translation>
+    </message>
+    <message>
+      <source>Back</source>
+      <translation>返程</translation>
+    </message>
+    <message>
+      <source>Back at the start, about</source>
+      <translation>约回到起点</translation>
     </message>
     <message>
       <source>Baidu (BD-09)</source>
@@ -456,6 +568,10 @@
       <translation>底图</translation>
     </message>
     <message>
+      <source>Beside today's lines</source>
+      <translation>与现状线路对比</translation>
+    </message>
+    <message>
       <source>Best route</source>
       <translation>最佳线路</translation>
     </message>
@@ -468,6 +584,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
 学习线路：Q 表直接给出的环线，不做搜索。
 论文方法：与论文一致，路径可能不返回场站。
 精确求解：适用于小型路网的求解器，并给出得分的上界。</translation>
+    </message>
+    <message>
+      <source>Best so far</source>
+      <translation>目前最佳</translation>
+    </message>
+    <message>
+      <source>Between buses</source>
+      <translation>发车间隔</translation>
     </message>
     <message>
       <source>Between stops, on expressways, arterials, secondary roads and local streets.</source>
@@ -506,8 +630,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>预约</translation>
     </message>
     <message>
-      <source>Bookings are points, or a table with lon, lat and passengers, and may have an earliest and a latest time. One that cannot be served is named. Time windows, a longest tour or more than 12 bookings need the optional package PyVRP.</source>
-      <translation>预约可以是点，也可以是含 lon、lat 和 passengers 的表格，并可带最早和最晚时间。无法服务的预约会被列出。时间窗、最长行程或超过 12 个预约需要可选包 PyVRP。</translation>
+      <source>Bookings are points, or a table with lon, lat and passengers. They may have dropoff_lon and dropoff_lat, an earliest and a latest time, and arrive_by. One that cannot be served is named.</source>
+      <translation>预约可以是点图层，或含 lon、lat 和 passengers 的表格，还可带 dropoff_lon 和 dropoff_lat、最早和最晚时间以及 arrive_by。无法服务的预约会被列出。</translation>
     </message>
     <message>
       <source>Bought here</source>
@@ -558,12 +682,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>公交通行</translation>
     </message>
     <message>
+      <source>Bus hours</source>
+      <translation>车时</translation>
+    </message>
+    <message>
       <source>Bus lane</source>
       <translation>公交专用道</translation>
     </message>
     <message>
       <source>Bus service proposal</source>
       <translation>公交服务方案</translation>
+    </message>
+    <message>
+      <source>Bus service review</source>
+      <translation>公交服务评估</translation>
     </message>
     <message>
       <source>Buses</source>
@@ -574,6 +706,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>住宅步行范围内每小时的公交班次（双向合计）</translation>
     </message>
     <message>
+      <source>Buses go round in one direction.</source>
+      <translation>车辆单向环行。</translation>
+    </message>
+    <message>
       <source>Buses if runs take {margin} less</source>
       <translation>运行时间缩短 {margin} 时的配车数</translation>
     </message>
@@ -582,8 +718,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>运行时间延长 {margin} 时的配车数</translation>
     </message>
     <message>
-      <source>Buses leave at each route's headway from {start} to {end}; days a week: {days}. Layover is at least {layover} of the run, and fills the cycle up to whole headways. Revenue hours include layover, and leave out trips to and from the garage.</source>
-      <translation>{start} 至 {end} 按各线路的发车间隔发车；每周天数：{days}。停站休息时间至少为运行时间的 {layover}，并将周转时间补足为发车间隔的整数倍。运营小时含休息时间，不含进出场行驶。</translation>
+      <source>Buses run in both directions.</source>
+      <translation>车辆双向运行。</translation>
+    </message>
+    <message>
+      <source>Buses that the timetable takes on these roads: {count}, against {planned} in the plan.</source>
+      <translation>在这些道路上执行时刻表需要 {count} 辆车，方案中为 {planned} 辆。</translation>
+    </message>
+    <message>
+      <source>Buses then run only in these periods, such as: Mon-Fri 06:00-22:00 every 15, 07:00-09:00 every 10; Sat 08:00-18:00 every 30</source>
+      <translation>填写后只在这些时段运营，例如：周一至周五 06:00-22:00 每15分钟，07:00-09:00 每10分钟；周六 08:00-18:00 每30分钟</translation>
+    </message>
+    <message>
+      <source>Buses, as the day plays</source>
+      <translation>车辆（播放时）</translation>
     </message>
     <message>
       <source>Buses: {budget}</source>
@@ -594,8 +742,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>默认有四个方案：express 偏好快速道路，arterial 沿主干路行驶，demand 前往兴趣点集中处，riders 节省最多的出行时间。日志会比较各线路，并列出对数据所作的假设。</translation>
     </message>
     <message>
+      <source>By the map, this bus may not drive all of it. Spots to check: {count}.</source>
+      <translation>按地图数据，该车型不能合法行驶全程，有 {count} 处需核查。</translation>
+    </message>
+    <message>
       <source>By the middle estimate.</source>
       <translation>按中间估计。</translation>
+    </message>
+    <message>
+      <source>By the timetables given, about {count} have fewer than {buses} buses an hour nearby.</source>
+      <translation>按所给时刻表，其中约 {count} 人附近每小时不足 {buses} 班公交。</translation>
+    </message>
+    <message>
+      <source>By the timetables given, nearly all have fewer than {buses} buses an hour nearby.</source>
+      <translation>按所给时刻表，他们几乎全部附近每小时不足 {buses} 班公交。</translation>
     </message>
     <message>
       <source>CRS</source>
@@ -662,8 +822,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>兴趣点类别字段</translation>
     </message>
     <message>
+      <source>Change</source>
+      <translation>变化</translation>
+    </message>
+    <message>
       <source>Change this route as little as it takes to pass the must-visit points within the budget.</source>
       <translation>在预算内以尽量小的改动使此线路经过各必经点。</translation>
+    </message>
+    <message>
+      <source>Chart against demand</source>
+      <translation>随需求变化的图表</translation>
     </message>
     <message>
       <source>Chart of the tank level</source>
@@ -704,6 +872,18 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Choose the field on the Fields tab first.</source>
       <translation>请先在“字段”页选择字段。</translation>
+    </message>
+    <message>
+      <source>Choose the proposal</source>
+      <translation>选定推荐方案</translation>
+    </message>
+    <message>
+      <source>Choose the proposal (now: {name})…</source>
+      <translation>选定推荐方案（当前：{name}）…</translation>
+    </message>
+    <message>
+      <source>Choose the proposal…</source>
+      <translation>选定推荐方案…</translation>
     </message>
     <message>
       <source>Choose the roads first, or try the sample town.</source>
@@ -850,6 +1030,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>成本</translation>
     </message>
     <message>
+      <source>Cost a day</source>
+      <translation>每天成本</translation>
+    </message>
+    <message>
       <source>Cost a year</source>
       <translation>年成本</translation>
     </message>
@@ -860,10 +1044,6 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Cost per hour</source>
       <translation>每小时成本</translation>
-    </message>
-    <message>
-      <source>Cost per km</source>
-      <translation>每公里成本</translation>
     </message>
     <message>
       <source>Cost per revenue hour: {cost}</source>
@@ -898,12 +1078,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>转为交叉口的相交处：{count} 处。</translation>
     </message>
     <message>
+      <source>Cruise</source>
+      <translation>巡游</translation>
+    </message>
+    <message>
       <source>Cruise Planner needs Python {needed} or later, and this QGIS has {found}. {remedy}</source>
       <translation>Cruise Planner 需要 Python {needed} 或更高版本，而此 QGIS 使用的是 {found}。{remedy}</translation>
     </message>
     <message>
       <source>Cruise Planner: design bus routes</source>
       <translation>Cruise Planner：设计公交巡游线路</translation>
+    </message>
+    <message>
+      <source>Cruises by the Q-table</source>
+      <translation>按 Q 表巡游</translation>
+    </message>
+    <message>
+      <source>Cruises the route</source>
+      <translation>沿线路巡游</translation>
     </message>
     <message>
       <source>Currency</source>
@@ -914,8 +1106,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>周转时间</translation>
     </message>
     <message>
-      <source>Dark: {first}. Pale: {second}.</source>
-      <translation>深色：{first}。浅色：{second}。</translation>
+      <source>Daily</source>
+      <translation>每天</translation>
     </message>
     <message>
       <source>Data</source>
@@ -930,12 +1122,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>日期</translation>
     </message>
     <message>
+      <source>Days</source>
+      <translation>运营日</translation>
+    </message>
+    <message>
       <source>Days a week</source>
       <translation>每周运营天数</translation>
     </message>
     <message>
       <source>Days for which the feed is valid</source>
       <translation>数据有效天数</translation>
+    </message>
+    <message>
+      <source>Days simulated: {count}. Figures are their mean ± deviation. The map plays the first.</source>
+      <translation>模拟天数：{count}。指标为各天的平均值 ± 标准差。地图播放第一天。</translation>
     </message>
     <message>
       <source>Delete</source>
@@ -962,6 +1162,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>删除此途经点</translation>
     </message>
     <message>
+      <source>Demand</source>
+      <translation>需求</translation>
+    </message>
+    <message>
       <source>Demand and today's service</source>
       <translation>需求与现状公交</translation>
     </message>
@@ -974,6 +1178,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>每日班次</translation>
     </message>
     <message>
+      <source>Departures on the day that was read: {count}, from {first} to {last}.</source>
+      <translation>所读取的当天共发车 {count} 班，首班 {first}，末班 {last}。</translation>
+    </message>
+    <message>
       <source>Depot</source>
       <translation>场站</translation>
     </message>
@@ -984,6 +1192,22 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Design one route for each ticked scheme.</source>
       <translation>为每个勾选的方案设计一条线路。</translation>
+    </message>
+    <message>
+      <source>Details of route {number}: {route}</source>
+      <translation>线路 {number} 详情：{route}</translation>
+    </message>
+    <message>
+      <source>Detour</source>
+      <translation>绕行</translation>
+    </message>
+    <message>
+      <source>Dial-a-ride is still quicker than the fixed route at {rate} requests an hour.</source>
+      <translation>每小时 {rate} 个请求时，预约公交仍快于固定线路。</translation>
+    </message>
+    <message>
+      <source>Direct drive</source>
+      <translation>直达</translation>
     </message>
     <message>
       <source>Direction</source>
@@ -1006,8 +1230,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>年运营里程</translation>
     </message>
     <message>
-      <source>Distance driven (km)</source>
-      <translation>行驶距离（公里）</translation>
+      <source>Distance driven</source>
+      <translation>行驶距离</translation>
     </message>
     <message>
       <source>District</source>
@@ -1024,6 +1248,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Door to door, against walking or the service that stays, if every trip took the quickest.</source>
       <translation>门到门，相对于步行或保留的公交，假定每次出行都取最快的方式。</translation>
+    </message>
+    <message>
+      <source>Door to door, all requests</source>
+      <translation>门到门（全部请求）</translation>
+    </message>
+    <message>
+      <source>Door to door, those served</source>
+      <translation>门到门（已服务的请求）</translation>
     </message>
     <message>
       <source>Door to door, with walks, waits and transfers.</source>
@@ -1090,6 +1322,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>正在绘制街道</translation>
     </message>
     <message>
+      <source>Drawn by hand</source>
+      <translation>手工绘制</translation>
+    </message>
+    <message>
       <source>Drawn routes</source>
       <translation>绘制的线路</translation>
     </message>
@@ -1098,12 +1334,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>再次驶过的长度，不分方向。</translation>
     </message>
     <message>
+      <source>Driven empty</source>
+      <translation>空驶里程</translation>
+    </message>
+    <message>
+      <source>Driven in all</source>
+      <translation>总行驶里程</translation>
+    </message>
+    <message>
       <source>Drives against a one-way street.</source>
       <translation>在单行道上逆行。</translation>
     </message>
     <message>
       <source>Driving side</source>
       <translation>通行方向</translation>
+    </message>
+    <message>
+      <source>Drop-offs were read from: {fields}.</source>
+      <translation>下车点读取自：{fields}。</translation>
     </message>
     <message>
       <source>Duplicate</source>
@@ -1126,8 +1374,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>停站时间</translation>
     </message>
     <message>
+      <source>Each is measured without the other, so some of its gains may exist today.</source>
+      <translation>两者分别单独测算，因此其部分收益现状可能已经存在。</translation>
+    </message>
+    <message>
       <source>Each kind of place counts for more or less at this time.</source>
       <translation>各类兴趣点在该时段的权重会相应增减。</translation>
+    </message>
+    <message>
+      <source>Each line was read as a ride from its first point to its last.</source>
+      <translation>每条线均视为从其起点到终点的一次乘车。</translation>
     </message>
     <message>
       <source>Each point is a budget, and its number is the fleet. Click one to see its route.</source>
@@ -1210,6 +1466,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{file} 的文件名请以 {endings} 结尾。</translation>
     </message>
     <message>
+      <source>End the search, and keep the routes as they are now.</source>
+      <translation>结束搜索，并保留当前的线路。</translation>
+    </message>
+    <message>
       <source>End, unless planned routes are given</source>
       <translation>终点（已给出规划线路时留空）</translation>
     </message>
@@ -1276,6 +1536,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Export the scheme to a file</source>
       <translation>将方案导出为文件</translation>
+    </message>
+    <message>
+      <source>Exports lead with it, and list the other options as alternatives.</source>
+      <translation>导出的成果以它为主，其余方案列为比选方案。</translation>
     </message>
     <message>
       <source>Expressway</source>
@@ -1346,6 +1610,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>正在寻找成本最低的购买方案</translation>
     </message>
     <message>
+      <source>Finding the least fleet</source>
+      <translation>正在求最少配车</translation>
+    </message>
+    <message>
       <source>Finding the legal turns</source>
       <translation>正在查找合法转向</translation>
     </message>
@@ -1362,12 +1630,28 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>确定沿线路在何处加油或充电、补多少，使成本最低。</translation>
     </message>
     <message>
+      <source>First bus</source>
+      <translation>首班车</translation>
+    </message>
+    <message>
       <source>First day</source>
       <translation>起始日期</translation>
     </message>
     <message>
       <source>Fitting run times to the timetable</source>
       <translation>正在按时刻表标定运行时间</translation>
+    </message>
+    <message>
+      <source>Fixed route</source>
+      <translation>固定线路</translation>
+    </message>
+    <message>
+      <source>Fixed route or dial-a-ride?</source>
+      <translation>固定线路还是预约公交？</translation>
+    </message>
+    <message>
+      <source>Fleet</source>
+      <translation>配车</translation>
     </message>
     <message>
       <source>Footways and other lines that are not roads skipped: {count}.</source>
@@ -1382,16 +1666,28 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>对于非环线，配车数和成本包含长度与时间相同的回程。</translation>
     </message>
     <message>
-      <source>For each metre of a street that is driven again.</source>
-      <translation>按再次驶过的街道每米计。</translation>
+      <source>For each loop after the first.</source>
+      <translation>第一个之外的每个环圈。</translation>
     </message>
     <message>
-      <source>For the route's headway. For a line with a timetable, the most on the road at once.</source>
-      <translation>按该线路的发车间隔计。有时刻表的线路取同时在途的最多车辆数。</translation>
+      <source>For example: {example}</source>
+      <translation>例如：{example}</translation>
     </message>
     <message>
       <source>For the turn list.</source>
       <translation>用于行驶指引。</translation>
+    </message>
+    <message>
+      <source>For {requests} requests a day around the route "{route}", with a fleet of {buses}, {mode} is the quickest from door to door.</source>
+      <translation>线路“{route}”周边每天有 {requests} 个请求、配车 {buses} 辆时，{mode}的门到门时间最短。</translation>
+    </message>
+    <message>
+      <source>Fri</source>
+      <translation>周五</translation>
+    </message>
+    <message>
+      <source>From</source>
+      <translation>起点</translation>
     </message>
     <message>
       <source>From the roads' file: {count}.</source>
@@ -1408,6 +1704,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Full</source>
       <translation>满箱</translation>
+    </message>
+    <message>
+      <source>Further figures</source>
+      <translation>其他指标</translation>
     </message>
     <message>
       <source>Further service</source>
@@ -1444,6 +1744,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Gained</source>
       <translation>新增</translation>
+    </message>
+    <message>
+      <source>Gained per {unit} since the budget before: {gain}.</source>
+      <translation>与上一档预算相比，每{unit}增加：{gain}。</translation>
     </message>
     <message>
       <source>Gap to the best</source>
@@ -1506,6 +1810,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>请给出路径的终点，或给出要往返的已规划线路，二者择一。</translation>
     </message>
     <message>
+      <source>Give either the requests an hour or a table of bookings.</source>
+      <translation>请给出每小时请求数或预约表，二者选一。</translation>
+    </message>
+    <message>
       <source>Give four speeds: on expressways, arterials, secondary roads and local streets.</source>
       <translation>请给出四个车速：快速路、主干道、次干道和支路。</translation>
     </message>
@@ -1550,6 +1858,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>请以数字给出其他预算，例如 8; 10; 12。</translation>
     </message>
     <message>
+      <source>Give the periods as one text, like this: {example}</source>
+      <translation>请将各时段写成一段文本，例如：{example}</translation>
+    </message>
+    <message>
+      <source>Give the requests an hour, or a table of bookings with a pickup, a drop-off and a time. The result also shows at what demand the fixed route wins, and the least fleet for a wanted wait.</source>
+      <translation>请给出每小时请求数，或含上车点、下车点和时间的预约表。结果还会给出固定线路从多大需求起占优，以及达到目标候车时间所需的最少配车。</translation>
+    </message>
+    <message>
       <source>Give the vehicle's use per km.</source>
       <translation>请给出车辆每公里的消耗量。</translation>
     </message>
@@ -1578,12 +1894,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>招手即停</translation>
     </message>
     <message>
+      <source>Hardly anyone gains from it: very few trips get quicker than on foot or by other buses.</source>
+      <translation>几乎无人受益：比步行或乘其他公交更快的出行极少。</translation>
+    </message>
+    <message>
       <source>Hardly anyone gains from {routes}: very few trips get quicker than on foot or by today's buses.</source>
       <translation>几乎没有人从 {routes} 受益：比步行或现有公交更快的出行极少。</translation>
     </message>
     <message>
       <source>Headway</source>
       <translation>发车间隔</translation>
+    </message>
+    <message>
+      <source>Headways</source>
+      <translation>各时段发车间隔</translation>
+    </message>
+    <message>
+      <source>Headways by period</source>
+      <translation>分时段发车间隔</translation>
     </message>
     <message>
       <source>Helps hardly anyone</source>
@@ -1638,6 +1966,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>每一步对 Q 值的更新幅度。</translation>
     </message>
     <message>
+      <source>How it compares with today</source>
+      <translation>与现状相比</translation>
+    </message>
+    <message>
       <source>How many are tried, at even gaps over the window.</source>
       <translation>在时段内等间隔试算的个数。</translation>
     </message>
@@ -1652,6 +1984,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Id field of the points</source>
       <translation>点的编号字段</translation>
+    </message>
+    <message>
+      <source>If runs take {margin} longer, it still needs no further bus.</source>
+      <translation>即使运行时间增加 {margin}，也无需增加车辆。</translation>
+    </message>
+    <message>
+      <source>If runs take {margin} longer, the same service needs {count} buses.</source>
+      <translation>若运行时间增加 {margin}，维持同样的服务需配车 {count} 辆。</translation>
     </message>
     <message>
       <source>Illegal move</source>
@@ -1682,6 +2022,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>正在优化：{scheme}</translation>
     </message>
     <message>
+      <source>In "{text}", give a headway from {low} to {high} minutes.</source>
+      <translation>“{text}”中的发车间隔应在 {low} 到 {high} 分钟之间。</translation>
+    </message>
+    <message>
       <source>In OSGeo4W Setup, select these and restart QGIS: {packages}</source>
       <translation>请在 OSGeo4W 安装程序中选择以下软件包，然后重启 QGIS：{packages}</translation>
     </message>
@@ -1694,16 +2038,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>合计</translation>
     </message>
     <message>
-      <source>In metres, for each loop after the first.</source>
-      <translation>以米计，第一个之外的每个环圈。</translation>
+      <source>In every mode. On the route, they run at an even headway.</source>
+      <translation>各模式相同。在线路上按均匀间隔发车。</translation>
     </message>
     <message>
-      <source>In metres. A turn of -50 takes away what 50 m of road with a reward of 1 would earn.</source>
-      <translation>以米计。-50 的转向会抵消奖励为 1 的道路 50 米的收益。</translation>
+      <source>In service from</source>
+      <translation>开始运营</translation>
+    </message>
+    <message>
+      <source>In service until</source>
+      <translation>结束运营</translation>
     </message>
     <message>
       <source>In the budget's unit, with semicolons between them.</source>
       <translation>单位与预算相同，用分号分隔。</translation>
+    </message>
+    <message>
+      <source>Income from fares and the cost of building stops are not counted.</source>
+      <translation>未计票款收入和站点建设费用。</translation>
     </message>
     <message>
       <source>Inputs: {names}</source>
@@ -1734,32 +2086,132 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>孤立路网</translation>
     </message>
     <message>
+      <source>It also reaches {jobs}.</source>
+      <translation>此外还覆盖 {jobs}。</translation>
+    </message>
+    <message>
+      <source>It brings {places} within a walk of a stop, with {kinds} among them.</source>
+      <translation>站点步行范围内有 {places}，其中包括 {kinds}。</translation>
+    </message>
+    <message>
+      <source>It brings {places} within a walk of a stop.</source>
+      <translation>站点步行范围内有 {places}。</translation>
+    </message>
+    <message>
       <source>It follows no road. Draw it along the roads.</source>
       <translation>它不沿任何道路。请沿道路绘制。</translation>
+    </message>
+    <message>
+      <source>It has fewer than two stops, so nobody can ride it.</source>
+      <translation>站点少于两个，无法乘坐。</translation>
     </message>
     <message>
       <source>It has no count, so figures are shares and no numbers of people.</source>
       <translation>其中没有数量，因此指标为占比而非人数。</translation>
     </message>
     <message>
+      <source>It has {count} routes, which are {length} long in all.</source>
+      <translation>共有 {count} 条线路，总长 {length}。</translation>
+    </message>
+    <message>
+      <source>It has {stops} stops, all of which exist already.</source>
+      <translation>设站 {stops} 个，均为现有站点。</translation>
+    </message>
+    <message>
+      <source>It has {stops} stops, none of which is on the map yet.</source>
+      <translation>设站 {stops} 个，均为地图上尚没有的站点。</translation>
+    </message>
+    <message>
+      <source>It has {stops} stops: {existing} existing and {new} new.</source>
+      <translation>设站 {stops} 个，其中现有 {existing} 个，新设 {new} 个。</translation>
+    </message>
+    <message>
       <source>It holds no places.</source>
       <translation>其中没有兴趣点。</translation>
+    </message>
+    <message>
+      <source>It is a line of {length} from {start} to {end}.</source>
+      <translation>线路长 {length}，从{start}开往{end}。</translation>
+    </message>
+    <message>
+      <source>It is a line of {length}.</source>
+      <translation>线路长 {length}。</translation>
+    </message>
+    <message>
+      <source>It is a loop of {length} that starts at {start}.</source>
+      <translation>这是一条长 {length}的环线，从{start}始发。</translation>
+    </message>
+    <message>
+      <source>It is a loop of {length}.</source>
+      <translation>这是一条长 {length}的环线。</translation>
+    </message>
+    <message>
+      <source>It is compared with what runs today: {lines}.</source>
+      <translation>用于对比的现状服务是：{lines}。</translation>
     </message>
     <message>
       <source>It is needed for {purpose}.</source>
       <translation>该包用于{purpose}。</translation>
     </message>
     <message>
+      <source>It makes next to no trips quicker.</source>
+      <translation>几乎没有出行因它而变快。</translation>
+    </message>
+    <message>
+      <source>It needs one bus.</source>
+      <translation>需配车 1 辆。</translation>
+    </message>
+    <message>
+      <source>It needs {count} buses.</source>
+      <translation>需配车 {count} 辆。</translation>
+    </message>
+    <message>
+      <source>It offers a quicker way than walking or other buses for about {count} trips a day.</source>
+      <translation>每天约有 {count} 次出行乘坐它比步行或乘其他公交更快。</translation>
+    </message>
+    <message>
+      <source>It offers a quicker way than walking or other buses for {count} in 10,000 trips.</source>
+      <translation>每 10,000 次出行中，有 {count} 次乘坐它比步行或乘其他公交更快。</translation>
+    </message>
+    <message>
+      <source>It runs along {streets}.</source>
+      <translation>途经{streets}。</translation>
+    </message>
+    <message>
       <source>It runs on beyond the roads. Shorten it, or load more roads.</source>
       <translation>它超出了道路范围。请将其缩短，或加载更多道路。</translation>
+    </message>
+    <message>
+      <source>It speeds up {quicker} of the {count} journeys between key places, and slows none.</source>
+      <translation>重点地点之间的 {count} 段行程中，{quicker} 段变快，没有变慢的。</translation>
     </message>
     <message>
       <source>It states its own datum, {datum}, which was used.</source>
       <translation>数据自带坐标基准 {datum}，已按其处理。</translation>
     </message>
     <message>
+      <source>It was chosen from {count} options.</source>
+      <translation>本方案从 {count} 个方案中选定。</translation>
+    </message>
+    <message>
+      <source>It would run in addition to today's buses, and only what it adds is counted.</source>
+      <translation>它在现状公交之外增开，只计入新增的收益。</translation>
+    </message>
+    <message>
+      <source>Its lead over {mode} is within the spread between days.</source>
+      <translation>它相对于{mode}的优势在各天之间的波动范围内。</translation>
+    </message>
+    <message>
+      <source>Its opposite direction runs too.</source>
+      <translation>其反向线路也一并运行。</translation>
+    </message>
+    <message>
       <source>Its routes run too.</source>
       <translation>其中的线路也一并运行。</translation>
+    </message>
+    <message>
+      <source>Its scheme, or the number of one of its routes. The others become its alternatives.</source>
+      <translation>填写其奖励方案的名称，或其任一线路的编号。其余方案列为比选方案。</translation>
     </message>
     <message>
       <source>Jobs</source>
@@ -1790,6 +2242,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>行程</translation>
     </message>
     <message>
+      <source>Journeys between key places that get quicker: {quicker} of {count}. Slower: {slower}.</source>
+      <translation>重点地点之间的 {count} 段行程中，{quicker} 段变快，{slower} 段变慢。</translation>
+    </message>
+    <message>
+      <source>Keep these</source>
+      <translation>保留这些线路</translation>
+    </message>
+    <message>
       <source>Keeps left</source>
       <translation>靠左行驶</translation>
     </message>
@@ -1806,6 +2266,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>靠右行驶（由道路判断）</translation>
     </message>
     <message>
+      <source>Landmarks</source>
+      <translation>地标</translation>
+    </message>
+    <message>
       <source>Lanes</source>
       <translation>车道数</translation>
     </message>
@@ -1820,6 +2284,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Laps</source>
       <translation>圈数</translation>
+    </message>
+    <message>
+      <source>Last bus</source>
+      <translation>末班车</translation>
     </message>
     <message>
       <source>Last edit</source>
@@ -1858,16 +2326,32 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>待服务地点的图层或表格。</translation>
     </message>
     <message>
+      <source>Laying out the stops</source>
+      <translation>正在布设站点</translation>
+    </message>
+    <message>
       <source>Layout</source>
       <translation>布局</translation>
+    </message>
+    <message>
+      <source>Layout: {name}</source>
+      <translation>布局：{name}</translation>
     </message>
     <message>
       <source>Layover</source>
       <translation>停站休整</translation>
     </message>
     <message>
-      <source>Lays out a saved plan on A4, with its map, legend, main figures and credits. The layout joins the project under Project &gt; Layouts, and the plan's layers join it too.</source>
-      <translation>将已保存的规划排成 A4 版面，包含地图、图例、主要指标和数据来源。布局会加入工程（位于“工程 &gt; 布局”），规划的图层也会一并加入。</translation>
+      <source>Layover (min)</source>
+      <translation>停站休整（分钟）</translation>
+    </message>
+    <message>
+      <source>Layover is at least {layover} of the run, and fills the cycle up to whole headways. Revenue hours include layover, and leave out trips to and from the garage.</source>
+      <translation>停站休整时间至少为运行时间的 {layover}，并将周转时间补足为发车间隔的整数倍。运营小时含休整时间，不含进出场行驶。</translation>
+    </message>
+    <message>
+      <source>Lays out a saved plan's proposal on A4, with its map, stops, main figures and credits. The layout joins the project under Project &gt; Layouts, and the plan's layers join it too.</source>
+      <translation>将已保存规划的推荐方案排成 A4 版面，含地图、站点、主要指标和数据来源。布局会加入工程（工程 &gt; 布局），规划的图层也一并加入。</translation>
     </message>
     <message>
       <source>Learned route</source>
@@ -1910,8 +2394,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>正在学习：{scheme}</translation>
     </message>
     <message>
+      <source>Least fleet for a {wait:g} min wait</source>
+      <translation>候车 {wait:g} 分钟的最少配车</translation>
+    </message>
+    <message>
       <source>Least level at the end</source>
       <translation>期末最低余量</translation>
+    </message>
+    <message>
+      <source>Leave out other levels of demand, the least fleet and the idle policies.</source>
+      <translation>不计算其他需求水平、最少配车和空车策略。</translation>
     </message>
     <message>
       <source>Leave these places out</source>
@@ -1920,6 +2412,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Leaves</source>
       <translation>出发</translation>
+    </message>
+    <message>
+      <source>Leaves at</source>
+      <translation>发车时刻</translation>
     </message>
     <message>
       <source>Leaves the roads.</source>
@@ -1974,6 +2470,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>线路</translation>
     </message>
     <message>
+      <source>Line via {street}</source>
+      <translation>经{street}的线路</translation>
+    </message>
+    <message>
       <source>Line {number}</source>
       <translation>线路 {number}</translation>
     </message>
@@ -1986,8 +2486,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>被字段“{field}”封闭的线：{count} 条。</translation>
     </message>
     <message>
-      <source>Lines from a feed keep the chosen day's departures, all with the stops of their usual trip.</source>
-      <translation>来自 GTFS 的线路保留所选日期的班次，各班次均采用其常规班次的站点。</translation>
+      <source>Lines from a feed keep the chosen day's departures, on the days that have the same ones, and all with the stops of their usual trip. Their yearly figures are of the feed's whole week.</source>
+      <translation>来自 GTFS 的线路保留所选日期的班次，仅在班次相同的日子运行，各班次均采用其常规班次的站点。其年度指标按 GTFS 的整周计算。</translation>
     </message>
     <message>
       <source>Lines of zero length skipped: {count}.</source>
@@ -2066,6 +2566,18 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>锁定</translation>
     </message>
     <message>
+      <source>Longest</source>
+      <translation>最长</translation>
+    </message>
+    <message>
+      <source>Longest detour</source>
+      <translation>最长绕行时间</translation>
+    </message>
+    <message>
+      <source>Longest ride</source>
+      <translation>最长乘车时间</translation>
+    </message>
+    <message>
       <source>Longest tour</source>
       <translation>最长行程时间</translation>
     </message>
@@ -2074,12 +2586,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>最长出行时间</translation>
     </message>
     <message>
+      <source>Longest wait</source>
+      <translation>最长候车时间</translation>
+    </message>
+    <message>
       <source>Longest walk</source>
       <translation>最长步行距离</translation>
     </message>
     <message>
+      <source>Loop or dial-a-ride? Run a day of requests on the selected route, and on demand.</source>
+      <translation>环线还是预约公交？在所选线路上和按需模式下模拟一天的请求。</translation>
+    </message>
+    <message>
       <source>Loop via {stop}</source>
       <translation>环线（经{stop}）</translation>
+    </message>
+    <message>
+      <source>Loop via {street}</source>
+      <translation>经{street}的环线</translation>
     </message>
     <message>
       <source>Made with Cruise Planner {version}.</source>
@@ -2122,6 +2646,18 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>正在将线路匹配到道路</translation>
     </message>
     <message>
+      <source>Mean</source>
+      <translation>平均</translation>
+    </message>
+    <message>
+      <source>Mean of {days} days</source>
+      <translation>{days} 天的平均值</translation>
+    </message>
+    <message>
+      <source>Mean wait (min)</source>
+      <translation>平均候车（分钟）</translation>
+    </message>
+    <message>
       <source>Meaning</source>
       <translation>含义</translation>
     </message>
@@ -2136,10 +2672,6 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Method</source>
       <translation>方法</translation>
-    </message>
-    <message>
-      <source>Metres of detour that passing one is worth.</source>
-      <translation>经过一个站点值得绕行的米数。</translation>
     </message>
     <message>
       <source>Midday</source>
@@ -2162,12 +2694,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>最小购买量</translation>
     </message>
     <message>
+      <source>Minutes from door to door, with walks, waits and transfers, by bus or on foot if that is quicker.</source>
+      <translation>门到门的分钟数，含步行、候车和换乘；步行更快时按步行计。</translation>
+    </message>
+    <message>
+      <source>Minutes from the start</source>
+      <translation>距起点分钟数</translation>
+    </message>
+    <message>
       <source>Minutes saved a day</source>
       <translation>每日节省分钟数</translation>
     </message>
     <message>
       <source>Minutes saved per 10,000 trips</source>
       <translation>每万次出行节省分钟数</translation>
+    </message>
+    <message>
+      <source>Minutes saved per further {long_unit}</source>
+      <translation>每增加 1 {long_unit}节省的分钟数</translation>
     </message>
     <message>
       <source>Minutes saved per trip from or to the zone</source>
@@ -2182,8 +2726,28 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>未覆盖：{count}</translation>
     </message>
     <message>
+      <source>Modes</source>
+      <translation>模式</translation>
+    </message>
+    <message>
+      <source>Mon</source>
+      <translation>周一</translation>
+    </message>
+    <message>
+      <source>More settings</source>
+      <translation>更多设置</translation>
+    </message>
+    <message>
+      <source>Most on board</source>
+      <translation>最大载客数</translation>
+    </message>
+    <message>
       <source>Most rides</source>
       <translation>最多乘车次数</translation>
+    </message>
+    <message>
+      <source>Most tours</source>
+      <translation>最多行程数</translation>
     </message>
     <message>
       <source>Motorway, with no stops</source>
@@ -2196,6 +2760,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Motorways and tunnels reach no places</source>
       <translation>高速公路和隧道不覆盖兴趣点</translation>
+    </message>
+    <message>
+      <source>Move the buses on the map. QGIS's Temporal Controller sets the time and speed.</source>
+      <translation>让公交车在地图上行驶。时间和速度由 QGIS 的时态控制器设置。</translation>
     </message>
     <message>
       <source>Moves on the scored lines that a bus may not make: {count}.</source>
@@ -2222,6 +2790,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>请至少指定一个输出文件，如报告或 GTFS 数据。</translation>
     </message>
     <message>
+      <source>Name of the proposal</source>
+      <translation>方案名称</translation>
+    </message>
+    <message>
       <source>Name, recolour, copy or delete a route.</source>
       <translation>命名、改色、复制或删除线路。</translation>
     </message>
@@ -2246,6 +2818,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>新线路</translation>
     </message>
     <message>
+      <source>New stop</source>
+      <translation>新设站点</translation>
+    </message>
+    <message>
+      <source>No booking has a passenger.</source>
+      <translation>所有预约都没有乘客。</translation>
+    </message>
+    <message>
       <source>No budget</source>
       <translation>不设预算</translation>
     </message>
@@ -2262,8 +2842,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>未找到类别字段。</translation>
     </message>
     <message>
+      <source>No choice has been made yet, so this is the first-ranked of {count} options.</source>
+      <translation>尚未选定方案，此处列出 {count} 个方案中排名第一的。</translation>
+    </message>
+    <message>
+      <source>No cost per hour or distance was given, so it has no price yet.</source>
+      <translation>未给出每小时或每单位里程的成本，因此尚无费用估算。</translation>
+    </message>
+    <message>
       <source>No header was found in {file}, which begins "{line}". Add a row that names the columns, with one of: {layouts}. If that text is garbled, set the encoding.</source>
       <translation>在 {file} 中未找到表头，文件开头为“{line}”。请添加一行列名，包含以下之一：{layouts}。若文字为乱码，请设置编码。</translation>
+    </message>
+    <message>
+      <source>No homes lie within a {walk} walk of a stop.</source>
+      <translation>站点步行 {walk}范围内没有住宅。</translation>
     </message>
     <message>
       <source>No legal route from the depot drives the stretches to keep and gets to its end, whatever the budget. Check that a bus can reach each one, and drive on from it.</source>
@@ -2294,12 +2886,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>按等级判断，{file} 中没有一条线是道路。请检查道路等级字段及其对应关系。</translation>
     </message>
     <message>
+      <source>No mode serves any of these requests.</source>
+      <translation>没有任何模式能服务这些请求。</translation>
+    </message>
+    <message>
       <source>No one-way field was found, so every road counts as two-way.</source>
       <translation>未找到单行字段，所有道路都视为双向。</translation>
     </message>
     <message>
       <source>No one-way field: roads are assumed to be two-way.</source>
       <translation>没有单行字段：道路都视为双向。</translation>
+    </message>
+    <message>
+      <source>No other buses were given, so its gains are against walking alone. Where buses run already, they are likely to be smaller.</source>
+      <translation>未提供其他公交的数据，因此收益只是与步行相比。在已有公交的地方，收益很可能更小。</translation>
     </message>
     <message>
       <source>No place called {name} was found. Check the spelling, or add the country.</source>
@@ -2320,6 +2920,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>No plan was found within the limit of {seconds:g} s. Use fewer laps or stations, or a smaller minimum purchase.</source>
       <translation>在 {seconds:g} 秒的时限内未找到方案。请减少圈数或补能站，或降低最小购买量。</translation>
+    </message>
+    <message>
+      <source>No ride takes more than {time} over its direct drive.</source>
+      <translation>每次乘车都不会比直达多出 {time} 以上。</translation>
     </message>
     <message>
       <source>No road class field was found, so every road counts as local.</source>
@@ -2350,6 +2954,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>还没有线路。请先规划，或打开已保存的规划。</translation>
     </message>
     <message>
+      <source>No shop, school or other place on the map is within a walk of a stop.</source>
+      <translation>站点步行范围内没有地图上的商店、学校或其他兴趣点。</translation>
+    </message>
+    <message>
       <source>No station in {file} has a price. Fill in the prices, or choose another price field.</source>
       <translation>{file} 中没有任何补能站带有价格。请填写价格，或选择其他价格字段。</translation>
     </message>
@@ -2358,8 +2966,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>在 {file} 中未找到带位置的补能站。请选择其他补能站。</translation>
     </message>
     <message>
-      <source>No station with a price in {file} is within {limit_m:g} m of the route. The nearest, {name}, is {distance_m:,.0f} m away. Allow a longer distance, or choose other stations.</source>
-      <translation>{file} 中没有带价格的补能站位于线路 {limit_m:g} 米以内。最近的是 {name}，相距 {distance_m:,.0f} 米。请放宽距离，或选择其他补能站。</translation>
+      <source>No station with a price in {file} is within {limit} of the route. The nearest, {name}, is {distance} away. Allow a longer distance, or choose other stations.</source>
+      <translation>{file} 中没有带价格的补能站位于线路 {limit}以内。最近的是 {name}，相距 {distance}。请放宽距离，或选择其他补能站。</translation>
     </message>
     <message>
       <source>No trip of the table both starts and ends in the area of the roads. Choose other trips.</source>
@@ -2386,6 +2994,22 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>未找到</translation>
     </message>
     <message>
+      <source>None of the others has more places within a walk of its stops.</source>
+      <translation>其他方案站点步行范围内的兴趣点均不多于本方案。</translation>
+    </message>
+    <message>
+      <source>None of the others saves more travel time.</source>
+      <translation>其他方案节省的出行时间均不多于本方案。</translation>
+    </message>
+    <message>
+      <source>None of the town's trips starts and ends near this route. Widen the area served.</source>
+      <translation>本地的出行中，没有起点和终点都在这条线路附近的。请扩大服务范围。</translation>
+    </message>
+    <message>
+      <source>None of the {count} journeys between key places changes by as much as a minute.</source>
+      <translation>重点地点之间的 {count} 段行程，用时变化均不足一分钟。</translation>
+    </message>
+    <message>
       <source>None yet. Add some for the routes to aim at.</source>
       <translation>暂无。请添加线路要覆盖的兴趣点。</translation>
     </message>
@@ -2394,8 +3018,28 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>标准</translation>
     </message>
     <message>
+      <source>Not read as drop-offs: {fields}. Those need the columns dropoff_lon and dropoff_lat.</source>
+      <translation>未作为下车点读取：{fields}。下车点需要 dropoff_lon 和 dropoff_lat 两列。</translation>
+    </message>
+    <message>
       <source>Not served</source>
       <translation>未服务</translation>
+    </message>
+    <message>
+      <source>Not served: even the direct drive of {booking} is over the longest ride. Allow longer rides.</source>
+      <translation>未服务：{booking} 即使直达也超过最长乘车时间。请放宽乘车时间。</translation>
+    </message>
+    <message>
+      <source>Not served: no ride for {booking} keeps both its pickup time and its time to arrive. Check them.</source>
+      <translation>未服务：{booking} 的上车时间和到达时间无法同时满足。请检查。</translation>
+    </message>
+    <message>
+      <source>Not served: the drop-off of {booking} lies over {limit} from any road that the bus can reach. Check its position, or raise the snapping distance.</source>
+      <translation>未服务：{booking} 的下车点距公交车可到达的任何道路都超过 {limit}。请检查其位置，或增大捕捉距离。</translation>
+    </message>
+    <message>
+      <source>Not served: {booking} fits in none of the tours. Allow more tours, or longer rides.</source>
+      <translation>未服务：{booking} 无法排入任何行程。请增加行程数，或放宽乘车时间。</translation>
     </message>
     <message>
       <source>Not served: {booking} has no position. Add its coordinates.</source>
@@ -2414,8 +3058,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>未服务：{booking} 太远，超出最长行程。请放宽行程时长。</translation>
     </message>
     <message>
-      <source>Not served: {booking} lies over {limit_m:,.0f} m from any road that the bus can reach from the depot and return from. Check its position, or raise the snapping distance.</source>
-      <translation>未服务：{booking} 距公交车可从场站往返的道路超过 {limit_m:,.0f} 米。请检查其位置，或增大捕捉距离。</translation>
+      <source>Not served: {booking} lies over {limit} from any road that the bus can reach from the depot and return from. Check its position, or raise the snapping distance.</source>
+      <translation>未服务：{booking} 距公交车可从场站往返的任何道路都超过 {limit}。请检查其位置，或增大捕捉距离。</translation>
     </message>
     <message>
       <source>Not stated</source>
@@ -2444,6 +3088,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Number</source>
       <translation>编号</translation>
+    </message>
+    <message>
+      <source>Number of the route</source>
+      <translation>线路编号</translation>
     </message>
     <message>
       <source>Numbers of the plan's routes</source>
@@ -2478,8 +3126,32 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>占道路范围内全部住宅的比例。</translation>
     </message>
     <message>
+      <source>Of one of the plan's routes, for the report.</source>
+      <translation>对方案中某条线路的模拟，用于报告。</translation>
+    </message>
+    <message>
+      <source>Of the homes in the area, {share} lie within a {walk} walk of a stop.</source>
+      <translation>研究区域内有 {share} 的住宅位于站点步行 {walk}范围内。</translation>
+    </message>
+    <message>
+      <source>Of the requests.</source>
+      <translation>占全部请求的比例。</translation>
+    </message>
+    <message>
+      <source>Of them all, it has the most places within a walk of its stops.</source>
+      <translation>其中本方案站点步行范围内的兴趣点最多。</translation>
+    </message>
+    <message>
+      <source>Of them all, it saves the most travel time.</source>
+      <translation>其中本方案节省的出行时间最多。</translation>
+    </message>
+    <message>
       <source>Of those within a walk: today they have under four buses an hour, both ways together.</source>
       <translation>步行范围内的居民中，现状每小时公交不足四班（双向合计）的人数。</translation>
+    </message>
+    <message>
+      <source>Of today's buses, only those in the given data count. Others could lessen the gains.</source>
+      <translation>现状公交只计入所给数据中的线路；若还有其他线路，收益可能更小。</translation>
     </message>
     <message>
       <source>Of today's lines that have no timetable.</source>
@@ -2490,8 +3162,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>偏离道路</translation>
     </message>
     <message>
+      <source>On average it saves them {time}.</source>
+      <translation>平均每次节省 {time}。</translation>
+    </message>
+    <message>
+      <source>On average over the service hours. They are drawn from the plan's trips, with two peaks.</source>
+      <translation>运营时间内的平均值。请求从方案的出行中抽取，含两个高峰。</translation>
+    </message>
+    <message>
       <source>On board (% of riders)</source>
       <translation>断面客流（占乘客的 %）</translation>
+    </message>
+    <message>
+      <source>On demand</source>
+      <translation>按需响应</translation>
     </message>
     <message>
       <source>On {street}, {distance} from your click.</source>
@@ -2504,6 +3188,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>One of them may have a wrong CRS or UTM zone, or they are of different areas. Check both.</source>
       <translation>其中之一的坐标系或 UTM 分带可能有误，或两者属于不同区域。请分别检查。</translation>
+    </message>
+    <message>
+      <source>One option can be chosen and named as the proposal. To keep that choice, write a GeoPackage too.</source>
+      <translation>可以选定一个方案作为推荐方案并为其命名。要保留这一选择，请同时写出 GeoPackage。</translation>
     </message>
     <message>
       <source>One-way</source>
@@ -2538,6 +3226,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>仅当文件中有多个时填写</translation>
     </message>
     <message>
+      <source>Only if the plan's own has moved, or is to change.</source>
+      <translation>仅当方案原有的数据已移动或需要更换时才需给出。</translation>
+    </message>
+    <message>
       <source>Only if there is room to turn round.</source>
       <translation>仅在有掉头空间时使用。</translation>
     </message>
@@ -2548,6 +3240,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Only road lines are known, so walks to the stops follow the roads and no footpaths.</source>
       <translation>只有道路线数据，因此到站步行沿道路计算，不含步行道。</translation>
+    </message>
+    <message>
+      <source>Only simulate the days</source>
+      <translation>只逐天模拟</translation>
     </message>
     <message>
       <source>Open a saved plan</source>
@@ -2602,8 +3298,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>运营</translation>
     </message>
     <message>
+      <source>Option</source>
+      <translation>方案</translation>
+    </message>
+    <message>
+      <source>Option to propose</source>
+      <translation>推荐方案</translation>
+    </message>
+    <message>
+      <source>Options</source>
+      <translation>各方案</translation>
+    </message>
+    <message>
       <source>Or choose a road layer or file</source>
       <translation>或选择道路图层或文件</translation>
+    </message>
+    <message>
+      <source>Origin</source>
+      <translation>来源</translation>
     </message>
     <message>
       <source>Other budgets</source>
@@ -2642,6 +3354,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{limit:g} 分钟内可达的点对：{pairs:,} 对，共 {total:,} 对。试算的出发时刻：{count} 个。</translation>
     </message>
     <message>
+      <source>Part of it runs in both directions.</source>
+      <translation>部分线路双向运行。</translation>
+    </message>
+    <message>
       <source>Passed</source>
       <translation>途经</translation>
     </message>
@@ -2652,6 +3368,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Passengers</source>
       <translation>乘客数</translation>
+    </message>
+    <message>
+      <source>Passengers served: {served} of {total}</source>
+      <translation>已服务乘客：{served} / {total}</translation>
     </message>
     <message>
       <source>Passes a barrier, or a size limit, that stops this vehicle.</source>
@@ -2668,6 +3388,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Peak</source>
       <translation>高峰</translation>
+    </message>
+    <message>
+      <source>Peak headway</source>
+      <translation>高峰发车间隔</translation>
+    </message>
+    <message>
+      <source>Pickup times were read from "{field}".</source>
+      <translation>上车时间读取自“{field}”。</translation>
     </message>
     <message>
       <source>Place</source>
@@ -2712,6 +3440,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Places per further {long_unit}</source>
       <translation>每增加一{long_unit}新增的兴趣点</translation>
+    </message>
+    <message>
+      <source>Places served only by the proposal: {won}; only by {lines}: {lost}.</source>
+      <translation>仅推荐方案覆盖的兴趣点有 {won} 个，仅{lines}覆盖的有 {lost} 个。</translation>
     </message>
     <message>
       <source>Places skipped for lack of a position: {count}.</source>
@@ -2794,8 +3526,12 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>从场站出发，为每个方案规划一条环线。每条线路都可由公交车一圈接一圈地合法行驶。</translation>
     </message>
     <message>
-      <source>Plans the shortest tours that bring booked passengers to the depot within the seats.</source>
-      <translation>在座位数限制内，规划把预约乘客送到场站的最短行程。</translation>
+      <source>Plans the shortest tours that take booked passengers to their drop-offs, or to the depot, within the seats and the longest ride.</source>
+      <translation>在座位数和最长乘车时间之内，规划把预约乘客送到下车点或场站的最短行程。</translation>
+    </message>
+    <message>
+      <source>Play the day</source>
+      <translation>播放当天</translation>
     </message>
     <message>
       <source>Playing expert episodes</source>
@@ -2886,6 +3622,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>因路段或连接点不在图层中而跳过的禁止转向：{count}。</translation>
     </message>
     <message>
+      <source>Proposal</source>
+      <translation>推荐方案</translation>
+    </message>
+    <message>
+      <source>Proposal: {name}</source>
+      <translation>推荐方案：{name}</translation>
+    </message>
+    <message>
       <source>Proposed</source>
       <translation>方案</translation>
     </message>
@@ -2958,10 +3702,6 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>覆盖</translation>
     </message>
     <message>
-      <source>Reach gained per {unit} since the budget before: {gain}.</source>
-      <translation>与上一档预算相比，每{unit}增加的覆盖量：{gain}。</translation>
-    </message>
-    <message>
       <source>Reach is not a ridership forecast. It counts what lies within a walk of a stop.</source>
       <translation>覆盖不是客流预测，它统计的是车站步行范围内的对象。</translation>
     </message>
@@ -3026,6 +3766,30 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>细化</translation>
     </message>
     <message>
+      <source>Refused: no bus in time</source>
+      <translation>被拒：没有车能及时到达</translation>
+    </message>
+    <message>
+      <source>Refused: no ride quick enough</source>
+      <translation>被拒：没有足够快的乘车方案</translation>
+    </message>
+    <message>
+      <source>Refused: no seat</source>
+      <translation>被拒：没有座位</translation>
+    </message>
+    <message>
+      <source>Refused: no slack for a detour</source>
+      <translation>被拒：没有绕行的富余时间</translation>
+    </message>
+    <message>
+      <source>Refused: no stop within a walk</source>
+      <translation>被拒：步行范围内无站点</translation>
+    </message>
+    <message>
+      <source>Refused: outside the service hours</source>
+      <translation>被拒：不在运营时间内</translation>
+    </message>
+    <message>
       <source>Remove the last</source>
       <translation>删除最后一个</translation>
     </message>
@@ -3070,6 +3834,26 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>报告</translation>
     </message>
     <message>
+      <source>Requests a day</source>
+      <translation>每天请求数</translation>
+    </message>
+    <message>
+      <source>Requests an hour</source>
+      <translation>每小时请求数</translation>
+    </message>
+    <message>
+      <source>Requests are drawn from the trips that start and end this near the route.</source>
+      <translation>请求从起点和终点都在线路此距离内的出行中抽取。</translation>
+    </message>
+    <message>
+      <source>Requests are drawn from the trips that start and end within {distance} of the route.</source>
+      <translation>请求从起点和终点都在线路 {distance} 以内的出行中抽取。</translation>
+    </message>
+    <message>
+      <source>Requests refused a day</source>
+      <translation>每天被拒的请求</translation>
+    </message>
+    <message>
       <source>Reserve</source>
       <translation>安全余量</translation>
     </message>
@@ -3110,6 +3894,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>返回起点</translation>
     </message>
     <message>
+      <source>Revenue hours</source>
+      <translation>运营小时</translation>
+    </message>
+    <message>
       <source>Revenue hours a year</source>
       <translation>年运营小时</translation>
     </message>
@@ -3122,6 +3910,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>奖励图</translation>
     </message>
     <message>
+      <source>Ride</source>
+      <translation>乘车</translation>
+    </message>
+    <message>
       <source>Riders a day</source>
       <translation>每日乘客</translation>
     </message>
@@ -3130,12 +3922,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>每日乘客，中间估计</translation>
     </message>
     <message>
+      <source>Riders are a rough estimate that no count backs, and not a ridership forecast.</source>
+      <translation>乘客量是没有实测数据支持的粗略估计，不是客流预测。</translation>
+    </message>
+    <message>
       <source>Riders are a rough estimate, not a forecast. Trips helped are those that could be quicker by bus, whoever makes them, and reach counts what lies within a walk of a stop.</source>
       <translation>乘客数是粗略估计，不是预测。受益出行指乘公交可以更快的出行，不论由谁完成；覆盖统计的是车站步行范围内的对象。</translation>
     </message>
     <message>
       <source>Riders are a share of the trips helped, by a logit between the bus and the better of walking and driving. A minute of riding counts {utility}, and one of walking, waiting or changing {weight} times that, as in ActivitySim's MTC model. A car does {speed} and takes {parking} to park and walk. On the existing service, {on_board} of a trip is spent on board.</source>
       <translation>乘客是受益出行的一部分，由公交与步行、驾车中较优者之间的 Logit 模型得出。参照 ActivitySim 的 MTC 模型，乘车每分钟计 {utility}，步行、候车或换乘每分钟为其 {weight} 倍。小汽车速度为 {speed}，停车和步行需 {parking}。乘现有公交时，出行时间的 {on_board} 在车上。</translation>
+    </message>
+    <message>
+      <source>Riders are scaled to a count of today's, but are not a ridership forecast.</source>
+      <translation>乘客量已按现状实测客流校准，但不是客流预测。</translation>
+    </message>
+    <message>
+      <source>Riders cannot be estimated from these data, and reach is not a ridership forecast.</source>
+      <translation>现有数据无法估算乘客量，覆盖范围也不是客流预测。</translation>
     </message>
     <message>
       <source>Riders counted today</source>
@@ -3150,6 +3954,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>全天断面客流</translation>
     </message>
     <message>
+      <source>Riders per bus hour</source>
+      <translation>每车时乘客数</translation>
+    </message>
+    <message>
+      <source>Riders, as the day plays</source>
+      <translation>乘客（播放时）</translation>
+    </message>
+    <message>
       <source>Right into {street}</source>
       <translation>右转进入{street}</translation>
     </message>
@@ -3160,6 +3972,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Right-click the map to close or open a street, or to ban a turn.</source>
       <translation>在地图上点击右键，可封闭、开放街道或禁止转向。</translation>
+    </message>
+    <message>
+      <source>Rivers and railways</source>
+      <translation>河流与铁路</translation>
     </message>
     <message>
       <source>Rivers and shores</source>
@@ -3202,8 +4018,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>来自 OpenStreetMap 的道路和兴趣点。点击箭头可按名称搜索。</translation>
     </message>
     <message>
-      <source>Roads avoided: {km:.1f} km.</source>
-      <translation>避让的道路：{km:.1f} 公里。</translation>
+      <source>Roads avoided: {length}.</source>
+      <translation>避让的道路：{length}。</translation>
     </message>
     <message>
       <source>Roads cut where the file lacks their nodes: {count}.</source>
@@ -3222,6 +4038,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>连接各片区的道路。</translation>
     </message>
     <message>
+      <source>Roughly {low} to {high} of these trips a day might be made on it.</source>
+      <translation>其中每天大约可能有 {low} 至 {high} 人次乘坐。</translation>
+    </message>
+    <message>
       <source>Route</source>
       <translation>线路</translation>
     </message>
@@ -3232,6 +4052,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Route number, if there are several</source>
       <translation>线路编号（有多条时填写）</translation>
+    </message>
+    <message>
+      <source>Route numbers</source>
+      <translation>线路编号</translation>
     </message>
     <message>
       <source>Route numbers pick routes of a plan, and none is given.</source>
@@ -3250,8 +4074,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>线路 {number}（{scheme}）与线路 {first}（{first_scheme}）相同，只绘制一次。</translation>
     </message>
     <message>
-      <source>Route {route} cannot stop at its start. Its first stop is {distance_m:.0f} m on.</source>
-      <translation>线路 {route} 无法在起点设站，首站位于 {distance_m:.0f} 米处。</translation>
+      <source>Route {route} cannot stop at its start. Its first stop is {distance} on.</source>
+      <translation>线路 {route} 无法在起点设站，首站位于 {distance}处。</translation>
     </message>
     <message>
       <source>Route {route} does not follow these roads. Use those that it was planned on.</source>
@@ -3314,6 +4138,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>分别在不带和带已保存的规划时运行，即可看出规划线路带来的变化。</translation>
     </message>
     <message>
+      <source>Run these settings on the route that is selected in the Compare tab.</source>
+      <translation>对“比较”页中选中的线路按这些设置进行模拟。</translation>
+    </message>
+    <message>
       <source>Run this in a terminal and restart QGIS: {command}</source>
       <translation>请在终端中运行以下命令并重启 QGIS：{command}</translation>
     </message>
@@ -3338,8 +4166,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>运行时间已按 {count} 条线路的时刻表标定。对未参与标定的线路，误差中位数为 {median:.0%}，最大为 {largest:.0%}。</translation>
     </message>
     <message>
+      <source>Run times are fitted to today's timetables, and have not been driven.</source>
+      <translation>运行时间按现状时刻表拟合，未经实地试跑。</translation>
+    </message>
+    <message>
+      <source>Run times follow one average speed, and have not been driven.</source>
+      <translation>运行时间按统一的平均速度计算，未经实地试跑。</translation>
+    </message>
+    <message>
       <source>Run times follow the observed commercial speed of {speed}, which includes stops.</source>
       <translation>运行时间按实测运送速度 {speed} 计算，已含停站时间。</translation>
+    </message>
+    <message>
+      <source>Run times rest on assumed speeds, and have not been driven.</source>
+      <translation>运行时间基于假定车速，未经实地试跑。</translation>
     </message>
     <message>
       <source>Run {number}</source>
@@ -3348,6 +4188,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Running speeds</source>
       <translation>行驶速度</translation>
+    </message>
+    <message>
+      <source>Runs the same requests and buses in three modes: on a plan's route with its stops, cruising along it with hails and detours, and on demand. It compares their waits, times and costs.</source>
+      <translation>以相同的请求和车辆运行三种模式：按方案的线路和站点行驶；沿线路巡游，可招手和绕行；按需响应。并比较各模式的候车、用时和成本。</translation>
     </message>
     <message>
       <source>R² by episode</source>
@@ -3374,6 +4218,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>示例城镇</translation>
     </message>
     <message>
+      <source>Sat</source>
+      <translation>周六</translation>
+    </message>
+    <message>
       <source>Save</source>
       <translation>保存</translation>
     </message>
@@ -3392,6 +4240,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Saved plan</source>
       <translation>已保存的规划</translation>
+    </message>
+    <message>
+      <source>Saved simulation</source>
+      <translation>已保存的模拟</translation>
     </message>
     <message>
       <source>Saving</source>
@@ -3416,6 +4268,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Scheme files, one per line</source>
       <translation>方案文件，每行一个</translation>
+    </message>
+    <message>
+      <source>Scheme {name}</source>
+      <translation>奖励方案 {name}</translation>
+    </message>
+    <message>
+      <source>Scheme {name}, edited</source>
+      <translation>奖励方案 {name}，经手工修改</translation>
     </message>
     <message>
       <source>Schemes</source>
@@ -3518,6 +4378,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>运营结束时刻</translation>
     </message>
     <message>
+      <source>Service: {week}. A day's figures are for {days}, with the mean wait of its periods.</source>
+      <translation>运营安排：{week}。每日指标按{days}计算，候车时间取各时段的平均值。</translation>
+    </message>
+    <message>
       <source>Set it if names look garbled.</source>
       <translation>名称出现乱码时请设置。</translation>
     </message>
@@ -3576,6 +4440,26 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Show or hide this section</source>
       <translation>展开或收起此部分</translation>
+    </message>
+    <message>
+      <source>Simulate</source>
+      <translation>模拟</translation>
+    </message>
+    <message>
+      <source>Simulate a day</source>
+      <translation>模拟一天</translation>
+    </message>
+    <message>
+      <source>Simulate again</source>
+      <translation>重新模拟</translation>
+    </message>
+    <message>
+      <source>Simulating the days</source>
+      <translation>正在逐天模拟</translation>
+    </message>
+    <message>
+      <source>Simulation: {route}</source>
+      <translation>模拟：{route}</translation>
     </message>
     <message>
       <source>Skipped as no booking: {rows}.</source>
@@ -3638,6 +4522,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>起点或停车场</translation>
     </message>
     <message>
+      <source>Starts back</source>
+      <translation>返程发车</translation>
+    </message>
+    <message>
       <source>Station</source>
       <translation>补能站</translation>
     </message>
@@ -3694,16 +4582,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>站点</translation>
     </message>
     <message>
+      <source>Stops and running times</source>
+      <translation>站点与运行时间</translation>
+    </message>
+    <message>
+      <source>Stops left out, as no bus can legally get there and drive on: {count}.</source>
+      <translation>因公交车无法合法到达并驶离而略去的站点：{count}。</translation>
+    </message>
+    <message>
       <source>Stops lie about {spacing} apart, on the kerb side. New ones need a check on site.</source>
       <translation>站距约 {spacing}，站点设在路缘一侧。新设站点需现场核查。</translation>
     </message>
     <message>
-      <source>Stops of route {route}</source>
-      <translation>线路 {route} 的站点</translation>
-    </message>
-    <message>
       <source>Stops, timetable and costs</source>
       <translation>站点、时刻表与成本</translation>
+    </message>
+    <message>
+      <source>Stops: {route}</source>
+      <translation>站点：{route}</translation>
     </message>
     <message>
       <source>Straight on</source>
@@ -3716,6 +4612,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Street edits</source>
       <translation>道路修改</translation>
+    </message>
+    <message>
+      <source>Street names</source>
+      <translation>街道名称</translation>
     </message>
     <message>
       <source>Streets</source>
@@ -3750,8 +4650,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>例如医院或学校。</translation>
     </message>
     <message>
+      <source>Summary</source>
+      <translation>摘要</translation>
+    </message>
+    <message>
+      <source>Sun</source>
+      <translation>周日</translation>
+    </message>
+    <message>
       <source>Sweep</source>
       <translation>预算扫描</translation>
+    </message>
+    <message>
+      <source>Tables</source>
+      <translation>表格</translation>
     </message>
     <message>
       <source>Tags that could not be read close their roads: {tags}.</source>
@@ -3786,6 +4698,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>该修改已撤销：它会使线路与道路、指标不再相符。请改用“编辑”。</translation>
     </message>
     <message>
+      <source>That is {cost} a ride, by the middle estimate of riders.</source>
+      <translation>按乘客量的中间估计，每人次成本为 {cost}。</translation>
+    </message>
+    <message>
       <source>That line is not legal on these roads.</source>
       <translation>该线路在这些道路上不合法。</translation>
     </message>
@@ -3818,8 +4734,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>其中之一的 UTM 分带可能有误：兴趣点标为 {stated}，却符合 {fitting}。</translation>
     </message>
     <message>
-      <source>The area covers {area:,.0f} km², and a download is limited to {limit:,.0f} km². Choose a smaller area, or use an .osm.pbf extract.</source>
-      <translation>该区域面积为 {area:,.0f} 平方公里，下载上限为 {limit:,.0f} 平方公里。请缩小区域，或使用 .osm.pbf 数据文件。</translation>
+      <source>The area covers {area}, and a download is limited to {limit}. Choose a smaller area, or use an .osm.pbf extract.</source>
+      <translation>该区域面积为 {area}，下载上限为 {limit}。请缩小区域，或使用 .osm.pbf 数据文件。</translation>
     </message>
     <message>
       <source>The budget is a run of {budget}.</source>
@@ -3846,6 +4762,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>公交车必须经过此处</translation>
     </message>
     <message>
+      <source>The buses must keep the shortest headway of the periods, {headway:g} min.</source>
+      <translation>车辆必须保持各时段中最短的发车间隔，即 {headway:g} 分钟。</translation>
+    </message>
+    <message>
       <source>The chance of taking the best turn and not a random one.</source>
       <translation>选择最优转向而非随机转向的概率。</translation>
     </message>
@@ -3858,8 +4778,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>副本绕开了该车辆不能通行的道路和转向。</translation>
     </message>
     <message>
+      <source>The day</source>
+      <translation>当天</translation>
+    </message>
+    <message>
       <source>The day whose service is taken from a GTFS feed.</source>
       <translation>从 GTFS 数据中读取哪一天的服务。</translation>
+    </message>
+    <message>
+      <source>The day's drives</source>
+      <translation>当天的行驶路径</translation>
     </message>
     <message>
       <source>The defaults depend on the method.</source>
@@ -3876,6 +4804,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>The depot was moved {distance} onto the road.</source>
       <translation>场站已移动 {distance}至道路上。</translation>
+    </message>
+    <message>
+      <source>The detour that passing one is worth.</source>
+      <translation>经过一个站点值得绕行的距离。</translation>
     </message>
     <message>
       <source>The disk of {file} is full. Free some space or choose another.</source>
@@ -3922,6 +4854,18 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>GTFS 数据的时区 {zone} 是根据线路位置推测的。请核对或自行设置。</translation>
     </message>
     <message>
+      <source>The fewest buses for a mean wait of {wait:g} min: {counts}.</source>
+      <translation>平均候车 {wait:g} 分钟所需的最少车辆数：{counts}。</translation>
+    </message>
+    <message>
+      <source>The figure to chart against demand.</source>
+      <translation>要随需求绘制的指标。</translation>
+    </message>
+    <message>
+      <source>The figures are the mean of these days.</source>
+      <translation>各项指标为这些天的平均值。</translation>
+    </message>
+    <message>
       <source>The file holds no rewards. Start from a copy of a preset.</source>
       <translation>文件中没有奖励设置。请复制一个预设方案再修改。</translation>
     </message>
@@ -3938,8 +4882,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>无法达到期末余量：行程结束时差 {shortfall:.3g} {unit}。</translation>
     </message>
     <message>
+      <source>The fixed route is quicker than dial-a-ride even at {rate} requests an hour.</source>
+      <translation>即使每小时只有 {rate} 个请求，固定线路也快于预约公交。</translation>
+    </message>
+    <message>
+      <source>The fixed route overtakes dial-a-ride at about {rate} requests an hour.</source>
+      <translation>每小时约 {rate} 个请求时，固定线路开始优于预约公交。</translation>
+    </message>
+    <message>
       <source>The folder of {file} does not exist. Create it or choose another.</source>
       <translation>{file} 所在的文件夹不存在。请创建该文件夹或另选一个。</translation>
+    </message>
+    <message>
+      <source>The gain per trip is largest around {districts}.</source>
+      <translation>{districts}一带每次出行的收益最大。</translation>
     </message>
     <message>
       <source>The gap to aim for.</source>
@@ -3966,12 +4922,28 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>编号取自字段“{field}”。</translation>
     </message>
     <message>
+      <source>The journey takes {time}.</source>
+      <translation>单程用时 {time}。</translation>
+    </message>
+    <message>
       <source>The key {key} appears twice. Remove one.</source>
       <translation>键 {key} 出现了两次。请删除一个。</translation>
     </message>
     <message>
       <source>The language of the stops' names, as a code such as de or pt-BR.</source>
       <translation>站名所用语言的代码，如 zh 或 pt-BR。</translation>
+    </message>
+    <message>
+      <source>The largest gain is from {start} to {end}: {after}, against {before} on foot.</source>
+      <translation>改善最大的是从{start}到{end}：需 {after}，步行为 {before}。</translation>
+    </message>
+    <message>
+      <source>The largest gain is from {start} to {end}: {after}, against {before} today.</source>
+      <translation>改善最大的是从{start}到{end}：需 {after}，现状为 {before}。</translation>
+    </message>
+    <message>
+      <source>The largest loss is from {start} to {end}: {after}, against {before} today.</source>
+      <translation>变慢最多的是从{start}到{end}：需 {after}，现状为 {before}。</translation>
     </message>
     <message>
       <source>The layer {layer} cannot be read. Repair its data source or choose another.</source>
@@ -4058,12 +5030,32 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>地图上还没有区域。请输入城镇名称，或添加底图（浏览器 &gt; XYZ Tiles）并缩放到该城镇。</translation>
     </message>
     <message>
+      <source>The mean wait that the least fleet is sought for.</source>
+      <translation>按此平均候车时间求最少配车。</translation>
+    </message>
+    <message>
       <source>The minutes that the selected proposal saves, by home zone.</source>
       <translation>所选方案为各居住小区节省的分钟数。</translation>
     </message>
     <message>
+      <source>The mode that the map shows.</source>
+      <translation>地图上显示的模式。</translation>
+    </message>
+    <message>
+      <source>The most in service at once. For a line from a feed, the most on the road.</source>
+      <translation>同时投入运营的最多车辆数。对来自 GTFS 的线路，为同时在途的最多车辆数。</translation>
+    </message>
+    <message>
       <source>The most segments in one trial drive.</source>
       <translation>一个试行回合最多经过的路段数。</translation>
+    </message>
+    <message>
+      <source>The most that a ride may take over its direct drive.</source>
+      <translation>乘车时间最多可比直达多出的时间。</translation>
+    </message>
+    <message>
+      <source>The most that a ride may take over its direct drive: 20 min if neither limit is given.</source>
+      <translation>乘车时间最多比直达多出多少；两项限制都未给出时为 20 分钟。</translation>
     </message>
     <message>
       <source>The number in each point is the buses needed.</source>
@@ -4106,8 +5098,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>论文方法无法保证经过必经点。请选择其他方法。</translation>
     </message>
     <message>
+      <source>The periods are longer than {limit:,} characters.</source>
+      <translation>时段文本超过了 {limit:,} 个字符。</translation>
+    </message>
+    <message>
       <source>The places fit the CRS of the roads, {crs}. Set that as their CRS.</source>
       <translation>兴趣点符合道路的坐标系 {crs}。请将其设为兴趣点的坐标系。</translation>
+    </message>
+    <message>
+      <source>The plan has no route {route}. Choose one of: {routes}.</source>
+      <translation>方案中没有线路 {route}。请从以下线路中选择：{routes}。</translation>
+    </message>
+    <message>
+      <source>The plan's route lies outside these roads. Use those that it was planned on.</source>
+      <translation>方案的线路不在这些道路的范围内。请使用规划时所用的道路。</translation>
     </message>
     <message>
       <source>The plan's routes do not run on {date}.</source>
@@ -4138,8 +5142,12 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>安全余量取 {amount:g} {unit}。</translation>
     </message>
     <message>
-      <source>The reward for each metre, on the first pass. Below zero, a route avoids the road.</source>
-      <translation>首次驶过时每米的奖励。小于零时，线路会避开该类道路。</translation>
+      <source>The result of {command} holds no options to propose.</source>
+      <translation>{command} 的结果中没有可推荐的方案。</translation>
+    </message>
+    <message>
+      <source>The reward by length, on the first pass. Below zero, a route avoids the road.</source>
+      <translation>首次驶过时按长度计的奖励。小于零时，线路会避开该类道路。</translation>
     </message>
     <message>
       <source>The road is closed because {tags} could not be read.</source>
@@ -4150,16 +5158,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>道路图层不含转向限制：除非您禁止，否则假定转向都允许。</translation>
     </message>
     <message>
-      <source>The roads in {file} span {extent:,.0f} km, and the limit is {limit:,.0f} km. Use an extract of one city or region.</source>
-      <translation>{file} 中的道路跨度为 {extent:,.0f} 公里，上限为 {limit:,.0f} 公里。请使用单个城市或地区的数据。</translation>
+      <source>The roads in {file} span {extent}, and the limit is {limit}. Use an extract of one city or region.</source>
+      <translation>{file} 中的道路跨度为 {extent}，上限为 {limit}。请使用单个城市或地区的数据。</translation>
     </message>
     <message>
-      <source>The roads in {file} spread over more than the limit of {limit:g} km. Clip them to the area of the plan, remove stray lines, or check the coordinate system.</source>
-      <translation>{file} 中道路的跨度超过 {limit:g} 公里的上限。请裁剪到规划区域、删除离群的线，或检查坐标系。</translation>
+      <source>The roads in {file} spread over more than the limit of {limit}. Clip them to the area of the plan, remove stray lines, or check the coordinate system.</source>
+      <translation>{file} 中道路的跨度超过 {limit}的上限。请裁剪到规划区域、删除离群的线，或检查坐标系。</translation>
     </message>
     <message>
       <source>The route cannot stop near here. Point at a street on it where riders can board.</source>
       <translation>线路无法在此附近设站。请指向线路上可供乘客上车的街道。</translation>
+    </message>
+    <message>
+      <source>The route has no way back for riders, so its buses return empty.</source>
+      <translation>这条线路没有载客的返程，车辆空驶返回。</translation>
     </message>
     <message>
       <source>The route in {file} does not end where it starts. Use one lap, or draw the way back.</source>
@@ -4190,6 +5202,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>行程经过补能站 {count:,} 次，上限为 {limit:,}。请减少圈数或补能站。</translation>
     </message>
     <message>
+      <source>The same requests and buses were simulated in each mode, with a longest wait of {wait:g} min. A cruising bus follows the route, is hailed along it, and turns off where it has time. From door to door, a refused request counts as that wait and then a walk all the way, or the longest ride. ± is the deviation between days.</source>
+      <translation>各模式均以相同的请求和车辆进行模拟，最长候车 {wait:g} 分钟。巡游公交沿线路行驶，可沿途招手上车，时间允许时也会绕行。计算门到门时间时，被拒绝的请求按最长候车时间加全程步行（或最长乘车时间）计。± 为各天之间的标准差。</translation>
+    </message>
+    <message>
       <source>The same settings and seed give the same routes.</source>
       <translation>相同的设置和种子得到相同的线路。</translation>
     </message>
@@ -4200,6 +5216,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>The search on {server} failed: {cause}. Check the connection and the proxy settings, or download a map area instead.</source>
       <translation>在 {server} 上搜索失败：{cause}。请检查网络连接和代理设置，或改为下载地图范围。</translation>
+    </message>
+    <message>
+      <source>The search was stopped early. With these settings, a whole one may find better routes.</source>
+      <translation>搜索已提前结束。用相同的设置完成整个搜索，可能找到更好的线路。</translation>
     </message>
     <message>
       <source>The server's address is not a web address. It must start with https:// or http://.</source>
@@ -4246,8 +5266,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>起点和终点落在道路的同一位置。请移动其中一个。</translation>
     </message>
     <message>
-      <source>The sweep leaves out the budget {budget:g}, as no route is that short.</source>
-      <translation>预算扫描略过了 {budget:g}，因为没有这么短的线路。</translation>
+      <source>The sweep leaves out the budget {budget}, as no route is that short.</source>
+      <translation>预算 {budget} 过小，没有这么短的线路，已从预算扫描中略去。</translation>
     </message>
     <message>
       <source>The tags close every road in this file to buses.</source>
@@ -4286,8 +5306,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>前后两班车的间隔时间。</translation>
     </message>
     <message>
+      <source>The trips of each bus</source>
+      <translation>各车辆的班次</translation>
+    </message>
+    <message>
       <source>The unit of bare numbers.</source>
       <translation>不带单位的数值所用的单位。</translation>
+    </message>
+    <message>
+      <source>The upright line is where the fixed route wins</source>
+      <translation>竖线处固定线路开始占优</translation>
     </message>
     <message>
       <source>The vehicle is over this road's size or weight limit.</source>
@@ -4322,6 +5350,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>东坐标的带号与坐标系不一致，已以东坐标为准。</translation>
     </message>
     <message>
+      <source>There</source>
+      <translation>去程</translation>
+    </message>
+    <message>
       <source>There are {count} must-visit points and separate stretches to keep; the limit is {limit}. Join some stretches, or leave some out.</source>
       <translation>必经点和互不相连的保留路段共 {count} 个，上限为 {limit}。请连接或去掉一些路段。</translation>
     </message>
@@ -4332,6 +5364,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>There is no field "{field}", so these places are weighted by category.</source>
       <translation>没有字段“{field}”，因此这些兴趣点按类别加权。</translation>
+    </message>
+    <message>
+      <source>There is no option "{wanted}" to propose. Give a route's number or its scheme: {known}.</source>
+      <translation>没有名为“{wanted}”的方案。请填写线路编号或其奖励方案：{known}。</translation>
     </message>
     <message>
       <source>There is no route from {start} to {end}.</source>
@@ -4354,8 +5390,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>缺少以下 Python 包：{packages}。{remedy}</translation>
     </message>
     <message>
+      <source>These are the figures of a timetable as it stands, and not of a change to it.</source>
+      <translation>这些指标针对现有时刻表本身，而非对它的调整。</translation>
+    </message>
+    <message>
       <source>These bookings can be combined in too many ways for this method. Choose the default method.</source>
       <translation>这些预约的组合方式对此方法而言过多。请选择默认方法。</translation>
+    </message>
+    <message>
+      <source>These periods leave no bus running. Write them like this: {example}</source>
+      <translation>按这些时段没有任何班次。请这样填写：{example}</translation>
     </message>
     <message>
       <source>These roads do not show which side traffic keeps to. It decides the kerb side, and which turns cross oncoming traffic.</source>
@@ -4410,12 +5454,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>此导出需要经纬度，但道路使用的是地方独立坐标。请使用具有大地坐标系的道路进行规划。</translation>
     </message>
     <message>
-      <source>This is the same route as {route}, with the same stops.</source>
-      <translation>此线路与 {route} 相同，站点也相同。</translation>
-    </message>
-    <message>
-      <source>This is the same route as {route}: see its map and turns. Only the stops differ.</source>
-      <translation>此线路与 {route} 相同，地图和转向请见该线路。仅站点不同。</translation>
+      <source>This is no simulation of a route as this plan has it. Simulate the plan again.</source>
+      <translation>这不是对本方案现有线路的模拟。请重新模拟该方案。</translation>
     </message>
     <message>
       <source>This line is a record of what runs. Choose Route &gt; Duplicate, and edit the copy.</source>
@@ -4428,6 +5468,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>This method cannot keep time windows or a longest tour. Choose the default method.</source>
       <translation>此方法无法满足时间窗或最长行程限制。请选择默认方法。</translation>
+    </message>
+    <message>
+      <source>This method cannot plan drop-offs, times to arrive or a limit on the number of tours. Choose the default method.</source>
+      <translation>此方法无法处理下车点、到达时间或行程数上限。请选择默认方法。</translation>
+    </message>
+    <message>
+      <source>This method knows no longest ride, so riders were moved to other tours to keep it.</source>
+      <translation>此方法不考虑最长乘车时间，因此已将部分乘客调到其他行程以满足该限制。</translation>
     </message>
     <message>
       <source>This method takes up to {limit} bookings, not {count}. Choose the default method.</source>
@@ -4454,8 +5502,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>本规划不含余量数据。请选择补能规划。</translation>
     </message>
     <message>
+      <source>This plan holds no travel times to compare with today's.</source>
+      <translation>此规划不含可与现状比较的出行时间。</translation>
+    </message>
+    <message>
       <source>This plan read its roads from a layer. Check that its filter and selection still hold.</source>
       <translation>该规划的道路读取自图层。请确认图层的筛选条件和所选要素未变。</translation>
+    </message>
+    <message>
+      <source>This result holds no other levels of demand to chart.</source>
+      <translation>此结果不含其他需求水平，无法绘图。</translation>
     </message>
     <message>
       <source>This road</source>
@@ -4492,6 +5548,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Through a junction without turning.</source>
       <translation>不转弯通过交叉口。</translation>
+    </message>
+    <message>
+      <source>Thu</source>
+      <translation>周四</translation>
     </message>
     <message>
       <source>Tick at least one route.</source>
@@ -4534,6 +5594,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>时间</translation>
     </message>
     <message>
+      <source>Times are rounded down to the minute, and 24:10 is ten past midnight.</source>
+      <translation>时刻向下取整到分钟，24:10 即次日 0 点 10 分。</translation>
+    </message>
+    <message>
+      <source>Times are rounded down to the minute, and 24:10 is ten past midnight. A bus does not leave a timing point early; the other stops are in the folded columns. Hours include layover, and leave out trips to and from the garage. A year has 365 days and no holidays.</source>
+      <translation>时刻向下取整到分钟，24:10 即次日 0 点 10 分。车辆不得提前驶离时间控制点；其余站点在折叠的列中。运营小时含停站休整，不含进出场。全年按 365 天计，不考虑节假日。</translation>
+    </message>
+    <message>
       <source>Times between key places</source>
       <translation>重点地点之间的时间</translation>
     </message>
@@ -4542,8 +5610,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>时间来源</translation>
     </message>
     <message>
+      <source>Times the length of the streets that are driven again.</source>
+      <translation>乘以再次驶过的街道长度。</translation>
+    </message>
+    <message>
+      <source>Times to arrive were read from: {fields}.</source>
+      <translation>到达时间读取自：{fields}。</translation>
+    </message>
+    <message>
       <source>Timetable</source>
       <translation>时刻表</translation>
+    </message>
+    <message>
+      <source>Timing point</source>
+      <translation>时间控制点</translation>
     </message>
     <message>
       <source>Timing today's trips</source>
@@ -4556,6 +5636,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Title of the report</source>
       <translation>报告标题</translation>
+    </message>
+    <message>
+      <source>To</source>
+      <translation>终点</translation>
     </message>
     <message>
       <source>To a stop, from one, between two, or the whole way.</source>
@@ -4598,6 +5682,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>现状线路</translation>
     </message>
     <message>
+      <source>Today's {count} lines</source>
+      <translation>{count} 条现状线路</translation>
+    </message>
+    <message>
       <source>Too far, or no price</source>
       <translation>过远或没有价格</translation>
     </message>
@@ -4612,6 +5700,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Tours</source>
       <translation>行程</translation>
+    </message>
+    <message>
+      <source>Town</source>
+      <translation>城市底图</translation>
     </message>
     <message>
       <source>Town or district</source>
@@ -4642,6 +5734,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>两次比较 Q 表之间的试行回合数。</translation>
     </message>
     <message>
+      <source>Trip</source>
+      <translation>班次</translation>
+    </message>
+    <message>
       <source>Trips</source>
       <translation>出行</translation>
     </message>
@@ -4652,6 +5748,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Trips are from the table: {kept:,.0f} of its {trips:,.0f} a day lie within the area of the roads.</source>
       <translation>出行取自表格：每天 {trips:,.0f} 次中有 {kept:,.0f} 次在道路范围内。</translation>
+    </message>
+    <message>
+      <source>Trips are modelled from homes and places, and not surveyed.</source>
+      <translation>出行量由住宅和兴趣点推算，并非来自调查。</translation>
     </message>
     <message>
       <source>Trips by all modes that get at least a minute quicker, each once. Only some would ride.</source>
@@ -4672,6 +5772,18 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Try the sample town</source>
       <translation>试用示例城镇</translation>
+    </message>
+    <message>
+      <source>Trying other levels of demand</source>
+      <translation>正在尝试其他需求水平</translation>
+    </message>
+    <message>
+      <source>Trying the idle policies</source>
+      <translation>正在尝试空车策略</translation>
+    </message>
+    <message>
+      <source>Tue</source>
+      <translation>周二</translation>
     </message>
     <message>
       <source>Turn</source>
@@ -4708,10 +5820,6 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Turns more sharply than this vehicle can.</source>
       <translation>转弯角度超出该车的能力。</translation>
-    </message>
-    <message>
-      <source>Turns of route {route}</source>
-      <translation>线路 {route} 的转向</translation>
     </message>
     <message>
       <source>Turns round where there is no place to turn.</source>
@@ -4806,6 +5914,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>同一辆车再次发车所需的时间，含停站休整。</translation>
     </message>
     <message>
+      <source>Up to {high} of these trips a day might be made on it.</source>
+      <translation>其中每天至多可能有 {high} 人次乘坐。</translation>
+    </message>
+    <message>
       <source>Update the figures</source>
       <translation>更新指标</translation>
     </message>
@@ -4828,10 +5940,6 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Use per km</source>
       <translation>每公里消耗量</translation>
-    </message>
-    <message>
-      <source>Use these settings</source>
-      <translation>使用这些设置</translation>
     </message>
     <message>
       <source>Used so far ({unit})</source>
@@ -4866,6 +5974,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>车宽</translation>
     </message>
     <message>
+      <source>Virtual stops</source>
+      <translation>虚拟站点</translation>
+    </message>
+    <message>
       <source>Visit them in this order</source>
       <translation>按此顺序经过</translation>
     </message>
@@ -4874,24 +5986,60 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>提前经过此点</translation>
     </message>
     <message>
+      <source>Wait</source>
+      <translation>候车</translation>
+    </message>
+    <message>
+      <source>Wait after the earliest time</source>
+      <translation>最早时间之后的等候</translation>
+    </message>
+    <message>
+      <source>Wait, 90th percentile</source>
+      <translation>候车（第 90 百分位）</translation>
+    </message>
+    <message>
       <source>Waiting to try the server again</source>
       <translation>正在等待重试服务器</translation>
+    </message>
+    <message>
+      <source>Waits where it is</source>
+      <translation>原地等待</translation>
     </message>
     <message>
       <source>Walk to a stop</source>
       <translation>步行到站距离</translation>
     </message>
     <message>
+      <source>Walk, both ends</source>
+      <translation>步行（两端合计）</translation>
+    </message>
+    <message>
+      <source>Walking or waiting</source>
+      <translation>步行或候车中</translation>
+    </message>
+    <message>
       <source>Walking speed</source>
       <translation>步行速度</translation>
+    </message>
+    <message>
+      <source>Wanted wait</source>
+      <translation>目标候车时间</translation>
     </message>
     <message>
       <source>Water</source>
       <translation>水域</translation>
     </message>
     <message>
+      <source>Way back (min)</source>
+      <translation>返程（分钟）</translation>
+    </message>
+    <message>
       <source>Way {way} is taken as closed, because this is not understood: {tags}</source>
       <translation>路径 {way} 视为封闭，因为无法理解：{tags}</translation>
+    </message>
+    <message>
+      <source>Wed</source>
+      <translation>周三</translation>
     </message>
     <message>
       <source>Weekend</source>
@@ -4942,6 +6090,18 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>字段 {field} 各取值的含义。未知取值排在最前。</translation>
     </message>
     <message>
+      <source>What is proposed</source>
+      <translation>方案内容</translation>
+    </message>
+    <message>
+      <source>What is uncertain</source>
+      <translation>不确定因素</translation>
+    </message>
+    <message>
+      <source>What it costs</source>
+      <translation>所需成本</translation>
+    </message>
+    <message>
       <source>What learning expects from each segment onwards.</source>
       <translation>学习所得的从各路段继续行驶的期望回报。</translation>
     </message>
@@ -4950,12 +6110,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>一个兴趣点的价值，以普通商店为 1。未列出的类别为 1。</translation>
     </message>
     <message>
+      <source>What runs</source>
+      <translation>线路概况</translation>
+    </message>
+    <message>
       <source>What to list for this route.</source>
       <translation>选择为此线路列出的内容。</translation>
     </message>
     <message>
-      <source>Where do these positions come from? Web maps of mainland China lie some 500 m off.</source>
-      <translation>这些坐标来自哪里？中国大陆的网络地图有约 500 米的偏移。</translation>
+      <source>Where do these positions come from? Web maps of mainland China lie a few blocks off.</source>
+      <translation>这些坐标来自哪里？中国大陆的网络地图有几个街区的偏移。</translation>
+    </message>
+    <message>
+      <source>Where people live is estimated from the map, and not taken from a census.</source>
+      <translation>居住分布由地图估算，并非来自人口普查。</translation>
     </message>
     <message>
       <source>Where the bus is as good as the other way, {share} are assumed to take it. No count backs this.</source>
@@ -5110,6 +6278,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>普通工作日</translation>
     </message>
     <message>
+      <source>after a street</source>
+      <translation>以街道命名</translation>
+    </message>
+    <message>
       <source>all</source>
       <translation>全部</translation>
     </message>
@@ -5128,6 +6300,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>an unnamed road</source>
       <translation>无名道路</translation>
+    </message>
+    <message>
+      <source>as in the plan</source>
+      <translation>同方案</translation>
     </message>
     <message>
       <source>as saved with this plan</source>
@@ -5150,8 +6326,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>公交通行</translation>
     </message>
     <message>
-      <source>bus,booking,pickup,tour,on demand,VRP</source>
-      <translation>公交,预约,接送,行程,需求响应,VRP</translation>
+      <source>bus,booking,pickup,drop-off,tour,on demand,dial-a-ride,VRP</source>
+      <translation>公交,预约,接客,下车,行程,需求响应,电召公交,VRP</translation>
     </message>
     <message>
       <source>bus,export,GTFS,report,spreadsheet,GPX</source>
@@ -5178,6 +6354,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>公交,线路,环线,公共交通,巡游,Q 学习</translation>
     </message>
     <message>
+      <source>bus,simulation,on demand,dial-a-ride,DRT,wait,fleet</source>
+      <translation>公交,模拟,仿真,按需响应,预约公交,DRT,候车,配车</translation>
+    </message>
+    <message>
       <source>bus,travel time,matrix,accessibility,GTFS,RAPTOR</source>
       <translation>公交,出行时间,矩阵,可达性,GTFS,RAPTOR</translation>
     </message>
@@ -5186,12 +6366,24 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>按道路等级</translation>
     </message>
     <message>
+      <source>by the vehicle's length</source>
+      <translation>按车长确定</translation>
+    </message>
+    <message>
+      <source>cruising</source>
+      <translation>巡游</translation>
+    </message>
+    <message>
       <source>datum</source>
       <translation>坐标基准</translation>
     </message>
     <message>
       <source>demand</source>
       <translation>demand</translation>
+    </message>
+    <message>
+      <source>dial-a-ride</source>
+      <translation>预约公交</translation>
     </message>
     <message>
       <source>downloading through a SOCKS proxy</source>
@@ -5204,6 +6396,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>every</source>
       <translation>每</translation>
+    </message>
+    <message>
+      <source>every day</source>
+      <translation>每天</translation>
     </message>
     <message>
       <source>exact</source>
@@ -5334,6 +6530,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>它以 {name} 而不是 osm 开头</translation>
     </message>
     <message>
+      <source>its compression is not zlib, LZMA or LZ4</source>
+      <translation>其压缩方式不是 zlib、LZMA 或 LZ4</translation>
+    </message>
+    <message>
       <source>its kind, {kind}, is unknown</source>
       <translation>其类型 {kind} 未知</translation>
     </message>
@@ -5372,6 +6572,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>km/h</source>
       <translation>公里/小时</translation>
+    </message>
+    <message>
+      <source>km²</source>
+      <translation>平方公里</translation>
     </message>
     <message>
       <source>lanes</source>
@@ -5430,6 +6634,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>否</translation>
     </message>
     <message>
+      <source>no buses</source>
+      <translation>停运</translation>
+    </message>
+    <message>
       <source>none</source>
       <translation>无</translation>
     </message>
@@ -5446,8 +6654,36 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>位于最近的道路上</translation>
     </message>
     <message>
+      <source>one hospital</source>
+      <translation>1 家医院</translation>
+    </message>
+    <message>
+      <source>one job</source>
+      <translation>1 个就业岗位</translation>
+    </message>
+    <message>
+      <source>one new stop</source>
+      <translation>1 个新设站点</translation>
+    </message>
+    <message>
       <source>one of its ways is not in the file</source>
       <translation>其中一条路径不在文件中</translation>
+    </message>
+    <message>
+      <source>one place</source>
+      <translation>1 个兴趣点</translation>
+    </message>
+    <message>
+      <source>one rail or bus station</source>
+      <translation>1 座火车站或汽车站</translation>
+    </message>
+    <message>
+      <source>one school</source>
+      <translation>1 所学校</translation>
+    </message>
+    <message>
+      <source>one sharp turn</source>
+      <translation>1 处急转弯</translation>
     </message>
     <message>
       <source>one-way</source>
@@ -5462,8 +6698,12 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>论文</translation>
     </message>
     <message>
-      <source>pickups with more than a dozen bookings, time windows or a longest tour</source>
-      <translation>预约超过十二个、带时间窗或最长行程限制的接送规划</translation>
+      <source>per km</source>
+      <translation>每公里</translation>
+    </message>
+    <message>
+      <source>per mi</source>
+      <translation>每英里</translation>
     </message>
     <message>
       <source>places.band_values must not rise with distance.</source>
@@ -5488,10 +6728,6 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>published: picking up</source>
       <translation>论文方案：接客</translation>
-    </message>
-    <message>
-      <source>reading .osm.pbf files (.osm files need no package)</source>
-      <translation>读取 .osm.pbf 文件（.osm 文件无需额外的包）</translation>
     </message>
     <message>
       <source>road class</source>
@@ -5522,6 +6758,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>限速</translation>
     </message>
     <message>
+      <source>sq mi</source>
+      <translation>平方英里</translation>
+    </message>
+    <message>
       <source>standard</source>
       <translation>标准公交车</translation>
     </message>
@@ -5538,6 +6778,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>服务器或代理的地址无效</translation>
     </message>
     <message>
+      <source>the chosen proposal's first, or else the first</source>
+      <translation>已选定方案的第一条线路，未选定时为第一条</translation>
+    </message>
+    <message>
+      <source>the chosen proposal's, or else all</source>
+      <translation>已选定方案的线路，未选定时为全部</translation>
+    </message>
+    <message>
       <source>the chosen stop</source>
       <translation>所选站点</translation>
     </message>
@@ -5546,8 +6794,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>连接失败</translation>
     </message>
     <message>
+      <source>the fixed route</source>
+      <translation>固定线路</translation>
+    </message>
+    <message>
       <source>the learning environments</source>
       <translation>强化学习环境</translation>
+    </message>
+    <message>
+      <source>the method pyvrp</source>
+      <translation>pyvrp 方法</translation>
     </message>
     <message>
       <source>the method's own</source>
@@ -5562,6 +6818,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>覆盖最多兴趣点，不限线形</translation>
     </message>
     <message>
+      <source>the most travel time saved</source>
+      <translation>节省的出行时间最多</translation>
+    </message>
+    <message>
+      <source>the one that saves most time</source>
+      <translation>节省时间最多的方案</translation>
+    </message>
+    <message>
       <source>the proxy cannot be reached or refused the request</source>
       <translation>无法连接代理或代理拒绝了请求</translation>
     </message>
@@ -5570,12 +6834,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>补能学习模型</translation>
     </message>
     <message>
+      <source>the same all week</source>
+      <translation>全周相同</translation>
+    </message>
+    <message>
       <source>the server that wrote it reported an error</source>
       <translation>生成它的服务器报告了错误</translation>
     </message>
     <message>
-      <source>those of its first scheme</source>
-      <translation>第一个奖励方案的线路</translation>
+      <source>then every {headway:g} min until</source>
+      <translation>此后每 {headway:g} 分钟一班，直至</translation>
+    </message>
+    <message>
+      <source>those of its chosen proposal, or else of its first scheme</source>
+      <translation>已选定方案的线路，未选定时为第一个奖励方案的线路</translation>
     </message>
     <message>
       <source>timetable</source>
@@ -5586,8 +6858,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>今天</translation>
     </message>
     <message>
+      <source>under 1%</source>
+      <translation>不足 1%</translation>
+    </message>
+    <message>
       <source>unnamed road</source>
       <translation>无名道路</translation>
+    </message>
+    <message>
+      <source>up to {count}</source>
+      <translation>至多 {count}</translation>
     </message>
     <message>
       <source>usual or from a feed</source>
@@ -5612,6 +6892,46 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>{count:,.0f} in all were read from "{field}".</source>
       <translation>从“{field}”读取，共 {count:,.0f}。</translation>
+    </message>
+    <message>
+      <source>{count} hospitals</source>
+      <translation>{count} 家医院</translation>
+    </message>
+    <message>
+      <source>{count} jobs</source>
+      <translation>{count} 个就业岗位</translation>
+    </message>
+    <message>
+      <source>{count} new stops</source>
+      <translation>{count} 个新设站点</translation>
+    </message>
+    <message>
+      <source>{count} places</source>
+      <translation>{count} 个兴趣点</translation>
+    </message>
+    <message>
+      <source>{count} rail or bus stations</source>
+      <translation>{count} 座火车站或汽车站</translation>
+    </message>
+    <message>
+      <source>{count} routes</source>
+      <translation>{count} 条线路</translation>
+    </message>
+    <message>
+      <source>{count} routes via {streets}</source>
+      <translation>经{streets}的 {count} 条线路</translation>
+    </message>
+    <message>
+      <source>{count} schools</source>
+      <translation>{count} 所学校</translation>
+    </message>
+    <message>
+      <source>{count} sharp turns</source>
+      <translation>{count} 处急转弯</translation>
+    </message>
+    <message>
+      <source>{day}'s service lasts until {end}, but the next day's begins at {start}. Shorten one.</source>
+      <translation>{day}的运营持续到次日 {end}，而次日的运营从 {start} 开始。请缩短其中之一。</translation>
     </message>
     <message>
       <source>{default} if unset</source>
@@ -5682,8 +7002,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{file} 未说明出行的起点和终点。请添加交通小区，或添加 from_lon、from_lat、to_lon 和 to_lat 列。</translation>
     </message>
     <message>
-      <source>{file} gives longitudes and latitudes in mainland China, where web maps are shifted by about 500 m. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 if from GPS or OpenStreetMap.</source>
-      <translation>{file} 的经纬度位于中国大陆，当地网络地图有约 500 米的偏移。请设置坐标基准：来自高德或腾讯选 GCJ-02，来自百度选 BD-09，来自 GPS 或 OpenStreetMap 选 WGS 84。</translation>
+      <source>{file} gives longitudes and latitudes in mainland China, where web maps are shifted by a few blocks. Set the datum: GCJ-02 if they come from Amap or Tencent, BD-09 if from Baidu, or WGS 84 if from GPS or OpenStreetMap.</source>
+      <translation>{file} 的经纬度位于中国大陆，当地网络地图有几个街区的偏移。请设置坐标基准：来自高德或腾讯选 GCJ-02，来自百度选 BD-09，来自 GPS 或 OpenStreetMap 选 WGS 84。</translation>
     </message>
     <message>
       <source>{file} gives prices in several units: {units}. Convert them to one.</source>
@@ -5694,8 +7014,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{file} 给出了出行的位置，未指明小区。请去掉交通小区。</translation>
     </message>
     <message>
+      <source>{file} has "{field}" but not the other coordinate of the drop-offs. Add it as "{lacking}", or remove "{field}".</source>
+      <translation>{file} 有“{field}”，但缺少下车点的另一个坐标。请添加“{lacking}”，或删除“{field}”。</translation>
+    </message>
+    <message>
       <source>{file} has a timetable from {first} to {last}. Choose a date between them.</source>
       <translation>{file} 的时刻表从 {first} 到 {last}。请选择其间的日期。</translation>
+    </message>
+    <message>
+      <source>{file} has drop-offs, which the decision process does not know. Remove their columns.</source>
+      <translation>{file} 含有下车点，而决策过程不支持下车点。请删除这些列。</translation>
     </message>
     <message>
       <source>{file} has format version {version}. Train the learner again.</source>
@@ -6126,16 +7454,40 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{layer} 的要素超过 {limit:,} 个。请将其筛选到规划区域。</translation>
     </message>
     <message>
-      <source>{length_m:,.0f} m of one-way road with no way in or no way out.</source>
-      <translation>{length_m:,.0f} 米单行道无法驶入或无法驶出。</translation>
+      <source>{length} of one-way road with no way in or no way out.</source>
+      <translation>{length}单行道无法驶入或无法驶出。</translation>
     </message>
     <message>
-      <source>{length_m:,.0f} m of road with no link to the main network.</source>
-      <translation>{length_m:,.0f} 米道路与主路网不连通。</translation>
+      <source>{length} of road with no link to the main network.</source>
+      <translation>{length}道路与主路网不连通。</translation>
+    </message>
+    <message>
+      <source>{list} and {item}</source>
+      <translation>{list}和{item}</translation>
+    </message>
+    <message>
+      <source>{list}, {item}</source>
+      <translation>{list}、{item}</translation>
     </message>
     <message>
       <source>{minutes} min</source>
       <translation>{minutes} 分钟</translation>
+    </message>
+    <message>
+      <source>{mode}: bus with riders</source>
+      <translation>{mode}：载客车辆</translation>
+    </message>
+    <message>
+      <source>{mode}: empty bus</source>
+      <translation>{mode}：空车</translation>
+    </message>
+    <message>
+      <source>{mode}: {served} served, a wait of {wait}, {cost} per rider.</source>
+      <translation>{mode}：服务率 {served}，候车 {wait}，每名乘客成本 {cost}。</translation>
+    </message>
+    <message>
+      <source>{mode}: {served} served, a wait of {wait}, {riders} riders per bus hour.</source>
+      <translation>{mode}：服务率 {served}，候车 {wait}，每车时 {riders} 名乘客。</translation>
     </message>
     <message>
       <source>{names} and {count:,} more</source>
@@ -6150,8 +7502,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{name} 不沿任何道路。请沿道路绘制。</translation>
     </message>
     <message>
-      <source>{name} has gaps of over {gap_m:.0f} m, so it was read in parts: {count}.</source>
-      <translation>{name} 有超过 {gap_m:.0f} 米的断口，因此分为 {count} 段读取。</translation>
+      <source>{name} has gaps of over {gap}, so it was read in parts: {count}.</source>
+      <translation>{name} 有超过 {gap}的断口，因此分为 {count} 段读取。</translation>
     </message>
     <message>
       <source>{name} must be a number from {low:.10g} to {high:.10g}, not {value}.</source>
@@ -6168,6 +7520,14 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>{name} must be one of {choices}, not {value!r}.</source>
       <translation>{name}必须是 {choices} 之一，而不是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>{name} needs {count} buses, which is more than the {buses} of the budget.</source>
+      <translation>{name} 需要 {count} 辆车，超过了预算的 {buses} 辆。</translation>
+    </message>
+    <message>
+      <source>{name} station</source>
+      <translation>{name}站</translation>
     </message>
     <message>
       <source>{name}: all {count} routes</source>
@@ -6214,8 +7574,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{road} 与 {other} 相交但没有交叉口，公交车无法在此转向。</translation>
     </message>
     <message>
-      <source>{road} ends {distance:.1f} m from {other} without joining it.</source>
-      <translation>{road} 的端点距 {other} {distance:.1f} 米，未与其连接。</translation>
+      <source>{road} ends {distance} from {other} without joining it.</source>
+      <translation>{road} 的端点距 {other} {distance}，未与其连接。</translation>
     </message>
     <message>
       <source>{route} (today)</source>
@@ -6290,8 +7650,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{route}：论文方法的行走在返回之前已无新路段可走。</translation>
     </message>
     <message>
-      <source>{route}: {length}, reach {reach}, buses {buses}.</source>
-      <translation>{route}：{length}，覆盖量 {reach}，配车 {buses} 辆。</translation>
+      <source>{route}: {length}, buses {buses}. {figure}: {value}.</source>
+      <translation>{route}：{length}，车辆 {buses}。{figure}：{value}。</translation>
     </message>
     <message>
       <source>{route}: {reason}</source>
@@ -6366,6 +7726,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{source} 与道路不重叠。请检查其坐标系，并确认经度在纬度之前。</translation>
     </message>
     <message>
+      <source>{source} is not at hand, so the places that the plan holds were used.</source>
+      <translation>找不到 {source}，因此使用了方案中保存的地点。</translation>
+    </message>
+    <message>
       <source>{source} is not stored in the plan. Give that layer again.</source>
       <translation>{source} 未保存在方案中。请重新指定该图层。</translation>
     </message>
@@ -6394,8 +7758,16 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{spot}距最近的公交可用道路 {distance}，上限为 {limit}。请将其移近道路，或增大捕捉距离。</translation>
     </message>
     <message>
-      <source>{spot} was moved {distance_m:.0f} m onto the road.</source>
-      <translation>{spot}已移动 {distance_m:.0f} 米至道路上。</translation>
+      <source>{spot} was moved {distance} onto the road.</source>
+      <translation>{spot}已移动 {distance}至道路上。</translation>
+    </message>
+    <message>
+      <source>{start}–{end} every {headway:g} min</source>
+      <translation>{start}–{end} 每 {headway:g} 分钟</translation>
+    </message>
+    <message>
+      <source>{stop} (arrives)</source>
+      <translation>{stop}（到达）</translation>
     </message>
     <message>
       <source>{stop} (existing)</source>
@@ -6418,20 +7790,20 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>{street} 禁止公交车通行。</translation>
     </message>
     <message>
-      <source>{street} is for vehicles up to {limit:g} m long.</source>
-      <translation>{street} 仅限车长 {limit:g} 米以内的车辆通行。</translation>
+      <source>{street} is for vehicles up to {size} long.</source>
+      <translation>{street} 仅限车长 {size}以内的车辆通行。</translation>
     </message>
     <message>
       <source>{street} is one-way, with no legal way both in and out.</source>
       <translation>{street} 是单行道，无法合法地驶入并驶出。</translation>
     </message>
     <message>
-      <source>{street} is too low: the limit is {limit:g} m.</source>
-      <translation>{street} 净空不足：限高 {limit:g} 米。</translation>
+      <source>{street} is too low: the limit is {size}.</source>
+      <translation>{street} 净空不足：限高 {size}。</translation>
     </message>
     <message>
-      <source>{street} is too narrow: the limit is {limit:g} m.</source>
-      <translation>{street} 过窄：限宽 {limit:g} 米。</translation>
+      <source>{street} is too narrow: the limit is {size}.</source>
+      <translation>{street} 过窄：限宽 {size}。</translation>
     </message>
     <message>
       <source>{street} is too weak: the limit is {limit:g} t an axle.</source>
@@ -6452,6 +7824,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>{street}: the turns into it or out of it are banned, or too sharp for this vehicle.</source>
       <translation>{street}：驶入或驶出的转向被禁止，或对该车辆而言过急。</translation>
+    </message>
+    <message>
+      <source>{time}: pause</source>
+      <translation>{time}：暂停</translation>
     </message>
     <message>
       <source>{value!r} is no time zone. Give a name such as Europe/Berlin or Asia/Shanghai.</source>
