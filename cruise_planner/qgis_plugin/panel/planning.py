@@ -56,9 +56,7 @@ class Planning(QObject):
             def on_plan(plan: Plan) -> None:
                 self._is_shown.clear()
                 so_far.append(replace(Run.of(path, plan), is_saved=False))
-                self._is_shown.wait(
-                    _MOST_WAIT_S
-                )  # beside a busy worker, showing it freezes QGIS twice as long
+                self._is_shown.wait(_MOST_WAIT_S)  # a busy worker would double the freeze
 
             return replace(PLAN, compute=partial(PLAN.compute, on_plan=on_plan, stop=stop))
 
