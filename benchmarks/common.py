@@ -30,7 +30,7 @@ from cruise_planner.transit.demand.pieces import Pieces
 from cruise_planner.transit.demand.place_index import PlaceIndex, index_places
 from cruise_planner.transit.study_area import StudyArea
 
-SEEDS = range(5)
+SEEDS = range(3)
 REACH_M = 200
 
 

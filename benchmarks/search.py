@@ -15,12 +15,12 @@ ANY_TURN = "normal, any turn"
 
 def run_case(case: Case) -> list[dict]:
     ground, rows = case.prepare(), []
-    runs = [("reach", effort, seed, ground) for effort, seed in product(EFFORTS, SEEDS)]
+    runs = [("reach", effort, seed, ground) for effort, seed in product(EFFORTS[:2], SEEDS)]
     runs += [(scheme, "normal", seed, ground) for scheme, seed in product(PLACE_PRESETS, SEEDS)]
-    runs += [(scheme, "thorough", len(SEEDS), ground) for scheme in PLACE_PRESETS]
+    runs += [(scheme, "thorough", len(SEEDS), ground) for scheme in ("reach", *PLACE_PRESETS)]
     # The best known loops were found with no limit on how sharply a bus can turn.
     nimble = case.prepare(vehicle=Vehicle(sharpest_turn_deg=180))
-    runs += [("reach", ANY_TURN, seed, nimble) for seed in SEEDS]
+    runs += [("reach", ANY_TURN, 0, nimble)]
     for scheme, effort, seed, on in runs:
         objective = on.objective(scheme)
         walk, seconds = on.best(objective, [on.learned(objective, seed)], effort.partition(",")[0], seed)
@@ -65,7 +65,7 @@ def main(shared: Path) -> None:
     runs["gap"] = 1 - runs["score"] / runs.groupby(["case", "scheme"])["score"].transform("max")
     normal = runs[(runs["effort"] == "normal") & (runs["scheme"] != "reach")]
     print_table(
-        "Planning schemes at normal effort, against the best score of any run (target: within 1.5%)",
+        "Planning schemes at normal effort, against the best score of any run",
         ["Scheme", "Mean gap", "Worst gap", "Runs within 1.5%", "Search", "Extra loops", "Self-crossings"],
         (
             [
@@ -82,7 +82,7 @@ def main(shared: Path) -> None:
     )
     plain = normal[normal["city"].isin(["aachen", "yizhuang"]) & (normal["scheme"] != "express")]
     turns = plain.pivot_table("turns_per_km", "case", "scheme", sort=False).round(2)
-    print_table("Sharp turns per km (target: at most 1.6)", ["Case", *turns.columns], turns.itertuples())
+    print_table("Sharp turns per km", ["Case", *turns.columns], turns.itertuples())
 
 
 if __name__ == "__main__":

@@ -8,13 +8,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pyogrio
 
+import cruise_planner as cp
 from benchmarks.common import print_table, shared_folder
 from cruise_planner.design.schemes.scheme_file import PLACE_PRESETS
 
@@ -93,6 +95,39 @@ def compare(city: str, old: Path, folder: Path) -> list[float]:
     ]
 
 
+def reach(source: Path) -> tuple[float, float]:
+    """The mean share of the best known counts, and the mean search time, by that version's own benchmark code."""
+    program = """
+from benchmarks.common import read_cases, shared_folder
+for case in read_cases(shared_folder()):
+    ground = case.prepare()
+    objective = ground.objective("reach")
+    walk, seconds = ground.best(objective, [ground.learned(objective, 0)], "normal", 0)
+    print(ground.pois(walk) / case.best_pois, seconds)
+"""
+    where = os.environ | {"PYTHONPATH": str(source)}
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=source, env=where, capture_output=True, check=True
+    )
+    return tuple(np.loadtxt(done.stdout.splitlines()).mean(axis=0))
+
+
+def first_routes(city: str) -> list[float]:
+    """From a new depot on a loaded city: seconds to the first complete routes, and their share of the last scores."""
+    (depot, km), cache, shown = DEPOTS[city], cp.Cache(), []
+    lon, lat = map(float, depot.split(","))
+    roads = cp.RoadSource(shared_folder() / f"cities/{city}.osm.pbf")
+    request = cp.PlanRequest(roads=roads, depot=(lon, lat), max_km=km, schemes=PLACE_PRESETS)
+    cp.plan(
+        replace(request, depot=(lon + 0.003, lat + 0.002), schemes=["express"], method="learned"), cache=cache
+    )
+    start = time.perf_counter()
+    last = cp.plan(
+        request, cache=cache, on_plan=lambda plan: shown.append((time.perf_counter() - start, plan))
+    )
+    return [shown[0][0], 100 * (shown[0][1].routes["score"] / last.routes["score"]).mean()]
+
+
 def main(cities: list[str]) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder, old = Path(name), Path(name, "old")
@@ -102,15 +137,18 @@ def main(cities: list[str]) -> None:
         for source in (old, PROJECT):
             subprocess.run([sys.executable, "-m", "compileall", "-q", source / "cruise_planner"], check=True)
         helps = [min(run(source, "--help").seconds for _ in range(3)) for source in (old, PROJECT)]
-        rows = {city: compare(city, old, folder) for city in cities}
+        rows = {city: compare(city, old, folder) + first_routes(city) for city in cities}
+        with ThreadPoolExecutor() as pool:  # these are timed by the processor
+            reaches = list(pool.map(reach, (old, PROJECT)))
     rows["Median"] = np.median(list(rows.values()), axis=0)
     header = ["City", "0.1.0, s", "Now, s", "Times faster", "In processor time", "With `riders` too"]
     print_table(
         "`plan` with three schemes",
-        [*header, "Score, %", "0.1.0, MB", "Now, MB"],
+        [*header, "Score, %", "0.1.0, MB", "Now, MB", "First routes, s", "Their score, %"],
         ([city, *np.round(row, 1)] for city, row in rows.items()),
     )
     print("\n--help: {:.2f} s before, {:.2f} s now".format(*helps))
+    print("reach: {:.1%} in {:.2f} s before, {:.1%} in {:.2f} s now".format(*reaches[0], *reaches[1]))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,9 @@ from cruise_planner.transit.settings import ServiceSettings
 
 _STOPS_PER_SPACING = 1.4  # stops that are placed with care do as well as so many at even steps
 _CROSSINGS = 12  # new tours for each chain of a round, each from parts of two
+_DRAWN_STARTS, _PRICED_STARTS = 120, 30  # for each chain of the first round
 _OVERRUN_COST = 4.0  # per share by which a route is over the budget
+_MOST_GAIN = 1.15  # a change that would have to save more than this many times the minutes is not priced
 _HEAT = (0.08, 0.004)  # as shares of the value
 
 
@@ -34,9 +37,9 @@ class Effort:
 
 
 EFFORTS = {
-    "quick": Effort(120, ((8, 60, 2000), (2, 150, 4000))),
-    "normal": Effort(200, ((14, 60, 2000), (6, 130, 4000), (3, 170, 8000))),
-    "thorough": Effort(400, ((60, 300, 4000), (16, 1000, 12_000), (4, 3000, 12_000))),
+    "quick": Effort(160, ((10, 40, 3000), (2, 120, 6000))),
+    "normal": Effort(400, ((24, 40, 4000), (8, 90, 6000), (3, 120, 12_000))),
+    "thorough": Effort(600, ((60, 300, 8000), (16, 1000, 12_000), (4, 3000, 12_000))),
 }
 
 
@@ -58,7 +61,7 @@ class Search:
         self._via_of = {
             segment: via for via, some in enumerate(self._graph.via_segments) for segment in some.tolist()
         }
-        self._values: dict[Tour, tuple[float, bool]] = {}
+        self._saved: dict[tuple[float, float, bool], float] = {}
         self._tours: list[Tour] = []
         self.played, self.rounds = 0, len(effort.rounds)
         self.add(costs_to_go[0].shortest_walk())
@@ -79,7 +82,7 @@ class Search:
     def play(self, progress: Progress) -> None:
         """One round."""
         chains, steps, pairs = self._effort.rounds[self.played]
-        self._market, self._values = self.waypoints.market.sample(pairs), {}
+        self._market, self._saved = self.waypoints.market.sample(pairs), {}
         if self.played:
             ranked = self._distinct(self._tours)
             self.waypoints.add_around(self._walk(ranked[0]), self._effort.waypoints // 6, self._rng)
@@ -97,18 +100,22 @@ class Search:
             (self._walk(tour), tour.fleet) for tour in self._distinct(self._tours) if self._value(tour)[1]
         ]
 
-    def price(self, turns: Ints, fleet: Fleet) -> tuple[float, bool]:
-        """The minutes that a route saves, less for each turn and side street, and whether it fits."""
-        graph, waypoints = self._graph, self.waypoints
+    def _rough(self, tour: Tour) -> tuple[float, float]:
+        """By what share it overruns, and the share of its minutes that is left after all penalties."""
+        totals = self.waypoints.totals(tour)
+        if totals is None:
+            return np.inf, 0.0
+        use, run_s, shape_m = totals
+        longest_s = 60 * tour.fleet.longest_run_min(self._graph.constraints.is_loop)
+        over = max(use / self._graph.budget.limit, run_s / longest_s) - 1
+        return over, math.exp(min(shape_m, 0) / self._scale_m) * max(1 - _OVERRUN_COST * max(over, 0), 0)
+
+    def _saved_min(self, turns: Ints, fleet: Fleet) -> float:
+        graph, is_loop = self._graph, self._graph.constraints.is_loop
         segments = graph.turns.after[turns]
-        along_m, along_s = np.cumsum(graph.length_m[segments]), np.cumsum(waypoints.turn_s[turns])
-        is_loop, run_min = graph.constraints.is_loop, along_s[-1] / 60
-        over = (
-            max(graph.turn_use[turns].sum() / graph.budget.limit, run_min / fleet.longest_run_min(is_loop))
-            - 1
-        )
-        if over > 0.25 or not along_m[-1]:
-            return -over, False
+        along_m, along_s = np.cumsum(graph.length_m[segments]), np.cumsum(self.waypoints.turn_s[turns])
+        if not along_m[-1]:
+            return 0.0
         gaps = max(round(along_m[-1] / self._service.stop_spacing_m * _STOPS_PER_SPACING), 2)
         stops_m = np.arange(gaps + (not is_loop)) * (along_m[-1] * (1 - 1e-9) / gaps)
         at = np.searchsorted(along_m, stops_m, "right")
@@ -117,20 +124,18 @@ class Search:
             self._sites.first_sample[segments[at]] + (into_m / SAMPLE_M + 0.5).astype(np.intp)
         ]
         time_min = np.interp(stops_m, np.append(0, along_m), np.append(0, along_s))[sites >= 0] / 60
-        headway_min, cycle_min = fleet.mean_timing(run_min, is_loop)
-        saved_min = self._market.saved_min(
+        headway_min, cycle_min = fleet.mean_timing(along_s[-1] / 60, is_loop)
+        return self._market.saved_min(
             sites[sites >= 0], time_min, headway_min, cycle_min, both_ways=fleet.both_ways or not is_loop
-        )
-        plainness = math.exp(min(waypoints.shape_m[turns].sum(), 0) / self._scale_m)
-        return saved_min * plainness * max(1 - _OVERRUN_COST * max(over, 0), 0) - max(over, 0), bool(
-            over <= 0
         )
 
     def _value(self, tour: Tour) -> tuple[float, bool]:
-        if tour not in self._values:
-            turns = self.waypoints.turns(tour)
-            self._values[tour] = (-np.inf, False) if turns is None else self.price(turns, tour.fleet)
-        return self._values[tour]
+        """The minutes that it saves, less for each turn and side street, and whether it fits."""
+        over, share = self._rough(tour)
+        # Many tours drive the same route, and the totals tell routes apart.
+        if share and (route := (round(over, 9), round(share, 9), tour.fleet.both_ways)) not in self._saved:
+            self._saved[route] = self._saved_min(self.waypoints.turns(tour), tour.fleet)
+        return (share and self._saved[route] * share) - max(over, 0), over <= 0
 
     def _walk(self, tour: Tour) -> Walk:
         turns = self.waypoints.turns(tour)
@@ -145,14 +150,19 @@ class Search:
         graph, rng, free, fresh = self._graph, self._rng, self.waypoints.free, []
         fleets, costs_to_go = self._fleets, self._costs_to_go
         vias = tuple(segment for segment in self._tours[0].waypoints if segment in self._via_of)
-        for _ in range(30 * count if len(free) else 0):
+        for one, two, pair, at, also, way, fleet in rng.random(
+            (_DRAWN_STARTS * count * bool(len(free)), 7)
+        ).tolist():
             waypoints = list(vias)
-            for segment in rng.choice(free, rng.integers(1, 3)).tolist():
-                if segment not in self._via_of:
-                    waypoints.insert(rng.integers(len(waypoints) + 1), segment)
-            way_out = graph.depot_exits.index(costs_to_go[int(rng.integers(len(costs_to_go)))].depot_exit)
-            fresh.append(Tour(way_out, tuple(waypoints), fleets[int(rng.integers(len(fleets)))]))
-        return self._distinct(fresh)[: 2 * count : 2]
+            for which, where in ((one, at), (two, also))[: 1 + (pair < 0.8)]:
+                if (segment := int(_pick(free, which))) not in self._via_of:
+                    waypoints.insert(int(where * (len(waypoints) + 1)), segment)
+            way_out = graph.depot_exits.index(_pick(costs_to_go, way).depot_exit)
+            fresh.append(Tour(way_out, tuple(waypoints), _pick(fleets, fleet)))
+        # Only the plainest of those that use most of their time are priced.
+        rough = {tour: self._rough(tour) for tour in fresh}
+        fresh.sort(key=lambda tour: -rough[tour][1] * min(1.2 + rough[tour][0], 1))
+        return self._distinct(fresh[: _PRICED_STARTS * count])[: 2 * count : 2]
 
     def _crossed(self, tours: Sequence[Tour], count: int) -> list[Tour]:
         """The start of one and the end of another, where that passes each must-visit point once."""
@@ -171,7 +181,7 @@ class Search:
         return self._distinct(crossed)[:2]
 
     def _anneal(self, tour: Tour, steps: int, heat: float, progress: Progress) -> Tour:
-        best, value = tour, self._value(tour)[0]
+        best, value, share = (self._value(tour)[::-1], tour), self._value(tour)[0], self._rough(tour)[1]
         for step, (draws, luck) in enumerate(
             zip(
                 self._rng.random((steps, 4)).tolist(), self._rng.exponential(size=steps).tolist(), strict=True
@@ -180,11 +190,15 @@ class Search:
             if not step % 100:
                 progress.advance(step / steps)
             changed = self._change(tour, *draws)
+            least = value - abs(value) * luck * heat * (_HEAT[1] / heat) ** (step / steps)
+            new_share = self._rough(changed)[1]
+            if value > 0 and new_share * _MOST_GAIN * value < least * share:
+                continue
             new, fits = self._value(changed)
-            if new >= value - abs(value) * luck * heat * (_HEAT[1] / heat) ** (step / steps):
-                tour, value = changed, new
-                best = tour if (fits, new) > self._value(best)[::-1] else best
-        return best
+            if new >= least:
+                tour, value, share = changed, new, new_share
+                best = max(best, ((fits, new), tour), key=lambda one: one[0])
+        return best[1]
 
     def _change(self, tour: Tour, kind: float, where: float, which: float, more: float) -> Tour:
         waypoints, way_out, known = list(tour.waypoints), tour.way_out, self.waypoints
@@ -192,7 +206,7 @@ class Search:
         is_free = bool(waypoints) and waypoints[at] not in self._via_of
 
         def pick(options: Sequence[int] | Ints) -> int:
-            return int(options[int(which * len(options))])
+            return int(_pick(options, which))
 
         if kind < 0.04 or not len(free):
             way_out = pick(range(len(self._graph.depot_exits)))
@@ -234,3 +248,7 @@ class Search:
             return int(options[options.index(segment) - 1])
         other = int(self.waypoints.facing[segment])
         return segment if other in self._via_of else other
+
+
+def _pick(options: Sequence[Any] | Ints, die: float) -> Any:
+    return options[int(die * len(options))]

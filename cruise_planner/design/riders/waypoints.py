@@ -1,5 +1,6 @@
 """The waypoints that routes for riders are made of, and the plainest legs between them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -50,9 +51,11 @@ class Waypoints:
         graph = self.graph = objective.search_graph
         self.market, arrays, turns = market, graph.network.arrays, graph.turns
         self.turn_s = graph.use_by(time_budget(graph.network, service, np.inf))
-        self.shape_m = objective.turn_reward_m + objective.road_reward_m[turns.after]
+        shape_m = objective.turn_reward_m + objective.road_reward_m[turns.after]
         pace_s_per_m = self.turn_s.sum() / max(graph.length_m[turns.after].sum(), 1)
-        cost_s = self.turn_s + pace_s_per_m * np.maximum(-self.shape_m, 0)
+        cost_s = self.turn_s + pace_s_per_m * np.maximum(-shape_m, 0)
+        self._of_turn = np.column_stack([graph.turn_use, self.turn_s, shape_m])
+        self._totals: dict[tuple[int, int], list[float] | None] = {}
         self.xy = arrays.xy_at(other_way(graph.last_road), 0.0)
         self._matrix, self._progress = weighted_graph(turns.before, turns.after, cost_s, graph.size), progress
         self._before, self._tree_of = np.empty((0, graph.size), dtype=np.int32), dict[int, int]()
@@ -81,10 +84,24 @@ class Waypoints:
             self._legs[start, end] = self.graph.turn_rows(walk) if walk[0] == start else None
         return self._legs[start, end]
 
-    def turns(self, tour: Tour) -> Ints | None:
+    def totals(self, tour: Tour) -> tuple[float, float, float] | None:
+        """The budget used, the seconds driven and the reward for its shape, if there is such a route."""
+        use = run_s = shape_m = 0.0
+        for ends in self._ends(tour):
+            if ends not in self._totals:
+                leg = self.leg(*ends)
+                self._totals[ends] = None if leg is None else self._of_turn.take(leg, 0).sum(0).tolist()
+            if (totals := self._totals[ends]) is None:
+                return None
+            use, run_s, shape_m = use + totals[0], run_s + totals[1], shape_m + totals[2]
+        return use, run_s, shape_m
+
+    def turns(self, tour: Tour) -> Ints:
+        return np.concatenate([leg for ends in self._ends(tour) if (leg := self.leg(*ends)) is not None])
+
+    def _ends(self, tour: Tour) -> Iterator[tuple[int, int]]:
         way_out = self.graph.depot_exits[tour.way_out]
-        legs = [self.leg(*ends) for ends in pairwise((way_out.source, *tour.waypoints, way_out.sink))]
-        return None if any(leg is None for leg in legs) else np.concatenate(legs)  # type: ignore[arg-type]
+        return pairwise((way_out.source, *tour.waypoints, way_out.sink))
 
     def flows(self) -> Floats:
         """For each directed road, the minutes at stake of the trips whose plainest way lies along it."""
