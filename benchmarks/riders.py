@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import cruise_planner as cp
-from benchmarks.common import print_table, shared_folder
+from benchmarks.common import on_each_core, print_table, shared_folder
 from cruise_planner.design.schemes.scheme_file import PLACE_PRESETS, PLANNING_PRESETS
 
 # Each town's roads, and its depots with their fleets: one in the centre and one away from it.
@@ -47,39 +47,42 @@ def passes_the_referee(roads: Path, plan: cp.Plan) -> bool:
         return not run(command, capture_output=True, check=False).returncode
 
 
-def main(towns: list[str]) -> None:
+def rows_of(file: str) -> list[dict]:
     rows = []
-    for file, depots in TOWNS.items():
-        roads, cache = shared_folder() / file, cp.Cache()
-        for lon, lat, buses in depots if not towns or any(town in file for town in towns) else ():
-            clock, request = (
-                StageClock(),
-                cp.PlanRequest(roads=cp.RoadSource(roads), depot=(lon, lat), buses=buses),
-            )
-            plan = cp.plan(request, cache=cache, watcher=clock)
-            routes = plan.routes.assign(
-                turns=plan.routes[["left_turns", "right_turns", "u_turns"]].sum(axis=1)
-            )
-            totals = routes.groupby("scheme")[["minutes_saved", "turns", "length_m"]].sum()
-            saved = totals["minutes_saved"]
-            rows.append(
-                {
-                    "Town": roads.name.partition(".")[0],
-                    "Buses": buses,
-                    **saved[list(PLANNING_PRESETS)].round(),
-                }
-                | {
-                    "Over demand": saved["riders"] / max(saved["demand"], 1),
-                    "Over the best other": saved["riders"] / max(saved[list(PLACE_PRESETS)].max(), 1),
-                    "Search time over demand's": clock.seconds["riders"] / clock.seconds["demand"],
-                    **{
-                        f"Turns per km, {name}": 1000 * totals["turns"][name] / totals["length_m"][name]
-                        for name in ("riders", "demand")
-                    },
-                    "Legal": passes_the_referee(roads, plan),
-                }
-            )
-            print(*rows[-1].values(), file=sys.stderr, flush=True)
+    roads, cache = shared_folder() / file, cp.Cache()
+    for lon, lat, buses in TOWNS[file]:
+        clock, request = (
+            StageClock(),
+            cp.PlanRequest(roads=cp.RoadSource(roads), depot=(lon, lat), buses=buses),
+        )
+        plan = cp.plan(request, cache=cache, watcher=clock)
+        routes = plan.routes.assign(turns=plan.routes[["left_turns", "right_turns", "u_turns"]].sum(axis=1))
+        totals = routes.groupby("scheme")[["minutes_saved", "turns", "length_m"]].sum()
+        saved = totals["minutes_saved"]
+        rows.append(
+            {
+                "Town": roads.name.partition(".")[0],
+                "Buses": buses,
+                **saved[list(PLANNING_PRESETS)].round(),
+            }
+            | {
+                "Over demand": saved["riders"] / max(saved["demand"], 1),
+                "Over the best other": saved["riders"] / max(saved[list(PLACE_PRESETS)].max(), 1),
+                "Search time over demand's": clock.seconds["riders"] / clock.seconds["demand"],
+                **{
+                    f"Turns per km, {name}": 1000 * totals["turns"][name] / totals["length_m"][name]
+                    for name in ("riders", "demand")
+                },
+                "Legal": passes_the_referee(roads, plan),
+            }
+        )
+        print(*rows[-1].values(), file=sys.stderr, flush=True)
+    return rows
+
+
+def main(towns: list[str]) -> None:
+    files = [file for file in TOWNS if not towns or any(town in file for town in towns)]
+    rows = [row for some in on_each_core(rows_of, files) for row in some]
     table = pd.DataFrame(rows)
     medians = table.iloc[:, 6:-1].apply(np.median).round(2)
     last = ["Median", *[""] * 5, *medians, table["Legal"].all()]

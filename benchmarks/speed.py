@@ -96,7 +96,7 @@ def compare(city: str, old: Path, folder: Path) -> list[float]:
 
 
 def reach(source: Path) -> tuple[float, float]:
-    """The mean share of the best known counts, and the mean search time, by that version's own benchmark code."""
+    """The mean share of the best known counts and the mean search time, by that version's own code."""
     program = """
 from benchmarks.common import read_cases, shared_folder
 for case in read_cases(shared_folder()):
@@ -113,7 +113,7 @@ for case in read_cases(shared_folder()):
 
 
 def first_routes(city: str) -> list[float]:
-    """From a new depot on a loaded city: seconds to the first complete routes, and their share of the last scores."""
+    """A new depot on a loaded city: seconds to complete routes, and their share of the last scores."""
     (depot, km), cache, shown = DEPOTS[city], cp.Cache(), []
     lon, lat = map(float, depot.split(","))
     roads = cp.RoadSource(shared_folder() / f"cities/{city}.osm.pbf")
