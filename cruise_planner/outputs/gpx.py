@@ -33,8 +33,17 @@ def write_gpx(
 
 
 def _waypoints(route: ExportedRoute) -> list[Element]:
-    stops = [f"{route.route_id}.{s['seq']} {plain_text(s['name'])}" for s in route.stops.to_dict("records")]
-    kinds = {"stop": (stops, route.stops), "sharp_turn": (sharp_turn_texts(route), route.rows("sharp_turns"))}
+    halts = {"stop": route.stops}
+    if len(calls := route.rows("calls")):  # of a tour
+        halts |= dict(list(calls.groupby("kind"))) if "kind" in calls else {"pickup": calls}
+    kinds = {
+        kind: (
+            [f"{route.route_id}.{s['seq']} {plain_text(s['name'])}" for s in rows.to_dict("records")],
+            rows,
+        )
+        for kind, rows in halts.items()
+    }
+    kinds["sharp_turn"] = sharp_turn_texts(route), route.rows("sharp_turns")
     return [
         _point("wpt", position, tag("name", name), tag("type", kind))
         for kind, (names, rows) in kinds.items()
