@@ -183,9 +183,8 @@ def test_a_line_from_a_feed_runs_only_on_the_days_that_have_its_departures(folde
     assert rows[3:] == [(1, "07:10", "07:14"), (2, "24:30", "24:34")]
 
 
-@pytest.mark.parametrize("name", ["plan-v1.gpkg", "plan-v2.gpkg"])
-def test_a_plan_that_stores_no_timetable_exports_the_one_that_its_figures_count(name, tmp_path):
-    plan = cp.read_plan(Path(__file__).parents[1] / "stored" / name)
+def test_a_plan_that_stores_no_timetable_exports_the_one_that_its_figures_count(tmp_path):
+    plan = cp.read_plan(Path(__file__).parents[1] / "stored" / "plan-v1.gpkg")
     write_timetable(plan, tmp_path / "times.xlsx", route_ids=[1])
     table, route = pd.read_excel(tmp_path / "times.xlsx", header=2), plan.routes.iloc[0]
     assert (len(table), table["Bus"].max()) == (16 * 60 / route["headway_min"], route["vehicles"])

@@ -3,7 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+import pyogrio
+import pytest
+
 import cruise_planner as cp
+from tests import grid_town
 
 STORED = Path(__file__).parent
 
@@ -30,13 +35,42 @@ def test_a_scheme_of_format_1_opens():
     assert scheme.shape == cp.ShapePenalties(0.3, 600)
 
 
-def test_a_plan_of_format_2_opens_with_its_edits(tmp_path):
+def test_a_plan_of_format_2_opens_with_its_edits_timetable_and_proposal(tmp_path):
     plan = cp.read_plan(STORED / "plan-v2.gpkg")
-    assert cp.from_record(plan.settings, cp.PlanRequest).max_km == 3
-    assert plan.routes.loc[0, ["name", "colour"]].tolist() == ["Market loop", "#aa3377"]
-    assert plan.layers["lines"].loc[0, ["locked_m", "set_stops"]].tolist() == ["[[0.0, 500.0]]", "[1]"]
+    request = cp.from_record(plan.settings, cp.PlanRequest)
+    assert (request.max_km, [scheme.name for scheme in request.schemes]) == (3, ["demand", "riders"])
+    assert request.service.headways.endswith("Sat 09:00-11:00 every 30")
+    assert (plan.proposed, plan.proposal_name) == ((1,), "Market loop")
+    assert plan.routes.loc[0, ["name", "colour", "method"]].tolist() == ["Market loop", "#aa3377", "edited"]
+    assert plan.layers["lines"].loc[0, ["locked_m", "set_stops"]].tolist() == ["[[49.42, 456.79]]", "[1]"]
+    cp.write_timetable(plan, tmp_path / "times.csv")
+    times = pd.read_csv(tmp_path / "times.csv")
+    weekday = ["07:00", "07:15", "07:30", "07:45", *(f"08:{tens}0" for tens in range(6))]
+    assert times.filter(like="1.1 ").iloc[:, 0].tolist() == [*weekday, "09:00", "09:30", "10:00", "10:30"]
     cp.write_report(plan, tmp_path / "report.html")
     assert "Library" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_plan_of_format_2_can_be_edited_further(tmp_path):
+    plan = cp.read_plan(STORED / "plan-v2.gpkg")
+    roads = cp.RoadSource(grid_town.write_town(tmp_path).osm)
+    request = replace(cp.from_record(plan.settings, cp.PlanRequest), roads=roads)
+    editor = cp.Editor(plan, request)
+    editor.rename_stop(1, 2, "Clinic")
+    edited = editor.plan()
+    assert edited.proposed == (1,)
+    assert edited.layers["stops"]["name"][1:3].tolist() == ["Library", "Clinic"]
+    assert edited.routes["length_m"].tolist() == pytest.approx(plan.routes["length_m"].tolist(), abs=0.1)
+
+
+def test_tours_of_format_2_open_with_their_drop_offs(tmp_path):
+    tours = cp.read_plan(STORED / "pickups-v2.gpkg")
+    assert cp.from_record(tours.settings, cp.PickupsRequest).max_ride_minutes == 25
+    assert tours.layers["calls"]["kind"].tolist() == ["pickup", "pickup", "dropoff"]
+    cp.write_gpx(tours, tmp_path / "tours.gpx")
+    waypoints = pyogrio.read_dataframe(tmp_path / "tours.gpx", layer="waypoints")
+    calls = {"1.1 Clinic": "pickup", "1.2 Library": "pickup", "1.3 Clinic": "dropoff"}
+    assert dict(waypoints[["name", "type"]].to_numpy()) == calls
 
 
 def test_a_scheme_of_format_2_opens():

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,16 @@ def test_project_settings_of_format_2_open_with_their_whole_fleet(user, project,
     user.wait()
     values = user.form.values()
     assert (values["buses"], values["both_directions"], len(values["schemes"])) == (2, True, 1)
+    assert values["service"]["headways"] == "Mon-Fri 06:00-22:00 every 15; Sat 08:00-18:00 every 30"
+
+
+def test_the_project_in_a_plan_of_format_2_opens_on_its_proposal(tmp_path, qgis_app):
+    path, stored = shutil.copy(STORED.with_name("plan-v2.gpkg"), tmp_path), QgsProject()
+    assert stored.read(f"geopackage:{path}?projectName=Cruise Planner")
+    assert stored.title() == "Market loop"
+    assert all(layer.isValid() for layer in stored.mapLayers().values())
+    proposal = stored.layerTreeRoot().findGroup("Proposal: Market loop").findLayers()
+    assert {node.name(): node.layer().featureCount() for node in proposal}["Market loop"] == 1
 
 
 @pytest.mark.parametrize(

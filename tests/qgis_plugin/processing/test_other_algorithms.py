@@ -109,7 +109,7 @@ def test_score_shows_each_line_and_its_illegal_moves(run, extras):
 
 def test_simulate_shows_one_mode_and_makes_two_layers_play(run, project):
     stored = Path(__file__).parents[2] / "stored/plan-v2.gpkg"
-    result, shown = run("simulate", PLAN=str(stored), REQUESTS_PER_HOUR=1, DAYS=1, DAYS_ONLY=True, SEATS=8)
+    result, shown = run("simulate", PLAN=str(stored), REQUESTS_PER_HOUR=8, DAYS=1, DAYS_ONLY=True, SEATS=8)
     assert (result.layers["modes"]["requests"].tolist(), result.settings["seats"]) == ([16] * 3, 8)
     assert shown >= {"Route", "Mean wait (min)", "Buses, as the day plays"}
     nodes = project.layerTreeRoot().findLayers()

@@ -86,7 +86,7 @@ def test_an_edited_plan_from_the_command_line(tmp_path, capsys):
         town.osm,
         STORED / "plan-v2.gpkg",
         "--requests-per-hour",
-        1,
+        8,
         "--days",
         1,
         "--days-only",
@@ -109,7 +109,7 @@ def test_the_report_holds_a_simulation_of_its_own_plan_only(tmp_path, capsys):
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     days = cp.read_plan(STORED / "simulation-v2.gpkg").layers["days"]
     fixed = days[days["mode"] == "fixed"].mean(numeric_only=True)
-    assert '"Market loop", with a fleet of 1' in page
+    assert '"Market loop", with a fleet of 2' in page
     assert (
         f"Fixed route: {fixed['served_share']:.0%} served, a wait of {fixed['mean_wait_min']:.1f} min" in page
     )
