@@ -3,11 +3,9 @@
 A route must pass the referee. A refusal must be true by networkx's own search of the turn graph.
 """
 
-import json
-import subprocess
 import sys
-import tempfile
 import traceback
+from functools import cached_property
 from pathlib import Path
 
 import networkx as nx
@@ -16,6 +14,7 @@ import pandas as pd
 import shapely
 
 from benchmarks.common import on_each_core, print_table, shared_folder
+from benchmarks.referee import verdicts
 from cruise_planner import Cache, load, plan
 from cruise_planner.errors import InputError
 from cruise_planner.network.request import NetworkRequest
@@ -28,14 +27,21 @@ SCHEMES = ("express", "arterial", "demand", "reach", "riders")
 
 class City:
     def __init__(self, shared: Path, name: str) -> None:
-        self.shared, self.name = shared, name
-        self.roads, self.cache = RoadSource(shared / f"cities/{name}.osm.pbf"), Cache()
+        self.name, self.osm = name, shared / f"cities/{name}.osm.pbf"
+        self.roads, self.cache = RoadSource(self.osm), Cache()
         self.loaded = load(NetworkRequest(roads=self.roads), cache=self.cache)
-        self.graph = self.loaded.network.to_networkx()
-        self.looping = [
-            s for part in nx.strongly_connected_components(self.graph) if len(part) > 1 for s in part
-        ]
-        self.lines = np.array([self.graph.nodes[segment]["geometry"] for segment in self.looping])
+
+    @cached_property
+    def graph(self) -> nx.DiGraph:
+        return self.loaded.network.to_networkx()
+
+    @cached_property
+    def looping(self) -> list[int]:
+        return [s for part in nx.strongly_connected_components(self.graph) if len(part) > 1 for s in part]
+
+    @cached_property
+    def lines(self) -> np.ndarray:
+        return np.array([self.graph.nodes[segment]["geometry"] for segment in self.looping])
 
     def random_request(self, rng: np.random.Generator) -> PlanRequest:
         """Mostly beside some road of any kind; now and then far from it."""
@@ -72,7 +78,7 @@ class City:
 
 def soak(city: City, seeds: range) -> tuple[int, int, list[str]]:
     """Routes, refusals and faults."""
-    shared, name, routes, refusals, faults = city.shared, city.name, {}, 0, []
+    name, routes, refusals, faults = city.name, {}, 0, []
     for seed in seeds:
         request = city.random_request(np.random.default_rng([CITIES.index(name), seed]))
         try:
@@ -86,7 +92,7 @@ def soak(city: City, seeds: range) -> tuple[int, int, list[str]]:
             faults.append(f"{name} {seed}: {traceback.format_exc()}")
     if routes:
         table = pd.concat(routes.values(), ignore_index=True)
-        for seed, max_km, verdict in zip(routes, table["max_km"], referee(shared, name, table), strict=True):
+        for seed, max_km, verdict in zip(routes, table["max_km"], verdicts(city.osm, table), strict=True):
             too_long = [f"is {verdict['km']} km long"] if verdict["km"] > max_km + 0.002 else []
             faults += [f"{name} {seed}: {fault}" for fault in verdict["faults"] + too_long]
     return len(routes), refusals, faults
@@ -95,16 +101,6 @@ def soak(city: City, seeds: range) -> tuple[int, int, list[str]]:
 def soak_city(job: tuple[Path, str, range]) -> tuple[int, int, list[str]]:
     shared, name, seeds = job
     return soak(City(shared, name), seeds)
-
-
-def referee(shared: Path, city: str, routes: pd.DataFrame) -> list[dict]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "routes.gpkg")
-        routes.to_file(path, layer="routes")
-        command = [sys.executable, shared / "tools/referee.py", shared / f"cities/{city}.osm.pbf", path]
-        return [
-            json.loads(line) for line in subprocess.run(command, stdout=subprocess.PIPE).stdout.splitlines()
-        ]
 
 
 def main(shared: Path, plans: int = 1000) -> int:

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from itertools import pairwise
 
 import geopandas as gpd
@@ -8,6 +6,7 @@ import pandas as pd
 import pytest
 import shapely
 
+from benchmarks.referee import faults
 from benchmarks.soak import CITIES, City, soak
 from cruise_planner import Cache, Editor, ScoreRequest, Source, plan, score
 from cruise_planner.cli import main
@@ -15,13 +14,7 @@ from cruise_planner.sources.options import PlaceSource, RoadSource
 from cruise_planner.tools.plan.request import PlanRequest
 
 
-def referee(shared, city, path, *options):
-    command = [sys.executable, shared / "tools/referee.py", shared / f"cities/{city}.osm.pbf", path, *options]
-    verdict = subprocess.run(command, capture_output=True, text=True)
-    assert verdict.returncode == 0, verdict.stdout + verdict.stderr
-
-
-@pytest.fixture(scope="module", params=CITIES)
+@pytest.fixture(scope="module", params=sorted(CITIES))
 def city(request, shared):
     """Read once for all of its tests."""
     return City(shared, request.param)
@@ -29,26 +22,24 @@ def city(request, shared):
 
 def first_case(shared, name):
     case = pd.read_csv(shared / "cities/cases.csv").query("city == @name").iloc[0]
-    return case, [f"--depot={case.lon},{case.lat}", "--max-km", str(case.max_km)]
+    return {"depot": (case.lon, case.lat), "max_km": case.max_km}
 
 
-def test_each_city_gives_different_loops_that_the_referee_passes(city, shared, tmp_path):
-    case, options = first_case(shared, city.name)
-    request = PlanRequest(roads=city.roads, depot=(case.lon, case.lat), max_km=case.max_km, effort="quick")
-    made = plan(request, cache=city.cache)
+def test_each_city_gives_different_loops_that_the_referee_passes(city, shared):
+    case = first_case(shared, city.name)
+    made = plan(PlanRequest(roads=city.roads, effort="quick", **case), cache=city.cache)
     assert len(made.routes) == 4
     # Riders may take another scheme's loop. Within Helsinki's 3 km, arterial and demand agree.
     assert made.routes.geometry[:3].to_wkb().nunique() == (2 if city.name == "helsinki" else 3)
     both = pd.concat([made.routes, made.layers["learned_routes"]], ignore_index=True)
-    both[["geometry"]].to_file(tmp_path / "routes.gpkg", layer="routes")
-    referee(shared, city.name, tmp_path / "routes.gpkg", *options)
+    assert faults(city.osm, both, **case) == []
 
 
 @pytest.mark.usefixtures("brief_search")
 def test_a_slice_of_the_soak_has_no_fault(city):
-    routes, _, faults = soak(city, range(5))
+    routes, _, found = soak(city, range(5))
     assert routes
-    assert faults == []
+    assert found == []
 
 
 def test_the_driving_side_is_read_from_the_roads(city):
@@ -58,26 +49,25 @@ def test_the_driving_side_is_read_from_the_roads(city):
 
 @pytest.mark.usefixtures("brief_search")
 def test_the_file_that_the_command_line_writes_passes_the_referee(shared, tmp_path):
-    options, path = first_case(shared, "helsinki")[1], tmp_path / "plan.gpkg"
+    case, path = first_case(shared, "helsinki"), tmp_path / "plan.gpkg"
     roads = shared / "cities/helsinki.osm.pbf"
-    assert main(["plan", str(roads), *options, "--effort", "quick", "-o", str(path)]) == 0
+    options = ["--depot={},{}".format(*case["depot"]), "--max-km", str(case["max_km"]), "--effort", "quick"]
+    assert main(["plan", str(roads), *options, "-o", str(path)]) == 0
     for layer in ("routes", "learned_routes"):
-        referee(shared, "helsinki", path, "--layer", layer, *options)
+        assert faults(roads, gpd.read_file(path, layer=layer), **case) == []
 
 
-def test_constrained_routes_and_yards_pass_the_referee(shared, tmp_path):
-    roads, cache, depot = RoadSource(shared / "cities/aachen.osm.pbf"), Cache(), (6.0910, 50.7685)
+@pytest.mark.parametrize("city", ["aachen"], indirect=True)
+def test_constrained_routes_and_yards_pass_the_referee(city):
     variants = [
-        ({"max_minutes": 35, "via": [(6.0786, 50.7805), (6.1010, 50.7750)], "both_directions": True}, []),
-        ({"max_km": 7, "end": (6.0480, 50.7759), "routes": 2}, ["--open"]),
-        ({"max_km": 9, "depot": (6.1258, 50.7842), "turn_at_depot": True}, ["--turn-at-depot"]),
+        ({"max_minutes": 35, "via": [(6.0786, 50.7805), (6.1010, 50.7750)], "both_directions": True}, {}),
+        ({"max_km": 7, "end": (6.0480, 50.7759), "routes": 2}, {"is_open": True}),
+        ({"max_km": 9, "depot": (6.1258, 50.7842), "turn_at_depot": True}, {"turn_at_depot": True}),
     ]
-    for index, (changes, options) in enumerate(variants):
-        request = PlanRequest(
-            **{"roads": roads, "depot": depot, "schemes": ["demand"], "effort": "quick"} | changes
-        )
-        plan(request, cache=cache).routes.to_file(tmp_path / f"{index}.gpkg", layer="routes")
-        referee(shared, "aachen", tmp_path / f"{index}.gpkg", *options)
+    usual = {"roads": city.roads, "depot": (6.0910, 50.7685), "schemes": ["demand"], "effort": "quick"}
+    for changes, options in variants:
+        made = plan(PlanRequest(**usual | changes), cache=city.cache)
+        assert faults(city.osm, made.routes, **options) == []
 
 
 # The one-way field with its codes for forward only and backward only, and the field that marks a bridge.
@@ -127,7 +117,7 @@ def test_routes_on_real_layers_keep_to_one_ways_and_stay_on_bridges(name, shared
                     )
 
 
-def test_legal_copies_of_newports_lines_pass_the_referee(shared, tmp_path):
+def test_legal_copies_of_newports_lines_pass_the_referee(shared):
     """JF1 leaves the roads, and others pass barriers and limits."""
     roads, cache = shared / "newport/newport.osm.pbf", Cache()
     request = ScoreRequest(roads=RoadSource(roads), lines=Source(shared / "newport/gtfs.zip"))
@@ -135,7 +125,4 @@ def test_legal_copies_of_newports_lines_pass_the_referee(shared, tmp_path):
     copies = [editor.copy(number) for number, line in editor.lines.items() if line.fit.illegal_moves]
     assert len(copies) > 4
     shapes = [editor.lines[number].route.line for number in copies]
-    editor.area.frame.layer({"route_id": copies}, shapes).to_file(tmp_path / "copies.gpkg", layer="routes")
-    command = [sys.executable, shared / "tools/referee.py", roads, tmp_path / "copies.gpkg", "--open"]
-    verdict = subprocess.run(command, capture_output=True, text=True)
-    assert verdict.returncode == 0, verdict.stdout + verdict.stderr
+    assert faults(roads, editor.area.frame.layer({"route_id": copies}, shapes), is_open=True) == []

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from dataclasses import replace
 
 import geopandas as gpd
@@ -9,6 +7,7 @@ import pandas as pd
 import pytest
 import shapely
 
+from benchmarks.referee import faults
 from cruise_planner.errors import InputError
 from cruise_planner.jobs.pickups import pickups_problem
 from cruise_planner.outputs.geopackage.file import read_plan, write_plan
@@ -227,7 +226,5 @@ def test_two_hundred_bookings_in_aachen_pass_the_referee(shared, tmp_path):
     depot = (6.0910374, 50.7687790)
     request = PickupsRequest(roads=RoadSource(osm), bookings=bookings, depot=depot, seats=50, effort="quick")
     write_plan(plan := plan_pickups(request, Cache(), UNWATCHED), tmp_path / "tours.gpkg")
-    command = [sys.executable, shared / "tools/referee.py", osm, tmp_path / "tours.gpkg"]
-    referee = subprocess.run(command, capture_output=True, text=True)
-    assert referee.returncode == 0, referee.stdout
+    assert faults(osm, gpd.read_file(tmp_path / "tours.gpkg", layer="routes")) == []
     assert len(plan.layers["calls"]) >= 195
