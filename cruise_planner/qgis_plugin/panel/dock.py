@@ -31,6 +31,8 @@ from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.panel.simulate.simulating import Simulating
 from cruise_planner.sources.options import SAMPLE_BUDGET_KM, SAMPLE_DEPOT, SAMPLE_TOWN
 
+_SETTLE_MS = 25  # longer than between two layers of a plan, so that the lists follow once
+
 
 class Panel(QgsDockWidget):
     def __init__(self, window: QWidget, canvas: QgsMapCanvas, bar: QgsMessageBar) -> None:
@@ -60,7 +62,7 @@ class Panel(QgsDockWidget):
         self._tools = (self.depot.tool, *self.trip.tools, self.reach.tool, self.editing.tool)
         self._downloads = Downloads(self.form.roads, self.runner, self.overlay, self.messages)
         self._street_menu = StreetMenu(self.form.edits, self.overlay)
-        self._layers_changed = QTimer(self, singleShot=True, interval=0, timeout=self._follow_layers)
+        self._layers_changed = QTimer(self, singleShot=True, interval=_SETTLE_MS, timeout=self._follow_layers)
         self._lay_out()
         self._connect_parts()
         self._connections = self._connect_to_qgis()

@@ -1,13 +1,13 @@
 """Small widgets that the panel and its dialogs share."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 from qgis.core import QgsApplication
 from qgis.gui import QgsDoubleSpinBox
-from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtCore import QSignalBlocker, Qt
 from qgis.PyQt.QtGui import QColor, QIcon, QPixmap
 from qgis.PyQt.QtWidgets import (
     QAbstractItemView,
@@ -217,6 +217,23 @@ def table(headers: list[str]) -> QTableWidget:
     widget.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     widget.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     return widget
+
+
+def fill_table(widget: QTableWidget, rows: Sequence[Sequence[QTableWidgetItem]]) -> None:
+    """As one change, or a table on show would measure all its cells again after each."""
+    widget.setRowCount(len(rows))
+    model = widget.model()
+    with QSignalBlocker(model):
+        for at, items in enumerate(rows):
+            for column, item in enumerate(items):
+                widget.setItem(at, column, item)
+    if rows:
+        model.dataChanged.emit(model.index(0, 0), model.index(len(rows) - 1, widget.columnCount() - 1))
+
+
+def figure_cells(texts: Sequence[str]) -> list[QTableWidgetItem]:
+    """A name, and then its numbers."""
+    return [cell(text, is_number=column > 0, tip=texts[0]) for column, text in enumerate(texts)]
 
 
 def cell(text: str, *, is_number: bool = False, tip: str = "") -> QTableWidgetItem:

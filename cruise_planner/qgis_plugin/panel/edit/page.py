@@ -23,6 +23,7 @@ from cruise_planner.qgis_plugin.panel.widgets import (
     Alert,
     Note,
     cell,
+    fill_table,
     icon_button,
     row,
     swatch,
@@ -133,8 +134,8 @@ class EditPage(QWidget):
 
     def show_figures(self, figures: Mapping[str, Figure], at_fault: str = "", unknown: str = "") -> None:
         """`at_fault` is the key of the figure that is past the budget."""
-        self.figures.setRowCount(len(figures))
-        for at, (key, figure) in enumerate(figures.items()):
+        rows = []
+        for key, figure in figures.items():
             texts = figure.text(NOW) or unknown, _change(figure, BEFORE), _change(figure, FIRST)
             cells = [cell(figure.heading, tip=figure.help), *(cell(text, is_number=True) for text in texts)]
             for column, item in enumerate(cells):
@@ -143,7 +144,8 @@ class EditPage(QWidget):
                 item.setFont(font)
                 if key == at_fault:
                     item.setForeground(QColor(WARNING_COLOUR))
-                self.figures.setItem(at, column, item)
+            rows.append(cells)
+        fill_table(self.figures, rows)
 
     def _mode_button(self, mode: Mode) -> QToolButton:
         title, icon, hint = mode.value

@@ -10,7 +10,7 @@ from cruise_planner.outputs.directions import TURN_TITLES, directions_from, stre
 from cruise_planner.qgis_plugin.panel.map.overlay import Mark, Overlay, from_shapely
 from cruise_planner.qgis_plugin.panel.results.runs import Route, Run
 from cruise_planner.qgis_plugin.panel.units import project_units
-from cruise_planner.qgis_plugin.panel.widgets import Choice, Note, cell, row, table
+from cruise_planner.qgis_plugin.panel.widgets import Choice, Note, cell, fill_table, row, table
 from cruise_planner.transit.metrics import STOP_METRICS, named
 from cruise_planner.units import digits
 
@@ -48,11 +48,11 @@ class RouteLists(QWidget):
         self.table.setRowCount(0)
         headers, self._rows = _listed(kind, run.rows(kind, "route_id", route["route_id"]), run)
         self.table.setHorizontalHeaderLabels(headers)
-        self.table.setRowCount(len(self._rows))
-        for at, (_, name, what, amount) in enumerate(self._rows):
-            self.table.setItem(at, 0, cell(name, tip=name))
-            self.table.setItem(at, 1, cell(what, is_number=kind == "stops"))
-            self.table.setItem(at, 2, cell(amount, is_number=True))
+        cells = [
+            [cell(name, tip=name), cell(what, is_number=kind == "stops"), cell(amount, is_number=True)]
+            for _, name, what, amount in self._rows
+        ]
+        fill_table(self.table, cells)
         self.note.say(route["label"] if self._rows else tr("{route}: none").format(route=route["label"]))
 
     def _zoom(self) -> None:

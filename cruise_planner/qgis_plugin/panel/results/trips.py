@@ -10,7 +10,7 @@ from cruise_planner.outputs.drawing import Axes
 from cruise_planner.outputs.figures import key_trip_table
 from cruise_planner.qgis_plugin.panel.results.charts import Chart
 from cruise_planner.qgis_plugin.panel.results.runs import Route, Run
-from cruise_planner.qgis_plugin.panel.widgets import cell, table
+from cruise_planner.qgis_plugin.panel.widgets import figure_cells, fill_table, table
 from cruise_planner.transit.metrics import LOAD_METRICS
 
 
@@ -29,12 +29,9 @@ class TripsPage(QWidget):
         self.chart.show_loads(Loads.of(run.figures(stops, LOAD_METRICS), route["colour"]))
         rows = key_trip_table(run.plan, {route.get("proposal_id", 0): tr("Proposed")})
         self.times.setVisible(bool(rows))
-        self.times.setRowCount(max(len(rows) - 1, 0))
         if rows:
             self.times.setHorizontalHeaderLabels(rows[0])
-        for at, texts in enumerate(rows[1:]):
-            for column, text in enumerate(texts):
-                self.times.setItem(at, column, cell(text, is_number=column > 0, tip=texts[0]))
+        fill_table(self.times, list(map(figure_cells, rows[1:])))
 
 
 class LoadChart(Chart):

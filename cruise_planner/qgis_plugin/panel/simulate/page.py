@@ -33,7 +33,8 @@ from cruise_planner.qgis_plugin.panel.widgets import (
     Alert,
     Choice,
     Note,
-    cell,
+    figure_cells,
+    fill_table,
     form_layout,
     row,
     table,
@@ -186,11 +187,8 @@ def _stacked(*widgets: QWidget) -> QWidget:
 def _fill(widget: QTableWidget, rows: Table) -> None:
     headings, *body = rows
     widget.setColumnCount(len(headings))
-    widget.setRowCount(len(body))
     wrapped = [
         textwrap.fill(text, 9 if at else 20, break_on_hyphens=False) for at, text in enumerate(headings)
     ]
     widget.setHorizontalHeaderLabels(wrapped)
-    for at, texts in enumerate(body):
-        for column, text in enumerate(texts):
-            widget.setItem(at, column, cell(text, is_number=column > 0, tip=texts[0]))
+    fill_table(widget, list(map(figure_cells, body)))
