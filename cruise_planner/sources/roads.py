@@ -1,6 +1,7 @@
 """The one way in for roads, whatever holds them. Only the reader that is needed loads."""
 
 from dataclasses import replace
+from functools import cache
 
 import geopandas as gpd
 
@@ -39,12 +40,18 @@ def survey_roads(source: RoadSource, progress: Progress = UNWATCHED) -> RoadMap:
     return _read(source, progress, survey=True)
 
 
+@cache
+def _sample_town() -> RoadMap:
+    """It takes a second to lay out, and is always the same."""
+    from cruise_planner.sources.sample_town import sample_town
+
+    return sample_town()
+
+
 def _read(source: RoadSource, progress: Progress, *, survey: bool) -> RoadMap:
     if isinstance(source.data, str) and source.data == SAMPLE_TOWN:
-        from cruise_planner.sources.sample_town import sample_town
-
         _refuse_layer_settings(source)
-        return sample_town()
+        return _sample_town()
     if source.path is not None and is_osm_file(source.path):
         _refuse_layer_settings(source)
         return read_osm(source.path, progress)

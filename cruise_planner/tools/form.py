@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from inspect import get_annotations
 from typing import Any, TypeVar, get_args
 
@@ -21,9 +22,13 @@ SOURCE_KINDS = (Kind.LAYER, Kind.LAYERS, Kind.FILE)
 _READING = ("layer", "crs", "encoding", "datum")  # many sources have these, so their keys take a prefix
 
 
-def form_of(owner: type) -> list[Setting]:
+def form_of(owner: type) -> tuple[Setting, ...]:
     """What must be given and the places lead. Then come the class's own settings, then those it inherits."""
+    return _form_of(owner)
 
+
+@cache
+def _form_of(owner: Any) -> tuple[Setting, ...]:
     def rank(declared: Setting) -> int:
         if declared.is_required or declared.kind is Kind.LAYERS:
             return -1
@@ -31,7 +36,7 @@ def form_of(owner: type) -> list[Setting]:
 
     ordered = sorted(settings_of(owner).values(), key=rank)
     details = [detail for declared in ordered for detail in _details(declared)]
-    return [*(member for declared in ordered for member in _members(declared)), *details]
+    return (*(member for declared in ordered for member in _members(declared)), *details)
 
 
 def filled(owner: type[T], given: Given, reading: Progress = UNWATCHED) -> T:

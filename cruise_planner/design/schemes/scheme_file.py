@@ -5,6 +5,8 @@ import json
 import re
 import tomllib
 from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -36,8 +38,10 @@ def load_scheme(scheme: Scheme | str | Path) -> Scheme:
     """A preset by name, or a scheme file, which gives the scheme its name unless it holds one."""
     if isinstance(scheme, Scheme):
         return scheme
-    is_preset = isinstance(scheme, str) and scheme.lower() in PRESETS
-    path = PRESET_FOLDER / f"{str(scheme).lower()}.toml" if is_preset else Path(scheme)
+    if isinstance(scheme, str) and scheme.lower() in PRESETS:
+        preset = _preset(scheme.lower())
+        return replace(preset, categories=dict(preset.categories))  # the one part that a caller could change
+    path = Path(scheme)
     if not path.is_file():
         message = tr("There is no scheme or scheme file called {name}. The presets are {presets}.")
         raise InputError(message.format(name=scheme, presets=", ".join(PRESETS)), setting="schemes")
@@ -81,6 +85,11 @@ def scheme_to_toml(scheme: Scheme) -> str:
         lines += ["", f"[{name}]", *(f"{key} = {literal(value)}" for key, value in table[name].items())]
     lines += ["", "[categories]", *(f"{literal(k)} = {literal(v)}" for k, v in scheme.categories.items())]
     return "\n".join(lines) + "\n"
+
+
+@cache
+def _preset(name: str) -> Scheme:
+    return load_scheme(PRESET_FOLDER / f"{name}.toml")
 
 
 def _read_table(path: Path) -> dict[str, Any]:
