@@ -12,6 +12,8 @@ from cruise_planner.routing.stretches import find_in, is_legal, joined
 from tests.grid_town import junction, quick_arguments, quick_request, write_town
 from tests.town import at, grid, random_town
 
+pytestmark = pytest.mark.usefixtures("brief_search")
+
 ZIGZAG = [(1, 1), (2, 1), (2, 2), (3, 2), (3, 3)]
 
 

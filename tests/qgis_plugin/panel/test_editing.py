@@ -26,10 +26,15 @@ class Hand(User):
     def __init__(self, panel, iface):
         super().__init__(panel, iface)
         self.editing, self.page, self.tool = panel.editing, panel.editing.page, panel.editing.tool
+        self._save_soon = self.editing.autosave.save_soon
+        self._save_soon.setInterval(600_000)
 
     def wait(self):
+        """Too briefly for the edits to be saved, which they are on `rest`, and when the plugin unloads."""
+
         def is_idle():
-            timers = [*self._timers, *self.editing.findChildren(QTimer), *self.tool.findChildren(QTimer)]
+            timers = {*self._timers, *self.editing.findChildren(QTimer), *self.tool.findChildren(QTimer)}
+            timers.remove(self._save_soon)
             for timer in timers:
                 if timer.isActive() and timer.interval() > 100:  # no need to sit out a pause
                     timer.setInterval(0)
@@ -37,6 +42,12 @@ class Hand(User):
 
         flush()
         wait_until(is_idle)
+
+    def rest(self):
+        assert self._save_soon.isActive()
+        self._save_soon.timeout.emit()
+        self.wait()
+        assert not self.editing.autosave.is_behind
 
     @property
     def line(self):
@@ -115,6 +126,7 @@ def test_a_planned_route_is_edited_and_joins_the_runs(hand, tmp_path):
     unused = next(spot for spot in streets if not hand.passes(spot))
     hand.drag_map(grab, unused)
     assert hand.passes(unused)
+    hand.rest()
     length_m = hand.line.route.length_m
     hand.pick(hand.page.menu, "Rename")
     hand.type_name("A & <b>")
@@ -178,7 +190,7 @@ def test_saving_waits_while_the_mouse_drags_and_then_catches_up(ring):
     ring.move(ABOVE, LEFT)
     assert not ring.panel.runner.has("save edits")
     ring.key(Qt.Key.Key_Escape)
-    assert not autosave.is_behind
+    ring.rest()
 
 
 def test_waypoints_are_added_moved_and_deleted(ring):
@@ -322,6 +334,7 @@ def test_no_edit_is_lost_when_the_project_closes(hand, tmp_path, is_saved_after)
     hand.panel.tabs.setCurrentWidget(hand.compare)
     hand.press(hand.editing.button)
     hand.draw_ring()
+    hand.rest()
     assert project.isDirty()
     if is_saved_after:
         assert project.write(path)
@@ -345,6 +358,7 @@ def test_no_edit_is_lost_when_the_project_closes(hand, tmp_path, is_saved_after)
 def test_editing_goes_on_after_the_plugin_starts_anew(ring, plugin, qgis_iface, tmp_path):
     project, path = QgsProject.instance(), str(tmp_path / "town.qgz")
     ring.drag_map(TOP, ABOVE)
+    ring.rest()
     assert project.write(path)
     plugin.unload()
     project.clear()

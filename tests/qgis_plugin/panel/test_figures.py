@@ -22,11 +22,6 @@ from tests.qgis_plugin.panel.user import column, figure
 
 
 @pytest.fixture
-def run(user, grid_town):
-    return user.plan_grid_town(grid_town)
-
-
-@pytest.fixture
 def german_numbers():
     before = QLocale()
     QLocale.setDefault(QLocale("de_DE"))

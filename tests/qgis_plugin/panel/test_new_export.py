@@ -38,10 +38,8 @@ def names_export():
     EXPORTERS.pop()
 
 
-def test_a_listed_export_is_in_the_menu_in_processing_and_on_the_command_line(
-    user, grid_town, tmp_path, qgis_app
-):
-    plan = str(user.plan_grid_town(grid_town).path)
+def test_a_listed_export_is_in_the_menu_in_processing_and_on_the_command_line(user, run, tmp_path, qgis_app):
+    plan = str(run.path)
     user.pick(user.panel.runs.export.menu(), "Scheme names")
     user.dialog.rows[Heading]["heading"].setText("Ours:")
     user.confirm()

@@ -13,7 +13,7 @@ from qgis.gui import QgsMapMouseEvent, QgsRubberBand
 from qgis.PyQt.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QTimer
 from qgis.PyQt.QtGui import QMouseEvent
 from qgis.PyQt.QtTest import QTest
-from qgis.PyQt.QtWidgets import QAbstractButton, QDialog, QLineEdit, QMenu, QPushButton
+from qgis.PyQt.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QPushButton
 
 from tests import grid_town
 
@@ -83,7 +83,7 @@ class User:
             self.wait()
 
     def dialogs(self):
-        return [dialog for dialog in self.panel.findChildren(QDialog) if dialog.isVisible()]
+        return [one for one in QApplication.topLevelWidgets() if isinstance(one, QDialog) and one.isVisible()]
 
     @property
     def dialog(self):
