@@ -11,7 +11,6 @@ from cruise_planner.sources.osm.elements import (
     NODE_KEYS,
     OTHER_WAY_KEYS,
     WAY_KEYS,
-    DamagedError,
     Elements,
     IdIndex,
     Member,
@@ -20,7 +19,7 @@ from cruise_planner.sources.osm.elements import (
     is_wanted,
 )
 from cruise_planner.sources.osm.home_tags import Building, building_of, is_residential_land
-from cruise_planner.sources.osm.pbf_blocks import UNITS_PER_DEGREE, Group, Lists, PbfFile
+from cruise_planner.sources.osm.pbf_blocks import FAULTS, UNITS_PER_DEGREE, Group, Lists, PbfFile, incomplete
 from cruise_planner.sources.osm.scenery_tags import SCENERY_WAYS, read_scenery
 
 _READ_WAY_KEYS = WAY_KEYS | {*SCENERY_WAYS, "landuse"}
@@ -42,8 +41,8 @@ def read_pbf(path: Path, elements: Elements, progress: Progress) -> None:
             for group in file.groups(progress.part(0.2, 0.9)):
                 reading.take(group, versions.all_that_count(group.kind, group.ids, group.history()[0]))
         reading.finish(progress.part(0.9, 1))
-    except PbfFile.FAULTS as error:
-        raise DamagedError(str(error)) from error
+    except FAULTS as error:
+        raise incomplete() from error
 
 
 def _versions(file: PbfFile, progress: Progress) -> Versions:

@@ -22,6 +22,7 @@ from cruise_planner.sources.osm.values import Tags
 from cruise_planner.sources.tables.files import check_size
 
 UNITS_PER_DEGREE = 10**7
+FAULTS = (ValueError, LookupError, OverflowError, zlib.error, lzma.LZMAError)
 _MOST_HEADER_BYTES, _MOST_BLOCK_BYTES = 2**16, 2**25  # as the format lays down
 _MOST_FIELDS = 32  # of an element; the format has 10
 _KNOWN_FEATURES = {b"OsmSchema-V0.6", b"DenseNodes", b"HistoricalInformation"}
@@ -102,8 +103,6 @@ class Group:
 class PbfFile:
     """Damage shows as DamagedError, or as one of `FAULTS`."""
 
-    FAULTS = (ValueError, LookupError, OverflowError, zlib.error, lzma.LZMAError)
-
     def __init__(self, path: Path, label: str) -> None:
         self._path, self._label = path, label
         with path.open("rb") as file:
@@ -111,7 +110,7 @@ class PbfFile:
             header = _unpacked(file, *self._blobs[0][1:])
         needed = set(_texts(header, _fields(header)[4]))
         if unknown := needed - _KNOWN_FEATURES:
-            raise DamagedError(min(unknown).decode(errors="replace"))
+            raise DamagedError(repr(min(unknown)).removeprefix("b"))
         self.is_history = b"HistoricalInformation" in needed
 
     def groups(self, progress: Progress) -> Iterator[Group]:
@@ -135,7 +134,7 @@ class PbfFile:
             start, size = end + 4 + header_size, _integer(fields, 3)
             end = start + size
             if not 0 < size <= _MOST_BLOCK_BYTES or end > file_size:
-                raise _incomplete()
+                raise incomplete()
             head = file.read(8)
             unpacked += _varint(head, 1)[0] if head[0] == 2 << 3 else size
             check_size(self._label, unpacked)
@@ -158,7 +157,7 @@ def _unpacked(file: BinaryIO, start: int, size: int) -> bytes:
         if fields[number]:
             block = unpack(_texts(blob, fields[number])[0], min(size, _MOST_BLOCK_BYTES) + 1)
             if len(block) != size:
-                raise _incomplete()
+                raise incomplete()
             return block
     raise DamagedError(tr("its compression is not zlib, LZMA or LZ4"))
 
@@ -222,7 +221,7 @@ def _dense_nodes(
     ends = zeros[np.diff(zeros, prepend=-1) % 2 == 1]
     starts = np.append(0, (ends - np.arange(len(ends))) // 2) if len(stream) else np.zeros(len(ids) + 1, int)
     if not len(ids) == len(lon) == len(starts) - 1:
-        raise _incomplete()
+        raise incomplete()
     keys, values = np.delete(stream, ends).reshape(-1, 2).T
 
     def history() -> tuple[Ints, Bools]:
@@ -257,7 +256,7 @@ class _Messages:
                 self._spans[number][:, rows[has]] = found[:, has]
             goes_on = at < spans[1, rows]
             rows, at = rows[goes_on], at[goes_on]
-        raise _incomplete()
+        raise incomplete()
 
     def integers(self, number: int) -> Ints:
         return np.asarray(self._spans[number][0])
@@ -290,7 +289,7 @@ class _Messages:
     def _checked(self, number: int) -> Ints:
         starts, stops = spans = self._spans[number]
         if ((starts < 0) | (starts > stops)).any():  # it was an integer
-            raise _incomplete()
+            raise incomplete()
         return spans
 
 
@@ -330,7 +329,7 @@ def _fields(data: bytes, at: int = 0, end: int | None = None) -> Fields:
         else:
             break
     if at != end:
-        raise _incomplete()
+        raise incomplete()
     return found
 
 
@@ -340,7 +339,7 @@ def _varint(data: bytes, at: int) -> tuple[int, int]:
         value |= (byte & 0x7F) << 7 * length
         if byte < 0x80:
             return value, at + length + 1
-    raise _incomplete()
+    raise incomplete()
 
 
 def _integer(fields: Fields, number: int) -> int:
@@ -351,5 +350,5 @@ def _texts(data: bytes, spans: list[int]) -> list[bytes]:
     return [data[start:end] for start, end in zip(spans[::2], spans[1::2], strict=True)]
 
 
-def _incomplete() -> DamagedError:
+def incomplete() -> DamagedError:
     return DamagedError(tr("a block of data is incomplete"))

@@ -1,6 +1,7 @@
 import gzip
 import json
 import random
+import re
 import sys
 
 import pandas as pd
@@ -155,15 +156,16 @@ def test_every_kind_of_pbf_is_read_with_no_package(tmp_path, monkeypatch, option
 
 def test_any_wrong_byte_in_an_unpacked_pbf_is_refused_or_harmless(tmp_path):
     path = as_pbf(small_town(), tmp_path / "a.osm.pbf", "pbf_compression=none")
-    content, rng, refused = path.read_bytes(), random.Random(0), 0
+    content, rng, causes = path.read_bytes(), random.Random(0), []
     for _ in range(150):
         at = rng.randrange(20, len(content))
         path.write_bytes(content[:at] + rng.randbytes(1) + content[at + 1 :])
         try:
             read_elements(path, Progress())
-        except InputError:
-            refused += 1
-    assert refused > 20
+        except InputError as error:
+            causes.append(str(error).rpartition(" (")[2])
+    assert len(causes) > 20
+    assert not re.search(r"index|array|[\x00-\x1f]", " ".join(causes))
 
 
 @every_format
