@@ -134,13 +134,15 @@ def key_trip_table(plan: Plan, names: Mapping[int, str]) -> Table:
     if not proposals:
         return []
 
-    def column(title: str, rows: pd.DataFrame, key: str) -> list[str]:
-        minutes = rows.set_index(["from_id", "to_id"])[key].map(lambda m: "–" if pd.isna(m) else digits(m))
-        return [title, *(f"{minutes[a, b]} / {minutes[b, a]}" for a, b in minutes.index if a < b)]
-
     first = next(iter(proposals.values()))
-    pairs = first[first["from_id"] < first["to_id"]].itertuples()
-    spots = [f"{plain_text(pair.from_name)} – {plain_text(pair.to_name)}" for pair in pairs]
+    pairs = first[first["from_id"] < first["to_id"]]
+
+    def column(title: str, rows: pd.DataFrame, key: str) -> list[str]:
+        minutes = rows.set_index(["from_id", "to_id"])[key].dropna().map(digits)
+        ends = zip(pairs["from_id"], pairs["to_id"], strict=True)
+        return [title, *(f"{minutes.get((a, b), '–')} / {minutes.get((b, a), '–')}" for a, b in ends)]
+
+    spots = [f"{plain_text(pair.from_name)} – {plain_text(pair.to_name)}" for pair in pairs.itertuples()]
     after = (column(names[at], rows, "proposal_min") for at, rows in proposals.items())
     return transposed([[tr("Minutes there / back"), *spots], column(tr("Today"), first, "today_min"), *after])
 

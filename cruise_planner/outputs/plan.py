@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import geopandas as gpd
     import pandas as pd
 
+OF_LEARNING = ("segments",)  # by far the largest layer, which only a map or a copy needs
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:

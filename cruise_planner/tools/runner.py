@@ -59,7 +59,8 @@ def run_tool(
         if StudyArea(request, cache, progress.part(0, 0)).frame.is_local_grid:
             raise local_grid_error()
     saving_from = _SAVING_FROM if tool.layers else 0
-    plan = choice.applied_to(tool.compute(request, cache, progress.part(0, saving_from)))
+    copying = {"is_copied": True} if output and not tool.layers else {}
+    plan = choice.applied_to(tool.compute(request, cache, progress.part(0, saving_from), **copying))
     exports.check(input_files(plan.settings))  # a saved plan names its inputs only now
     saving = progress.part(saving_from, 1, tr("Saving"))
     with exports.written(plan, saving.part(0, 0.5)) as notes:
@@ -70,11 +71,7 @@ def run_tool(
     if output is None:
         return Outcome(plan, False, exports.paths, notes)
     files = {OUTPUT.key: output} | exports.paths
-    return (
-        Outcome(plan, True, files, [*plan.notes, *notes])
-        if tool.layers
-        else Outcome(plan, False, files, notes)
-    )
+    return Outcome(plan, bool(tool.layers), files, [*plan.notes, *notes] if tool.layers else notes)
 
 
 def run_form(tool: Tool, values: Given, progress: Progress) -> Outcome:

@@ -40,7 +40,7 @@ class Tool:
     request: type[Any]  # a dataclass of settings
     compute: Callable[..., Plan]  # from a request, a Cache and a Progress
     # Those that a request may write, so that the user's layers of these names are guarded before the work.
-    # None: the tool makes no plan of its own, and only writes exports.
+    # None: the tool makes no plan of its own. Its `compute` gets `is_copied` if a GeoPackage is wanted.
     layers: Callable[[Any], set[str]] | None
     result: Exporter | None = None  # the one file of a tool that has no `layers`; its key is "output"
     main_layer: str = "routes"  # which a Processing model can pass on

@@ -12,8 +12,10 @@ import pytest
 import cruise_planner as cp
 from cruise_planner.cli import main
 from cruise_planner.design.request import DemandRequest
+from cruise_planner.outputs.figures import key_trip_table
 from cruise_planner.outputs.lettering import shortened, width_of, wrapped
 from cruise_planner.outputs.proposal import Proposal
+from cruise_planner.outputs.report.gains import key_times
 from cruise_planner.outputs.statement import Statement
 from tests.transit.served_builder import ring, served_plan
 
@@ -184,3 +186,27 @@ def test_text_is_fitted_to_its_room_in_any_script(text):
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert max(width_of(line, 10) for line in [*lines, shortened(text, 200, 10)]) <= 200
     assert [line[-1] for line in wrapped(text, 200, 10, 2)[1:]] == ["…"]
+
+
+def test_a_copy_with_the_choice_has_every_layer(tmp_path):
+    old = Path(__file__).parents[1] / "stored" / "plan-v1.gpkg"
+    assert main(["export", str(old), "--propose", "1", "-o", str(tmp_path / "copy.gpkg")]) == 0
+    layers = cp.read_plan(tmp_path / "copy.gpkg").layers
+    assert "segments" in layers
+    assert layers.keys() == cp.read_plan(old).layers.keys()
+
+
+def test_a_journey_that_was_deleted_from_the_key_trips_is_left_blank(plan):
+    ends = [(1, 2), (2, 1), (1, 3)]
+    rows = [(3, a, b, "ABC"[a - 1], "ABC"[b - 1], 20.0, 10.0 + a) for a, b in ends]
+    columns = ["proposal_id", "from_id", "to_id", "from_name", "to_name", "today_min", "proposal_min"]
+    thinned = replace(plan, layers=plan.layers | {"key_trips": pd.DataFrame(rows, columns=columns)})
+    assert key_trip_table(thinned, {3: "Ring"})[1:] == [
+        ["A – B", "20 / 20", "11 / 12"],
+        ["A – C", "20 / –", "11 / –"],
+    ]
+    (section,) = key_times(Proposal.of(thinned))
+    assert ["".join(row.itertext()) for row in section.findall(".//tbody/tr")] == [
+        "AB2011−92012−8",
+        "AC2011−9",
+    ]

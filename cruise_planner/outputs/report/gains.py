@@ -25,8 +25,9 @@ def key_times(proposal: Proposal) -> Iterator[Content]:
     by_ends, rows = {(trip.from_id, trip.to_id): trip for trip in trips.itertuples()}, []
     while by_ends:
         there = by_ends.pop(next(iter(by_ends)))
-        back = by_ends.pop((there.to_id, there.from_id))
-        rows.append([plain_text(there.from_name), plain_text(there.to_name), *_times(there), *_times(back)])
+        back = by_ends.pop((there.to_id, there.from_id), None)  # the user may have deleted its row
+        names = map(plain_text, (there.from_name, there.to_name))
+        rows.append([*names, *_times(there), *(_times(back) if back else [""] * 3)])
     times = table([tr("From"), tr("To"), *[tr("Today"), tr("Proposal"), tr("Change")] * 2], rows, {0, 1})
     ways = [tag("th", way, colspan=3, class_="span") for way in (tr("There"), tr("Back"))]
     times[0].insert(0, tag("tr", tag("th", colspan=2), ways, class_="over"))

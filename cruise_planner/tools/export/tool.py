@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cruise_planner.language import Text
-from cruise_planner.outputs.plan import Plan
+from cruise_planner.outputs.plan import OF_LEARNING, Plan
 from cruise_planner.packages import deferred
 from cruise_planner.settings import REQUIRED, Kind, Settings, setting
 from cruise_planner.sources.options import Source
@@ -27,9 +27,9 @@ class ExportRequest(Settings):
     )
 
 
-def _read(request: ExportRequest, *_: object) -> Plan:
-    sources = filter(None, [request.plan, request.simulation])
-    plan, *simulation = (_read_plan(source.path or source.label, without=["segments"]) for source in sources)
+def _read(request: ExportRequest, *_: object, is_copied: bool = False) -> Plan:
+    sources, without = filter(None, [request.plan, request.simulation]), () if is_copied else OF_LEARNING
+    plan, *simulation = (_read_plan(source.path or source.label, without=without) for source in sources)
     return _with_simulation(plan, *simulation) if simulation else plan
 
 

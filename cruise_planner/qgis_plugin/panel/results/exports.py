@@ -16,6 +16,7 @@ from cruise_planner.outputs.exports import EXPORTERS, REPORT, Exports
 from cruise_planner.outputs.geopackage.file import read_plan, write_plan
 from cruise_planner.outputs.geopackage.recorded_sources import input_files
 from cruise_planner.outputs.lettering import shortened
+from cruise_planner.outputs.plan import OF_LEARNING
 from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.outputs.simulation import simulated_route, with_simulation
 from cruise_planner.progress import Progress
@@ -33,8 +34,6 @@ from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
 from cruise_planner.units import UnitSystem
 
 _NAME_EMS = 20
-
-_OF_LEARNING = ("segments",)  # by far the largest layer, and no export shows it
 
 
 class ExportMenu(QMenu):
@@ -152,7 +151,7 @@ def _write_choice(source: Path, choice: ProposalChoice, path: Path, progress: Pr
 
 
 def _read_sheet(source: Path, units: UnitSystem, _: Progress) -> Sheet:
-    return Sheet.of(read_plan(source, without=_OF_LEARNING).shown_in(units))
+    return Sheet.of(read_plan(source, without=OF_LEARNING).shown_in(units))
 
 
 def _write(
@@ -165,7 +164,7 @@ def _write(
     progress: Progress,
 ) -> list[str]:
     """The user has agreed to replace the file. Returns the notes on it."""
-    plan = read_plan(source, without=_OF_LEARNING if exporter else ())
+    plan = read_plan(source, without=OF_LEARNING if exporter else ())
     if exporter is None:
         write_plan(plan, path, overwrite=True, progress=progress)
         return []
