@@ -174,7 +174,8 @@ class Settings:
 def stored_names(owner: Any) -> dict[str, str]:
     """From the name of each field of a dataclass to the one that it is stored under."""
     declared = settings_of(owner)
-    return {f.name: declared[f.name].stored if f.name in declared else f.name for f in fields(owner)}
+    kept = (f.name for f in fields(owner) if f.metadata.get("is_stored", True))
+    return {name: declared[name].stored if name in declared else name for name in kept}
 
 
 def settings_of(owner: type) -> Mapping[str, Setting]:

@@ -56,10 +56,9 @@ class ExportedRoute:
     @cached_property
     def timetable(self) -> ClockTimetable:
         """A plan from before they were stored gets the one that its settings and figures describe."""
-        rows, figures = self.rows("departures"), self.figures
+        rows, figures, service = self.rows("departures"), self.figures, service_of(self.plan)
         if "days" in rows and len(rows):
-            return ClockTimetable.from_rows(rows)
-        service = service_of(self.plan)
+            return ClockTimetable.from_rows(rows, service.weekday)
         if len(rows):
             return ClockTimetable((Departures.given(service.day.days, rows["leaves_s"].to_numpy(float)),))
         # The stored run time is rounded down, which could save a bus that the figures count.
@@ -189,7 +188,7 @@ def service_of(plan: Plan) -> ServiceSettings:
     """As the plan was worked out: what was asked for, with the speeds that were fitted to a feed."""
     values = {"units": plan.settings.get("units", "metric")}  # a tool with no service has only these
     values |= plan.settings.get("service", {}) | plan.settings.get("fitted_service", {})
-    return from_values(values, ServiceSettings)
+    return from_values(values, ServiceSettings).on(plan.settings.get("date", ""))
 
 
 def units_of(plan: Plan) -> Units:

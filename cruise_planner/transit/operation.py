@@ -9,12 +9,10 @@ import numpy as np
 from cruise_planner.arrays import Floats
 from cruise_planner.sources.gtfs.timetable import Timetable
 from cruise_planner.transit.fleet import cycle_min, least_cycle_min
-from cruise_planner.transit.service_week import main_of
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.timetable import ClockTimetable
 
 RUN_TIME_MARGIN = 0.15
-WALK_KMH = 4.8
 WEEKS_A_YEAR = 365 / 7
 
 
@@ -51,15 +49,16 @@ class RoundTrip:
         return least_cycle_min(sum(self.runs_min), self.service.layover_share)
 
     def timetable(self) -> ClockTimetable:
-        timetable = ClockTimetable.planned(self.service.week(self.own_headway_min), self.least_cycle_min)
+        week = self.service.week(self.own_headway_min)
+        timetable = ClockTimetable.planned(week, self.least_cycle_min, self.service.weekday)
         ways_min = [least_cycle_min(run_min, self.service.layover_share) for run_min in self.runs_min]
         return timetable.turning(*ways_min) if len(ways_min) > 1 else timetable
 
     def operation(self, run_min: float, length_m: float) -> Operation:
         """For the route that makes one of its runs. Buses, hours and cost are those of the whole."""
         timetable, least_min = self.timetable(), self.least_cycle_min
-        week = self.service.week(self.own_headway_min)
-        headway_min = float(week[main_of([kind.days for kind in week])].usual_headway_min)
+        day = self.service.week(self.own_headway_min)[timetable.kinds.index(timetable.day)]
+        headway_min = float(day.usual_headway_min)
         peak_min = min(float(kind.headway_min.min()) for kind in timetable.kinds)
         hours = WEEKS_A_YEAR * sum(len(kind.days) * kind.hours for kind in timetable.kinds)
         km = WEEKS_A_YEAR * sum(len(kind.days) * len(kind) for kind in timetable.kinds) * self.length_m / 1000

@@ -48,7 +48,7 @@ def schedules_of(lines: Sequence[BusLine], service: ServiceSettings) -> list[Sch
         xy, along_m = _calls_along(line, service.stop_spacing_m)
         is_loop = math.dist(*own) <= _SAME_TERMINAL_M
         least_min = least_cycle_min(line.line.length * pace_s_per_m / 60, service.layover_share)
-        timetable = ClockTimetable.planned(service.week(), least_min)
+        timetable = ClockTimetable.planned(service.week(), least_min, service.weekday)
         times_s = np.column_stack([along_m, along_m]) * pace_s_per_m
         schedules += repeated(xy, times_s, timetable, is_loop=is_loop)
         if not (is_loop or has_opposite(own, terminals)):

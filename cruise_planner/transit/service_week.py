@@ -81,9 +81,9 @@ def joined(periods: Iterable[Period]) -> tuple[Period, ...]:
     return tuple(whole)
 
 
-def main_of(kinds: Sequence[Days]) -> int:
-    """Which kind of day a day's figures are for: that with most of Monday to Friday, or else the first."""
-    return max(range(len(kinds)), key=lambda at: sum(day < 5 for day in kinds[at]))
+def main_of(kinds: Sequence[Days], weekday: int | None) -> int:
+    """Which kind of day a day's figures are for: that weekday's, else that with most of Monday to Friday."""
+    return max(range(len(kinds)), key=lambda at: (weekday in kinds[at], sum(day < 5 for day in kinds[at])))
 
 
 def days_name(days: Collection[int]) -> str:

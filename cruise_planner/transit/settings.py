@@ -1,7 +1,8 @@
 """How a route is to be run, and how riders travel."""
 
+import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import Text, tr
@@ -114,6 +115,7 @@ class ServiceSettings(Settings):
         step=0.1,
         help=Text("2 doubles the time that turns take."),
     )
+    weekday: int | None = field(default=None, metadata={"is_stored": False})  # as `on` sets it
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -137,11 +139,15 @@ class ServiceSettings(Settings):
         week = read_week(self.headways, tuple(range(self.days_per_week)), usual)
         return tuple(kind.at_most_every(own_headway_min) for kind in week) if own_headway_min else week
 
+    def on(self, date: str) -> "ServiceSettings":
+        """With a day's figures for that date, if there is one and buses run on it."""
+        return replace(self, weekday=dt.date.fromisoformat(date).weekday()) if date else self
+
     @property
     def day(self) -> DayType:
         """The one that a day's figures are for."""
         week = self.week()
-        return week[main_of([kind.days for kind in week])]
+        return week[main_of([kind.days for kind in week], self.weekday)]
 
     @property
     def peak_headway_min(self) -> float:

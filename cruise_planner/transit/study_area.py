@@ -104,8 +104,8 @@ class StudyArea:
 
     @cached_property
     def service(self) -> ServiceSettings:
-        """As asked for, with the speeds that a feed's timetable shows."""
-        return replace(self.settings.service, **self.today.fitted)
+        """As asked for, on the day of the feeds, and with the speeds that their timetables show."""
+        return replace(self.settings.service, **self.today.fitted).on(self.settings.date)
 
     @cached_property
     def today(self) -> Today:

@@ -70,23 +70,26 @@ class Departures:
 @dataclass(frozen=True, eq=False)
 class ClockTimetable:
     kinds: tuple[Departures, ...]  # of day, in the order of the week
+    weekday: int | None = None  # that a day's figures are asked for
 
     @classmethod
-    def planned(cls, week: Sequence[DayType], least_cycle_min: float) -> "ClockTimetable":
+    def planned(
+        cls, week: Sequence[DayType], least_cycle_min: float, weekday: int | None = None
+    ) -> "ClockTimetable":
         """With the fewest buses, each of which needs that long from one departure to its next."""
-        return cls(tuple(_with_buses(kind.days, *_leaving(kind, week), least_cycle_min) for kind in week))
+        kinds = (_with_buses(kind.days, *_leaving(kind, week), least_cycle_min) for kind in week)
+        return cls(tuple(kinds), weekday)
 
     @classmethod
-    def from_rows(cls, rows: pd.DataFrame) -> "ClockTimetable":
-        return cls(
-            tuple(
-                Departures(
-                    tuple(int(digit) - 1 for digit in days),
-                    *(own[name].to_numpy(float, na_value=np.nan) for name in _COLUMNS),
-                )
-                for days, own in rows.sort_values("leaves_s").groupby(rows["days"].astype(int).astype(str))
+    def from_rows(cls, rows: pd.DataFrame, weekday: int | None) -> "ClockTimetable":
+        kinds = (
+            Departures(
+                tuple(int(digit) - 1 for digit in days),
+                *(own[name].to_numpy(float, na_value=np.nan) for name in _COLUMNS),
             )
+            for days, own in rows.sort_values("leaves_s").groupby(rows["days"].astype(int).astype(str))
         )
+        return cls(tuple(kinds), weekday)
 
     def rows(self) -> pd.DataFrame:
         """Of the `departures` table, in whole seconds. Its `days` are digits, with 1 for Monday."""
@@ -100,7 +103,7 @@ class ClockTimetable:
     @property
     def day(self) -> Departures:
         """The one that a day's figures are for."""
-        return self.kinds[main_of([kind.days for kind in self.kinds])]
+        return self.kinds[main_of([kind.days for kind in self.kinds], self.weekday)]
 
     def on(self, weekday: int) -> Departures | None:
         return next((kind for kind in self.kinds if weekday % 7 in kind.days), None)
@@ -121,7 +124,9 @@ class ClockTimetable:
         room_s = min((kind.until_s - kind.leaves_s).min() for kind in self.kinds) - 60 * back_min
         whole_s = 60 * math.ceil(there_min - 1e-9)
         after_s = whole_s if whole_s <= room_s else 60 * there_min
-        return ClockTimetable(tuple(replace(kind, back_s=kind.leaves_s + after_s) for kind in self.kinds))
+        return replace(
+            self, kinds=tuple(replace(kind, back_s=kind.leaves_s + after_s) for kind in self.kinds)
+        )
 
     def each_way(self) -> tuple["ClockTimetable", "ClockTimetable"]:
         """Of a line between terminals whose way back is a route of its own."""
@@ -130,7 +135,7 @@ class ClockTimetable:
             one_way = replace(kind, back_s=np.full(len(kind), np.nan))
             there.append(replace(one_way, until_s=kind.back_s))
             back.append(replace(one_way, leaves_s=kind.back_s))
-        return ClockTimetable(tuple(there)), ClockTimetable(tuple(back))
+        return replace(self, kinds=tuple(there)), replace(self, kinds=tuple(back))
 
 
 def timing_points(time_min: Floats, weights: Floats, run_min: float, *, is_loop: bool) -> Bools:

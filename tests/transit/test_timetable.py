@@ -1,11 +1,18 @@
+
+import geopandas as gpd
 import numpy as np
 import pytest
+import shapely
 
+import cruise_planner as cp
 from cruise_planner import ServiceSettings
+from cruise_planner.outputs.exported_routes import exported_routes
 from cruise_planner.transit.fleet import Fleet
 from cruise_planner.transit.operation import RoundTrip
 from cruise_planner.transit.service_week import clock
 from cruise_planner.transit.timetable import timing_points
+from tests.sources.feed_builder import timetable, trip, write_feed
+from tests.town import at, grid
 
 
 def lap(headways, run_min, own_headway_min=None):
@@ -68,3 +75,27 @@ def test_a_fleet_is_enough_for_any_periods_and_no_bus_makes_two_trips_at_once(se
 def test_timing_points_are_the_terminals_and_the_busiest_stop_of_each_stretch():
     time_min, riders = np.arange(16.0), np.array([0, 9, 0, 0, 0, 0, 3, 0, 9, 0, 0, 0, 0, 0, 0, 0])
     assert np.flatnonzero(timing_points(time_min, riders, 15, is_loop=False)).tolist() == [0, 6, 10, 15]
+
+
+@pytest.mark.parametrize(
+    ("date", "departures", "headway_min", "days"),
+    [("2030-01-12", 4, 60, "Sat"), ("2030-01-09", 48, 15, "Mon–Fri"), ("2030-01-13", 48, 15, "Mon–Fri")],
+)
+def test_a_days_figures_are_for_the_date_if_buses_run_on_it(tmp_path, date, departures, headway_min, days):
+    tables = timetable([trip("a 9:10, b 9:14")], {"a": (100, 0), "b": (700, 0)})
+    tables["calendar.txt"] = tables["calendar.txt"].replace("week,1,1,1,1,1,0,0", "week,1,1,1,1,1,1,1")
+    loop = shapely.LineString(
+        [at(*xy) for xy in [(100, 0), (800, 0), (800, 800), (0, 800), (0, 0), (100, 0)]]
+    )
+    request = cp.ScoreRequest(
+        roads=grid(3, 400).source(),
+        lines=cp.Source(gpd.GeoDataFrame(geometry=[loop], crs=4326)),
+        existing_service=[cp.Source(write_feed(tmp_path / "today.zip", tables))],
+        date=date,
+        service=ServiceSettings(headways="Mon-Fri 06:00-18:00 every 15; Sat 08:00-12:00 every 60"),
+    )
+    plan = cp.score(request)
+    assert plan.routes[["departures_day", "headway_min"]].to_numpy().tolist() == [[departures, headway_min]]
+    assert f"figures are for {days}," in " ".join(plan.notes)
+    assert len(exported_routes(plan)[0].timetable.day) == departures
+    assert "weekday" not in plan.settings["service"]

@@ -13,7 +13,7 @@ from cruise_planner.outputs.exporter import LINE_TOOLS
 from cruise_planner.outputs.geopackage.edited_routes import check_unedited
 from cruise_planner.outputs.geopackage.file import read_plan
 from cruise_planner.outputs.geopackage.record import from_values
-from cruise_planner.outputs.plan import Plan
+from cruise_planner.outputs.plan import OF_LEARNING, Plan
 from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.progress import Progress
 from cruise_planner.routing.matching.match import match_line
@@ -48,7 +48,7 @@ class Planned:
         plan = (
             source.data
             if isinstance(source.data, Plan)
-            else read_plan(source.path or source.label, without=["segments"])
+            else read_plan(source.path or source.label, without=OF_LEARNING)
         )
         if plan.command not in LINE_TOOLS or "lines" not in plan.layers:
             raise InputError(tr("This plan holds no bus lines."), setting="plan")
@@ -74,15 +74,9 @@ class Planned:
             lines += _way_back(area, lines[0], notes)
         route_id, buses = int(rows["route_id"].iloc[0]), rows["vehicles"].fillna(0)
         name = next(look.label for look in looks_of(plan.routes) if look.route_id == route_id)
-        return cls(
-            area,
-            route_id,
-            name,
-            lines,
-            int(buses.max() if lines[0].timetable else buses.sum()),
-            has_yard,
-            notes,
-        )
+        # Only the two directions of a modelled loop have buses of their own.
+        count = buses.sum() if lines[0].route.closed and not lines[0].timetable else buses.max()
+        return cls(area, route_id, name, lines, int(count), has_yard, notes)
 
 
 def _both_directions(plan: Plan, route_id: int | None) -> pd.DataFrame:
@@ -124,7 +118,7 @@ def _town(request: SimulateRequest, plan: Plan, notes: list[str]) -> AreaRequest
     }
     changes: dict[str, Any] = {
         "roads": _read_alike(request.roads, stored.roads),
-        "service": replace(request.service or service_of(plan), **rates),
+        "service": replace(request.service or service_of(plan), **rates).on(plan.settings.get("date", "")),
     }
     for name in (*ROAD_SOURCES, *DEMAND_SOURCES * (request.bookings is None)):
         own = getattr(stored, name)

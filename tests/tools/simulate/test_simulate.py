@@ -7,7 +7,9 @@ import pytest
 import cruise_planner as cp
 from cruise_planner.operations.simulation.requests import DrawnDemand, Hours
 from cruise_planner.outputs.simulation import crossover, findings
-from tests.tools.simulate.simulated import Scored, of_mode
+from cruise_planner.progress import UNWATCHED
+from cruise_planner.tools.simulate.planned import Planned
+from tests.tools.simulate.simulated import SERVICE, Scored, of_mode
 from tests.town import at, grid
 
 RING = [(0, 0), (1600, 0), (1600, 800), (0, 800), (0, 0)]
@@ -176,3 +178,14 @@ def test_nobody_asks_and_no_bus_is_paid_for_in_a_break():
 def test_what_is_missing_is_named(ring, settings, words):
     with pytest.raises(cp.InputError, match=words):
         ring.simulate(**settings)
+
+
+@pytest.mark.usefixtures("brief_search")
+def test_the_two_directions_of_a_line_are_known_to_share_their_buses():
+    roads, service = grid(3, 400).source(), cp.ServiceSettings(**SERVICE)
+    trip = {"depot": at(100, 0), "end": at(700, 0), "max_km": 1, "both_directions": True}
+    plan = cp.plan(cp.PlanRequest(roads=roads, service=service, effort="quick", schemes=["express"], **trip))
+    quick = {"requests_per_hour": 5, "days": 1, "days_only": True}
+    request = cp.SimulateRequest(roads=roads, plan=cp.Source(plan), **quick)
+    assert plan.routes["vehicles"].tolist() == [1, 1]
+    assert Planned.of(request, cp.Cache(), UNWATCHED).buses == 1
