@@ -158,4 +158,4 @@ def _read_layer(path: Path, name: str) -> pd.DataFrame:
         more := read(skip_features=_ROWS_PER_READ * len(batches))
     ):
         batches.append(more)
-    return pd.concat(batches, ignore_index=True)
+    return pd.concat(batches, ignore_index=True) if len(batches) > 1 else batches[0]
