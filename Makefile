@@ -22,9 +22,10 @@ $(RUN): environment.yml scripts/create_env.py
 	build/bootstrap/bin/python scripts/create_env.py $(@D) $(QGIS)
 
 # TESTS narrows the run: make test TESTS=tests/outputs. WORKERS=0 keeps it in one process.
+# Bytecode is kept, or each worker and each program that a test starts would compile everything again.
 WORKERS ?= auto
 test: compiled-translations
-	QT_QPA_PLATFORM=offscreen $(RUN) python -m pytest $(if $(filter-out 0,$(WORKERS)),-n $(WORKERS) --dist loadfile) $(TESTS)
+	QT_QPA_PLATFORM=offscreen PYTHONDONTWRITEBYTECODE= $(RUN) python -m pytest $(if $(filter-out 0,$(WORKERS)),-n $(WORKERS) --dist loadfile) $(TESTS)
 
 test-oldest:
 	$(MAKE) test QGIS=$(OLDEST_QGIS) TESTS="tests/qgis_plugin tests/outputs"

@@ -21,22 +21,23 @@ def plugin_zip(tmp_path_factory, pytestconfig):
     return folder / f"cruise_planner-{cruise_planner.__version__}.zip"
 
 
-@pytest.fixture
-def qgis_process(plugin_zip, tmp_path):
+@pytest.fixture(scope="module")
+def qgis_process(plugin_zip, tmp_path_factory):
     """Runs in a new profile that has the unpacked zip, away from the checkout and without some packages."""
     pytest.importorskip("qgis.core")
-    profile = tmp_path / "profiles" / "default"
+    folder = tmp_path_factory.mktemp("qgis")
+    profile = folder / "profiles" / "default"
     with zipfile.ZipFile(plugin_zip) as archive:
         archive.extractall(profile / "python" / "plugins")
-    (tmp_path / "site").mkdir()
-    paths = os.pathsep.join([str(tmp_path / "site"), os.environ.get("PYTHONPATH", "")])
-    environment = os.environ | {"QGIS_CUSTOM_CONFIG_PATH": str(tmp_path), "PYTHONPATH": paths}
+    (folder / "site").mkdir()
+    paths = os.pathsep.join([str(folder / "site"), os.environ.get("PYTHONPATH", "")])
+    environment = os.environ | {"QGIS_CUSTOM_CONFIG_PATH": str(folder), "PYTHONPATH": paths}
 
     def run(*arguments, without=("osmium", "osmnx")):
-        (tmp_path / "site" / "sitecustomize.py").write_text(HIDE.format(names=without))
+        (folder / "site" / "sitecustomize.py").write_text(HIDE.format(names=without))
         command = ["qgis_process", *map(str, arguments)]
         return subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=180
+            command, cwd=folder, env=environment, capture_output=True, text=True, timeout=180
         )
 
     assert run("plugins", "enable", "cruise_planner").returncode == 0

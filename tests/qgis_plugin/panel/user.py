@@ -3,6 +3,7 @@
 import time
 
 from qgis.core import (
+    QgsApplication,
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
     QgsPointXY,
@@ -29,7 +30,8 @@ def wait_until(condition, limit_s=60):
     end = time.monotonic() + limit_s
     while not condition():
         assert time.monotonic() < end, "it never happened"
-        time.sleep(0.01)
+        # Without a worker, what is left needs only turns of the event loop.
+        time.sleep(0.01 if QgsApplication.taskManager().countActiveTasks() else 0.002)
         flush()
 
 

@@ -250,8 +250,10 @@ def test_after_a_run_in_the_background_the_layers_come_between_events(parameters
 
 def test_thirty_runs_in_a_row_in_real_tasks_do_not_crash(parameters, project, tmp_path, command_line_route):
     roads = project.addMapLayer(in_memory(parameters["ROADS"]))
-    algorithm, outcomes = QgsApplication.processingRegistry().algorithmById(PLAN), []
+    outcomes = []
     for at in range(30):
+        name = PLAN if at % 10 == 9 else "cruiseplanner:check"  # which calls pyproj too, and is quicker
+        algorithm = QgsApplication.processingRegistry().algorithmById(name)
         context, feedback, loop = QgsProcessingContext(), QgsProcessingFeedback(), QEventLoop()
         context.setProject(project)
         given = parameters | {"ROADS": roads.id(), "OUTPUT": str(tmp_path / f"{at}.gpkg")}

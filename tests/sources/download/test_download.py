@@ -13,7 +13,14 @@ import requests
 from cruise_planner import limits
 from cruise_planner.errors import CancelledError, InputError, MissingPackageError
 from cruise_planner.progress import Progress
-from cruise_planner.sources.download import Patience, area_km2, download_area, find_place, overpass
+from cruise_planner.sources.download import (
+    Patience,
+    area_km2,
+    download_area,
+    find_place,
+    overpass,
+    place_names,
+)
 from cruise_planner.sources.osm import read_osm
 from cruise_planner.sources.osm.place_tags import DESTINATIONS
 from tests.overpass_server import HASTY, SILENCE, OverpassServer, Reply, timed_out
@@ -32,6 +39,13 @@ class CancelWhen:
 
     def is_cancelled(self):
         return bool(self.condition())
+
+
+@pytest.fixture(autouse=True)
+def pauses_before_searches(monkeypatch):
+    pauses = []
+    monkeypatch.setattr(place_names, "pause", lambda seconds, _: pauses.append(seconds))
+    return pauses
 
 
 def download(server, folder, bounds=BOUNDS, patience=HASTY, **options):
@@ -247,10 +261,11 @@ def test_a_place_name_gives_bounds_and_leaves_no_trace(tmp_path, monkeypatch, ge
         (Reply(b"[{}]"), "not a list"),
     ],
 )
-def test_a_failed_search_names_its_cause_after_one_request(reply, cause):
+def test_a_failed_search_names_its_cause_after_one_request(reply, cause, pauses_before_searches):
     with OverpassServer(reply) as server, pytest.raises(InputError, match=cause):
         find_place("Nowhere", server=server.url)
     assert len(server.requests) == 1
+    assert pauses_before_searches == [1.0]
 
 
 def test_the_most_important_match_with_a_boundary_is_chosen():
