@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from cruise_planner.outputs.lettering import letters_of
 from cruise_planner.progress import Progress
 
 if TYPE_CHECKING:
@@ -32,7 +33,10 @@ class _Bar:
         line = _printable(line)[: shutil.get_terminal_size().columns - 1]
         if line != self.line:
             print(
-                f"\r{line}{' ' * (_width(self.line) - _width(line))}\r", end="", file=sys.stderr, flush=True
+                f"\r{line}{' ' * (letters_of(self.line) - letters_of(line))}\r",
+                end="",
+                file=sys.stderr,
+                flush=True,
             )
             self.line = line
 
@@ -71,16 +75,14 @@ def print_lines(lines: Iterable[str]) -> None:
 
 def table_lines(rows: list[list[str]]) -> list[str]:
     """Names to the left and figures to the right, with a rule under the first row."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(letters_of, column)) for column in zip(*rows, strict=True)]
     lines = []
     for name, *figures in [rows[0], ["-" * width for width in widths], *rows[1:]]:
-        cells = (" " * (width - _width(cell)) + cell for cell, width in zip(figures, widths[1:], strict=True))
-        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *cells]).rstrip())
+        cells = (
+            " " * (width - letters_of(cell)) + cell for cell, width in zip(figures, widths[1:], strict=True)
+        )
+        lines.append("  ".join([name + " " * (widths[0] - letters_of(name)), *cells]).rstrip())
     return lines
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _printable(text: str) -> str:

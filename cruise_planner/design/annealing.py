@@ -177,11 +177,9 @@ class Chains:
         return np.asarray(is_due[:, -1])
 
     def _cull(self, temperature: Floats, fine: float) -> None:
-        rows, fined, rival = (
-            self._rows,
-            self._fined(fine),
-            np.roll(self._rows, self._rng.choice([-2, -1, 1, 2])),
-        )
+        rows = self._rows
+        fined = self._fined(fine)
+        rival = np.roll(self._rows, self._rng.choice([-2, -1, 1, 2]))
         lags = fined[rival] - fined > _LAG * temperature * self._rng.standard_exponential(len(rows))
         kept = np.where(lags, rival, rows)
         self.routes, self.value, self.use = self.routes[kept], self.value[kept], self.use[kept]

@@ -25,10 +25,8 @@ def starts_from(
         route, (source, sink) = routes[attempt % len(routes)], exits[int(one * len(exits))]
         family, is_changed = attempt % len(routes), attempt >= len(routes)
         if is_changed and is_fresh < fresh and not graph.via_segments:
-            family, route = (
-                count + attempt,
-                _joined(legs, np.array([source, int(dice[0] * len(opposite)), sink])),
-            )
+            family = count + attempt
+            route = _joined(legs, np.array([source, int(dice[0] * len(opposite)), sink]))
         elif is_changed and kind < _REVERSED:
             back = opposite[route[-2:0:-1]]
             route = _joined(legs, np.array([source, *back[back >= 0][int(2 * dice[0]) :: 2], sink]))

@@ -8,7 +8,7 @@ import numpy as np
 from cruise_planner.arrays import Bools
 from cruise_planner.language import tr
 from cruise_planner.network.carriageways import pair_carriageways
-from cruise_planner.network.request import Side as Side
+from cruise_planner.network.request import Side
 from cruise_planner.network.road_arrays import RoadArrays
 from cruise_planner.network.roundabouts import Roundabouts
 

@@ -111,12 +111,10 @@ class WayIndex:
 
     def _beside(self, ways: Ints, xy: Floats) -> tuple[Floats, Floats]:
         first, second, (x, y) = self._ends[ways, 0], self._ends[ways, 1], self._xy.T
-        dx, dy, px, py = (
-            x[second] - x[first],
-            y[second] - y[first],
-            xy[:, :1] - x[first],
-            xy[:, 1:] - y[first],
-        )
+        dx = x[second] - x[first]
+        dy = y[second] - y[first]
+        px = xy[:, :1] - x[first]
+        py = xy[:, 1:] - y[first]
         length_m = np.maximum(self._length_m[ways], LEAST_COST)
         share = np.clip((px * dx + py * dy) / length_m**2, 0, 1)
         return share * length_m, np.hypot(dx * share - px, dy * share - py)

@@ -13,11 +13,12 @@ from scipy.sparse.csgraph import connected_components
 from cruise_planner.arrays import Bools, Geometries, Ints
 from cruise_planner.language import tr
 from cruise_planner.network.drawn_bans import match_ban
-from cruise_planner.network.driving_side import DrivingSide, Side, infer_side
+from cruise_planner.network.driving_side import DrivingSide, infer_side
 from cruise_planner.network.edits import NO_EDITS, Edits
 from cruise_planner.network.graphs import weighted_graph
 from cruise_planner.network.manoeuvres import find_manoeuvres
 from cruise_planner.network.permissions import Permissions, find_permissions
+from cruise_planner.network.request import Side
 from cruise_planner.network.road_arrays import RoadArrays
 from cruise_planner.network.roundabouts import find_roundabouts
 from cruise_planner.network.segments import make_segments

@@ -113,10 +113,8 @@ class RoadArrays:
 
     def left_of_m(self, directed: Ints, along_m: Floats | float, xy: Floats) -> Floats:
         """How far points lie to the left of directed roads, seen from that far along them."""
-        behind, ahead = (
-            self.xy_at(directed, np.maximum(along_m - 0.5, 0)),
-            self.xy_at(directed, along_m + 0.5),
-        )
+        behind = self.xy_at(directed, np.maximum(along_m - 0.5, 0))
+        ahead = self.xy_at(directed, along_m + 0.5)
         (dx, dy), (px, py) = (ahead - behind).T, (xy - behind).T
         return np.asarray((dx * py - dy * px) / np.maximum(np.hypot(dx, dy), 1e-9))
 

@@ -6,8 +6,8 @@ from enum import IntEnum
 import numpy as np
 
 from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges, group_starts
-from cruise_planner.network.driving_side import Side
 from cruise_planner.network.permissions import Permissions
+from cruise_planner.network.request import Side
 from cruise_planner.network.road_arrays import RoadArrays
 from cruise_planner.network.roundabouts import Roundabouts
 from cruise_planner.sources.directed import other_way, road_of

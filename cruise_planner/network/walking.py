@@ -201,10 +201,8 @@ def _roads_as_walkways(road_map: RoadMap) -> Walkways:
 
 def _without_fragments(ways: Walkways) -> Ints:
     """The ends of each way, once."""
-    size, (low, high) = (
-        max(len(ways.xy), 1),
-        (pick(*ways.ends.T).astype(np.int64) for pick in (np.minimum, np.maximum)),
-    )
+    size = max(len(ways.xy), 1)
+    low, high = (pick(*ways.ends.T).astype(np.int64) for pick in (np.minimum, np.maximum))
     ends = np.column_stack(np.divmod(distinct((low * size + high)[low != high]), size))
     graph = weighted_graph(ends[:, 0], ends[:, 1], np.ones(len(ends)), size)
     component = connected_components(graph, directed=False)[1][ends[:, 0]]

@@ -196,10 +196,8 @@ class Schedule:
             if leave_s > by_s:
                 break
             for pickup in pickups if free >= passengers else ():
-                reach_s, rest_s = (
-                    travel.seconds_from[here][pickup],
-                    dwell_s + travel.seconds_to[there][pickup],
-                )
+                reach_s = travel.seconds_from[here][pickup]
+                rest_s = dwell_s + travel.seconds_to[there][pickup]
                 begin_s = max(leave_s + reach_s, ready_s)
                 if begin_s <= by_s and begin_s + rest_s <= due_s and reach_s + rest_s - drive_s <= spare_s:
                     added = travel.cost_from[here][pickup] + travel.cost_to[there][pickup] - cost
@@ -220,10 +218,8 @@ class Schedule:
         left_s = ride.longest_s + _ROUNDING_S
         for index in range(first, len(gaps) + 1):
             for dropoff in dropoffs:
-                reach_s, rest_s = (
-                    travel.seconds_from[here][dropoff],
-                    dwell_s + travel.seconds_to[there][dropoff],
-                )
+                reach_s = travel.seconds_from[here][dropoff]
+                rest_s = dwell_s + travel.seconds_to[there][dropoff]
                 begin_s = max(leave_s + reach_s, open_s)
                 is_in_time = begin_s <= by_s and begin_s + rest_s <= due_s
                 if is_in_time and reach_s <= left_s and reach_s + rest_s - drive_s <= spare_s:

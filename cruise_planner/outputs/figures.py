@@ -95,10 +95,8 @@ def figures_of(plan: Plan, rows: pd.DataFrame, metrics: Iterable[Metric]) -> dic
             held = held / np.maximum(column(metric.share_of), 1e-9)
         totals = np.sum([column(key) for key in metric.out_of], axis=0) if metric.out_of else missing
         as_share = None if plan.has_head_count else metric.as_share
-        label, tip = (
-            (as_share or metric.label).format(**terms),
-            metric.help.format(**terms) if metric.help else "",
-        )
+        label = (as_share or metric.label).format(**terms)
+        tip = metric.help.format(**terms) if metric.help else ""
         figures[metric.key] = Figure(
             metric, units, label, tip, held, totals, column(metric.up_to), bool(as_share)
         )

@@ -20,6 +20,11 @@ def width_of(text: str, size: float) -> float:
     return size * sum(map(_ems, text))
 
 
+def letters_of(text: str) -> int:
+    """Its width in a terminal or a spreadsheet, where a Chinese character takes two."""
+    return sum(1 + (unicodedata.east_asian_width(sign) in "WF") for sign in text)
+
+
 def shortened(text: str, room: float, size: float) -> str:
     if width_of(text, size) <= room:
         return text

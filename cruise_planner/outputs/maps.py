@@ -18,6 +18,7 @@ from cruise_planner.outputs.landmarks import landmarks
 from cruise_planner.outputs.lettering import BOLD, shortened
 from cruise_planner.outputs.map_labels import Room, Spot
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.outputs.route_looks import LANES
 from cruise_planner.outputs.styles import backdrop as looks
 from cruise_planner.outputs.styles.layers import (
     EXISTING_COLOUR,
@@ -36,7 +37,6 @@ _STOP_PX = 7.5
 _ARROW_SPACING_PX = 110.0
 _ARROW = shapely.Polygon([(6, 0), (-6, 5.5), (-6, -5.5)])
 _NORTH = shapely.Polygon([(0, 0), (6, 17), (0, 13), (-6, 17)])
-_LANES = 4
 _MOST_DOTS = 6000
 
 _NAME_PX = 10.0
@@ -133,7 +133,7 @@ def draw_map(axes: Axes, view: View, routes: Sequence[ExportedRoute], detail: De
     if detail in (Detail.REACH, Detail.STOPS):
         sheet.draw_catchment(routes)
     for lane, route in enumerate(routes):
-        sheet.draw_route(route, lane % _LANES)
+        sheet.draw_route(route, lane % LANES)
     sheet.draw_squares("depot", 7 if is_sketch else 10)
     sheet.draw_squares("terminal", 6)
     for route in () if detail is Detail.ROUTES else routes:
@@ -178,10 +178,8 @@ class _Sheet:
     def draw_scenery(self) -> None:
         water, lines = self.shown("backdrop_water").geometry, self.shown("backdrop_lines", "kind")
         draw_shapes(self.axes, shapely.simplify(water.to_numpy(), 0.4), fill=looks.WATER_COLOUR)
-        is_railway, shapes = (
-            lines["kind"] == Scenery.RAILWAY,
-            shapely.simplify(lines.geometry.to_numpy(), 0.4),
-        )
+        is_railway = lines["kind"] == Scenery.RAILWAY
+        shapes = shapely.simplify(lines.geometry.to_numpy(), 0.4)
         draw_shapes(self.axes, shapes[~is_railway], edge=looks.WATER_COLOUR, width=2)
         draw_shapes(self.axes, shapes[is_railway], edge=looks.RAILWAY_COLOUR, width=0.6)
 

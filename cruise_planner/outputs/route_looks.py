@@ -17,7 +17,7 @@ from cruise_planner.outputs.plan import Plan
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
 HEX_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
-_LANES = 4  # any more, and a route would seem to lie on the next street
+LANES = 4  # any more, and a route would seem to lie on the next street
 _MOST_TODAY_LINES = 4  # any more are shown as one
 TODAY_COLOUR = "#6b7280"
 ALL_OF_TODAY = 0  # the route_id of the row that sums today's lines; a proposal's total has minus its id
@@ -62,7 +62,7 @@ def route_looks(rows: Sequence[Mapping[str, Any]]) -> list[RouteLook]:
     lanes: dict[int, int] = {}
     for row in rows:
         route_id, name, scheme = int(row["route_id"]), _text(row, "name"), _text(row, "scheme")
-        lanes[route_id] = len(lanes) % _LANES
+        lanes[route_id] = len(lanes) % LANES
         if _role(row, is_designed) == "opposite" and row["opposite_of"] in labels:
             labels[route_id] = name or tr("{route}, opposite").format(route=labels[row["opposite_of"]])
             lanes[route_id] = lanes[row["opposite_of"]]  # which lies on the other side of the street

@@ -15,7 +15,7 @@ from cruise_planner.outputs.exported_routes import plain_text, units_of
 from cruise_planner.outputs.exporter import LINE_TOOLS
 from cruise_planner.outputs.figures import Figure, Table, figure_table, figures_of
 from cruise_planner.outputs.plan import Plan
-from cruise_planner.transit.metrics import Group, Metric, Rank
+from cruise_planner.transit.metrics import Group, Metric, Rank, named
 from cruise_planner.units import Unit, Units, digits
 
 _SAME_AT_POINTS, _SAME_SHARE = 50, 1e-3  # two lines are the same if that near, as a share of their length
@@ -70,18 +70,15 @@ class MeanFigure(Figure):
     deviations: Floats  # the standard one, between days
 
     def text(self, at: int, *, with_unit: bool = False) -> str:
-        text, unit, decimals = (
-            super().text(at, with_unit=with_unit),
-            self.metric.unit,
-            self.metric.decimals or 0,
-        )
+        text = super().text(at, with_unit=with_unit)
+        unit = self.metric.unit
+        decimals = self.metric.decimals or 0
         is_seen = round(np.nan_to_num(self.deviations[at]) / self.units.size(unit), decimals) > 0
         return f"{text} ±{self.units.number(self.deviations[at], unit, decimals)}" if is_seen else text
 
 
 def day_metrics(*keys: str) -> list[Metric]:
-    by_key = {metric.key: metric for metric in DAY_METRICS}
-    return [by_key[key] for key in keys]
+    return named(*keys, among=DAY_METRICS)
 
 
 def mode_titles(modes: Iterable[str] = MODES) -> list[str]:

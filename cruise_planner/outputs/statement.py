@@ -43,11 +43,9 @@ def changed_trips(proposal: Proposal) -> pd.DataFrame:
 class Statement:
     def __init__(self, proposal: Proposal) -> None:
         self.proposal, self.plan, self.option = proposal, proposal.plan, proposal.option
-        self.figures, self.service, self.units = (
-            self.option.figures,
-            service_of(self.plan),
-            units_of(self.plan),
-        )
+        self.figures = self.option.figures
+        self.service = service_of(self.plan)
+        self.units = units_of(self.plan)
 
     def warnings(self) -> Iterator[str]:
         if self.figures.get("stops", 2) < 2:

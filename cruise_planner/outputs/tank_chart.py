@@ -29,11 +29,9 @@ def write_tank_chart(plan: Plan, path: str | Path, *, overwrite: bool = False) -
 def tank_chart(plan: Plan) -> Figure:
     if plan.command != "refuel":
         raise InputError(tr("This plan holds no tank levels. Choose a refuelling plan."))
-    levels, size, unit = (
-        plan.layers["tank_levels"],
-        plan.settings["tank"]["size"],
-        plan.settings["tank"]["unit"],
-    )
+    levels = plan.layers["tank_levels"]
+    size = plan.settings["tank"]["size"]
+    unit = plan.settings["tank"]["unit"]
     has_km, units = levels["km"].notna().all(), units_of(plan)
     levels = levels.assign(x=levels["km"] / units.size(Unit.KM) if has_km else levels["used"])
     driven = units.heading(tr("Distance driven"), Unit.KM)

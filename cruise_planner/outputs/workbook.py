@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from cruise_planner.outputs.lettering import letters_of
+
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
 _LINKS = f"{_SCHEMAS}/officeDocument/2006/relationships"
@@ -64,7 +66,8 @@ class Sheet:
     def of(cls, name: str, table: pd.DataFrame) -> "Sheet":
         looks = [Look.CENTRED if pd.api.types.is_numeric_dtype(kind) else Look.TEXT for kind in table.dtypes]
         rows = [Row(cells, looks) for cells in table.astype(object).to_numpy().tolist()]
-        longest = [max(map(_letters, table.iloc[:, at]), default=0) for at in range(table.shape[1])]
+        texts = ([cell for cell in column if isinstance(cell, str)] for _, column in table.items())
+        longest = (max(map(letters_of, own), default=0) for own in texts)
         widths = [min(max(letters + 2, 13), _WIDEST) for letters in longest]
         return cls(name, [Row(list(table), [Look.HEADING]), *rows], widths)
 
@@ -184,16 +187,11 @@ def _value(cell: object, texts: dict[str, int]) -> str:
 
 
 def _lines(text: str, width: float) -> int:
-    if (letters := _letters(text)) <= width:
+    if (letters := letters_of(text)) <= width:
         return 1
     return sum(
         len(textwrap.wrap(line, max(int(width * len(text) / letters), 1))) for line in text.splitlines()
     )
-
-
-def _letters(cell: object) -> int:
-    """A Chinese character is as wide as two."""
-    return sum(1 + (letter >= "\u2e80") for letter in cell) if isinstance(cell, str) else 0
 
 
 def _column_name(at: int) -> str:

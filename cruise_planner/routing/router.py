@@ -220,11 +220,9 @@ class Router(SegmentRouter):
         # After the segments come a node for each end, a node for each start, the source and the sink.
         at_end, at_start = size + np.arange(len(ends)), size + len(ends) + np.arange(len(starts))
         source, sink = size + len(ends) + len(starts), size + len(ends) + len(starts) + 1
-        (end, turn), start_use, end_use = (
-            self._turns_onto(ends),
-            self._use_up_to(starts),
-            self._use_up_to(ends),
-        )
+        end, turn = self._turns_onto(ends)
+        start_use = self._use_up_to(starts)
+        end_use = self._use_up_to(ends)
         start, ahead = np.nonzero(self._lies_ahead(starts, ends, must_move=False))
         edges = [
             (turns.before, turns.after, self._use[turns.after] + self._turn_use),

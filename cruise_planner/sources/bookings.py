@@ -33,30 +33,13 @@ _NAMES = (
 )
 _TIMES = {
     "earliest": (
-        *(
-            "earliest",
-            "earliest_time",
-            "earliest_pickup",
-            "pickup_earliest",
-            "not_before",
-            "window_start",
-            "tw_start",
-        ),
-        *("tw_early", "time_window_start", "time_from", "from_time", "pickup_from", "start_time"),
+        *("earliest", "earliest_time", "earliest_pickup", "pickup_earliest", "not_before", "window_start"),
+        *("tw_start", "tw_early", "time_window_start", "time_from", "from_time", "pickup_from", "start_time"),
         *("ready_time", "最早", "最早时间", "frühestens"),
     ),
     "latest": (
-        *(
-            "latest",
-            "latest_time",
-            "latest_pickup",
-            "pickup_latest",
-            "not_after",
-            "window_end",
-            "tw_end",
-            "tw_late",
-        ),
-        *("time_window_end", "time_to", "to_time", "pickup_to", "end_time", "due_time"),
+        *("latest", "latest_time", "latest_pickup", "pickup_latest", "not_after", "window_end", "tw_end"),
+        *("tw_late", "time_window_end", "time_to", "to_time", "pickup_to", "end_time", "due_time"),
         *("最晚", "最晚时间", "spätestens"),
     ),
     "window": (

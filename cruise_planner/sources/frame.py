@@ -11,7 +11,7 @@ import shapely
 from pyproj import CRS, Transformer, network
 
 from cruise_planner.arrays import Floats, Geometries
-from cruise_planner.parsing import Location as Location
+from cruise_planner.parsing import Location
 
 LONLAT = CRS.from_epsg(4326)
 

@@ -187,16 +187,11 @@ class StationSource(Source):
 class BookingSource(Source):
     """A field left at None is found by its name; NO_FIELD says that there is none."""
 
-    passengers_field: str | None = setting(
-        None,
+    passengers_field: str | None = _count_field(
         Text("Passenger count field"),
-        kind=Kind.FIELD,
-        alternative=Setting(
-            Text("Every booking is for one passenger"),
-            key="one_passenger_each",
-            kind=Kind.SWITCH,
-            parse=lambda is_on: NO_FIELD if is_on else None,
-        ),
+        "passengers_field",
+        Text("Every booking is for one passenger"),
+        "one_passenger_each",
     )
     name_field: str | None = setting(
         None, Text("Booking name field"), kind=Kind.FIELD, key="booking_name_field"

@@ -7,14 +7,13 @@ import numpy as np
 import shapely
 
 from cruise_planner.arrays import Geometries
-from cruise_planner.network.driving_side import Side
 from cruise_planner.network.network import Network
 from cruise_planner.network.permissions import EDIT_REACH_M, road_near, same_source
-from cruise_planner.network.request import NetworkRequest
+from cruise_planner.network.request import NetworkRequest, Side
 from cruise_planner.network.turns import HEADING_REACH_M, turn_name
+from cruise_planner.parsing import Location
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.sources.directed import directed_road, other_way, road_of
-from cruise_planner.sources.frame import Location
 from cruise_planner.sources.model import RoadMap, Scenery, road_class_names
 from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.demand.categories import key_place_kinds

@@ -11,7 +11,7 @@ import pandas as pd
 from cruise_planner.arrays import Bools, Floats, Ints, least_of_each
 from cruise_planner.language import tr
 from cruise_planner.network.carriageways import pair_carriageways
-from cruise_planner.network.driving_side import Side
+from cruise_planner.network.request import Side
 from cruise_planner.network.route import Route
 from cruise_planner.network.turns import turn_name
 from cruise_planner.progress import UNWATCHED, Progress
@@ -138,11 +138,9 @@ class Evaluation:
 
     def together(self, rows: Sequence[int]) -> dict[str, Any]:
         """Of some lines as one service, in which a person, a place or a stop counts once."""
-        results, lines, pieces = (
-            [self.results[row] for row in rows],
-            self.figures.iloc[list(rows)],
-            self.area.pieces,
-        )
+        results = [self.results[row] for row in rows]
+        lines = self.figures.iloc[list(rows)]
+        pieces = self.area.pieces
         # The directions of a line share their buses, and a modelled one has its way back counted already.
         is_timetabled = np.array([bool(result.line.timetable) for result in results])
         numbers = np.array(

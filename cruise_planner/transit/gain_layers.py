@@ -75,10 +75,8 @@ def _gains_layer(evaluation: Evaluation, zones: pd.DataFrame) -> gpd.GeoDataFram
 
 def _existing_layer(area: StudyArea) -> gpd.GeoDataFrame:
     """As far as the roads go."""
-    lines, bounds = (
-        area.today.existing or [],
-        area.road_map.roads.total_bounds + _MARGIN_M * np.array([-1, -1, 1, 1]),
-    )
+    lines = area.today.existing or []
+    bounds = area.road_map.roads.total_bounds + _MARGIN_M * np.array([-1, -1, 1, 1])
     whole = np.array([shapely.MultiLineString(list(line.known_parts)) for line in lines], dtype=object)
     shapes = shapely.simplify(shapely.clip_by_rect(whole, *bounds), _SIMPLIFIED_M)
     is_shown = shapely.length(shapes) > 0

@@ -235,10 +235,8 @@ class _Journeys:
         return np.where(self._trips[rows] == trips, rows, -1)
 
     def _on_board(self, origins: Ints, ends: Ints) -> Minutes:
-        rows, today_min = (
-            self._rows(origins, ends),
-            self.before.minutes[origins, ends] * np.float32(ON_BOARD_TODAY),
-        )
+        rows = self._rows(origins, ends)
+        today_min = self.before.minutes[origins, ends] * np.float32(ON_BOARD_TODAY)
         return np.where(rows < 0, today_min, self._minutes[1, rows])
 
     def _rides(self, riders: Floats) -> list[Floats]:

@@ -114,10 +114,8 @@ def _read(piece: str) -> _Stated:
         rest = rest[: often.start()].strip(" :")
         headway_min = 60.0 if often["hourly"] else _NO_BUSES
         if often["number"]:
-            headway_min, (low, high) = (
-                float(often["number"]) * (60 if often["hours"] else 1),
-                HEADWAY_RANGE_MIN,
-            )
+            headway_min = float(often["number"]) * (60 if often["hours"] else 1)
+            low, high = HEADWAY_RANGE_MIN
             if not low <= headway_min <= high:
                 message = tr('In "{text}", give a headway from {low} to {high} minutes.')
                 raise _fault(message, text=piece.strip(), low=low, high=high)

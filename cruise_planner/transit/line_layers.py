@@ -13,7 +13,7 @@ import shapely
 from cruise_planner.arrays import Bools, Ints, group_starts
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.network.driving_side import Side
+from cruise_planner.network.request import Side
 from cruise_planner.network.route import Route
 from cruise_planner.network.turns import TurnKind, turn_name
 from cruise_planner.progress import UNWATCHED, Progress

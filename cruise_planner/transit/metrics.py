@@ -4,7 +4,7 @@ The panel, the terminal, the report, the spreadsheet, the map image and the prin
 To add a figure, compute a column of the `routes` layer and declare it there.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import Any
@@ -280,6 +280,6 @@ def ranked(down_to: Rank = Rank.DETAIL, *, with_score: bool = False) -> list[Met
     return sorted(chosen, key=lambda one: list(Group).index(one.group) if one.rank is Rank.DETAIL else -1)
 
 
-def named(*keys: str) -> list[Metric]:
-    by_key = {metric.key: metric for metric in METRICS}
+def named(*keys: str, among: Iterable[Metric] = METRICS) -> list[Metric]:
+    by_key = {metric.key: metric for metric in among}
     return [by_key[key] for key in keys]

@@ -10,7 +10,8 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.network.network import Network
 from cruise_planner.network.snapping import Position, locate
-from cruise_planner.sources.frame import Frame, Location
+from cruise_planner.parsing import Location
+from cruise_planner.sources.frame import Frame
 from cruise_planner.sources.model import RoadMap
 from cruise_planner.transit.stops.calls import Call, Snapper, find_call
 from cruise_planner.units import Units, UnitSystem

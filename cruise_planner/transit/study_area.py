@@ -11,15 +11,15 @@ import shapely
 from cruise_planner.arrays import Floats, Geometries
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.network.driving_side import Side
 from cruise_planner.network.network import Network, build_network
 from cruise_planner.network.permissions import EDIT_REACH_M
-from cruise_planner.network.request import NetworkRequest
+from cruise_planner.network.request import NetworkRequest, Side
 from cruise_planner.network.snapping import Position
 from cruise_planner.network.walking import WalkingNetwork
+from cruise_planner.parsing import Location
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.routing.router import Router
-from cruise_planner.sources.frame import Frame, Location
+from cruise_planner.sources.frame import Frame
 from cruise_planner.sources.homes import estimate_homes, read_people
 from cruise_planner.sources.model import Access, Places, RoadMap
 from cruise_planner.sources.options import CountSource, Source

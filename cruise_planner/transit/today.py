@@ -110,10 +110,8 @@ def load_today(
     existing: list[BusLine] = []
     for one in read[: len(request.existing_sources)]:
         existing += _without(one.lines, existing)
-    days, timetabled = (
-        [one.day for one in feeds if one.day],
-        [line for one in feeds for line in one.all_lines],
-    )
+    days = [one.day for one in feeds if one.day]
+    timetabled = [line for one in feeds for line in one.all_lines]
     inputs = (road_map, [(day.feed, day.date) for day in days])
     calibration = None
     if feeds and needs_calibration(request.service):

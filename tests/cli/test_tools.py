@@ -1,13 +1,13 @@
 import subprocess
 import sys
 import zipfile
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import pytest
 
 import cruise_planner as cp
 from cruise_planner.cli import main
-from cruise_planner.settings import settings_of
+from cruise_planner.settings import settings_of, stored_names
 from cruise_planner.tools.toolbox import TOOLS
 from tests import grid_town
 from tests.grid_town import DEPOT_TEXT, junction, quick_arguments, spot
@@ -70,7 +70,7 @@ def printed_rows(capsys):
 def test_no_field_of_a_request_is_left_out(name):
     from_the_source = {"data", "title", "origin"}
     for kind in REQUESTS[name]:
-        assert {field.name for field in fields(kind)} - from_the_source == settings_of(kind).keys()
+        assert stored_names(kind).keys() - from_the_source == settings_of(kind).keys()
 
 
 def test_a_line_keeps_to_its_terminal_its_vias_and_its_fleet(town):

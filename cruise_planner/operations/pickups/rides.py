@@ -8,9 +8,9 @@ import numpy as np
 from cruise_planner.arrays import Floats
 from cruise_planner.operations.insertion import Call, End, Insertion, Ride, Schedule, Travel
 from cruise_planner.operations.pickups.problem import Problem, Tour
+from cruise_planner.units import DAY_S
 
-_DAY_S = 86_400
-_DAWN_S = -2.0 * _DAY_S  # a bus may have to leave before midnight, and is there long before
+_DAWN_S = -2.0 * DAY_S  # a bus may have to leave before midnight, and is there long before
 
 
 class Rides:

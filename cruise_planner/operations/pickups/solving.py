@@ -20,14 +20,13 @@ from cruise_planner.operations.pickups.reinsertion import reinsert
 from cruise_planner.operations.pickups.rides import Rides, tour_of
 from cruise_planner.packages import require
 from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.units import DAY_S
 
 SEARCH_STEPS = {"quick": 2_000, "normal": 20_000, "thorough": 100_000}
 _FINAL_GREEDY = 0.8
 
 _STEPS_PER_REINSERTION = 8  # of PyVRP's, which are that much smaller
 _NO_WAY = 10**9
-# PyVRP's clock starts the day before, as a bus may have to leave before midnight.
-_DAY_S = 86_400
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,10 +197,11 @@ def _with_ride_limits(problem: Problem, timing: Timing) -> tuple[Floats, float]:
 
 
 def _window(problem: Problem, booking: int) -> dict[str, int]:
+    """PyVRP's clock starts the day before, as a bus may have to leave before midnight."""
     if problem.timing is None:
         return {}
     bounds = dict(zip(("tw_early", "tw_late"), problem.timing.pickup_s[booking], strict=True))
-    window = {name: int(_DAY_S + bound) for name, bound in bounds.items() if np.isfinite(bound)}
+    window = {name: int(DAY_S + bound) for name, bound in bounds.items() if np.isfinite(bound)}
     return window | {"service_duration": int(problem.timing.dwell_s[booking])}
 
 

@@ -58,10 +58,8 @@ def _rides(zone: Zone, day: Day) -> Iterator[Ride | Reason]:
     )
     rows = zip(*(column.tolist() for column in columns), strict=True)
     for number, (start, end, passengers, ready_s, board_by_s, alight_by_s, longest_s) in enumerate(rows):
-        pickup, dropoff = (
-            End(kerbs[start], ready_s, board_by_s, dwell_s),
-            End(kerbs[end], -np.inf, alight_by_s, dwell_s),
-        )
+        pickup = End(kerbs[start], ready_s, board_by_s, dwell_s)
+        dropoff = End(kerbs[end], -np.inf, alight_by_s, dwell_s)
         ride = Ride(number, pickup, dropoff, passengers, longest_s)
         if longest_s == -np.inf:
             yield Reason.WALK
@@ -79,10 +77,8 @@ class _Fleet:
         self._now_s, self._depot, travel = day.rules.hours.start_s, zone.depot, zone.legs.travel
         parked = Schedule(travel, day.rules.seats, [Call(zone.depot, self._now_s)])
         self._dispatcher = Dispatcher(travel, [parked] * count, _RIDER_WEIGHT)
-        self._kerbs, self._leave_s = (
-            [[zone.depot] for _ in range(count)],
-            [list[float]() for _ in range(count)],
-        )
+        self._kerbs = [[zone.depot] for _ in range(count)]
+        self._leave_s = [list[float]() for _ in range(count)]
         route = np.concatenate([course.kerbs[1:-1] for course in zone.courses] + [zone.courses[0].kerbs[1:2]])
         spots = route[((np.arange(count) + 0.5) * len(route) / count).astype(int)].tolist()
         # Of each idle bus: where it is heading, and the kerbs after that.

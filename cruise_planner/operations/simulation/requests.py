@@ -160,10 +160,8 @@ class ReplayedDemand:
 def _doors(ends: TripEnds, zone_of_end: Ints, zones: Ints, zone_xy: Floats) -> Floats:
     """Each stands for an equal share of its zone's homes and places. A zone with none has its centre."""
     order = np.argsort(zone_of_end, kind="stable")
-    starts, so_far = (
-        group_starts(zone_of_end[order], len(zone_xy)),
-        np.cumsum(np.append(0, ends.weight[order])),
-    )
+    starts = group_starts(zone_of_end[order], len(zone_xy))
+    so_far = np.cumsum(np.append(0, ends.weight[order]))
     first, stop = starts[zones, None], starts[zones + 1, None]
     shares = (np.arange(_DOORS_PER_ZONE) + 0.5) / _DOORS_PER_ZONE
     rows = np.searchsorted(so_far, so_far[first] + shares * (so_far[stop] - so_far[first])) - 1

@@ -119,10 +119,8 @@ class Simulation:
 
     def least_fleets(self, wait_min: float, days: int, progress: Progress) -> pd.DataFrame:
         """A row for each mode. Its `vehicles` are null if no fleet that was tried will do."""
-        days, most = (
-            min(days, _study_days(self.count)),
-            min(_MOST_FLEET_FACTOR * max(self.buses, 4), MOST_BUSES),
-        )
+        days = min(days, _study_days(self.count))
+        most = min(_MOST_FLEET_FACTOR * max(self.buses, 4), MOST_BUSES)
         rows = []
         for mode, part in progress.each(MODES):
 

@@ -144,11 +144,9 @@ def _points(network: Network, line: Line, has_yard: bool) -> _Points:
     stop = np.append(np.arange(len(stops)), np.full(len(along_m) - len(stops), -1))
     xy = np.vstack([stops.door_xy, route.xy_at(along_m[len(stops) :])])
     at = route.road_at(along_m)
-    uncut, backward, driven_m = (
-        route.column("uncut")[at],
-        is_backward(route.roads[at]),
-        along_m - route.starts_m[at],
-    )
+    uncut = route.column("uncut")[at]
+    backward = is_backward(route.roads[at])
+    driven_m = along_m - route.starts_m[at]
     length_m, cut_m = network.arrays.length_m[uncut], route.column("uncut_m")[at]
     offset_m = driven_m + np.where(backward, length_m - cut_m - route.lengths_m[at], cut_m)
     segment = _segments(network, route)[at]

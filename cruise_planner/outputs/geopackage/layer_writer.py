@@ -17,7 +17,7 @@ import shapely
 
 from cruise_planner.arrays import Geometries
 from cruise_planner.outputs.geopackage import tables
-from cruise_planner.outputs.geopackage.tables import EMPTY_SHAPES
+from cruise_planner.outputs.geopackage.tables import EMPTY_SHAPES, quoted
 from cruise_planner.progress import Progress
 
 _BATCH_ROWS = 4_000  # GDAL holds the GIL for a whole call
@@ -101,15 +101,15 @@ def _by_sql(
 ) -> None:
     """`like` is a layer of the file with the same CRS; None for a table with no shapes."""
     fields, (key, geometry) = _fields(layer), _own_columns(layer)
-    declared = [f"{_quoted(field)} {_FIELD_TYPES[column.dtype.name]}" for field, column in fields.items()]
+    declared = [f"{quoted(field)} {_FIELD_TYPES[column.dtype.name]}" for field, column in fields.items()]
     srs_id, bounds = 0, [None] * 4
     if like is not None:
         (srs_id,) = database.execute(_SRS_OF, [like]).fetchone()
         shape = (_geometry_type(layer[:1], name) or "GEOMETRY").upper()
-        declared.insert(0, f"{_quoted(geometry)} {shape}")
+        declared.insert(0, f"{quoted(geometry)} {shape}")
         bounds = layer.total_bounds.tolist() if len(layer) else bounds
-    declared.insert(0, f"{_quoted(key)} INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL")
-    database.execute(f"CREATE TABLE {_quoted(name)} ({', '.join(declared)})")
+    declared.insert(0, f"{quoted(key)} INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL")
+    database.execute(f"CREATE TABLE {quoted(name)} ({', '.join(declared)})")
     database.execute(_LIST_TABLE, [name, name, "attributes" if like is None else "features", srs_id, *bounds])
     if like is not None:
         database.execute(_LIST_SHAPES, [name, geometry, shape, srs_id])
@@ -120,7 +120,7 @@ def _by_sql(
         numbers = range(1, len(layer) + 1)[rows]
         values = [column.array[rows].to_numpy(object, na_value=None).tolist() for column in fields.values()]
         columns = [numbers, *shapes, *values]
-        statement = _INSERT.format(table=_quoted(name), marks=", ".join("?" * len(columns)))
+        statement = _INSERT.format(table=quoted(name), marks=", ".join("?" * len(columns)))
         database.executemany(statement, zip(*columns, strict=True))
 
 
@@ -162,7 +162,3 @@ def _geometry_type(layer: pd.DataFrame, name: str) -> str | None:
 def _free_name(name: str, taken: Collection[str]) -> str:
     """GDAL would take a column called fid for the row's key, and merge rows that share a value."""
     return _free_name(f"{name}_", taken) if name in taken else name
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

@@ -25,8 +25,6 @@ from cruise_planner.outputs.geopackage.tables import rows_of, table_names
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.version import __version__
 
-__all__ = ["FORMAT_VERSION", "RUN", "Run", "input_names", "read_run", "run_table"]
-
 RUN = "run"
 Tables = dict[str, pd.DataFrame]
 

@@ -92,6 +92,10 @@ def add_styles(database: sqlite3.Connection, layer: str, styles: Mapping[str, st
     )
 
 
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def _geometry_column(database: sqlite3.Connection, layer: str) -> str:
     query = "SELECT column_name FROM gpkg_geometry_columns WHERE table_name = ? COLLATE NOCASE"
     row = database.execute(query, [layer]).fetchone()
@@ -99,4 +103,4 @@ def _geometry_column(database: sqlite3.Connection, layer: str) -> str:
 
 
 def _run(database: sqlite3.Connection, statement: str, table: str, *values: object) -> sqlite3.Cursor:
-    return database.execute(statement.format(table='"' + table.replace('"', '""') + '"'), values)
+    return database.execute(statement.format(table=quoted(table)), values)

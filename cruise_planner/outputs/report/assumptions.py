@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from cruise_planner.language import tr
 from cruise_planner.network.turns import TurnKind
 from cruise_planner.outputs.exported_routes import service_of, units_of
-from cruise_planner.outputs.geopackage.run_table import input_names
+from cruise_planner.outputs.geopackage.recorded_sources import input_names
 from cruise_planner.outputs.markup import Content, tag
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.proposal import Proposal

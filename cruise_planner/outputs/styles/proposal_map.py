@@ -52,10 +52,8 @@ class ProposalMap:
     def of(cls, proposal: Proposal) -> "ProposalMap":
         option, side = proposal.option, styles.driving_side(proposal.plan.settings)
         title = option.name if option.is_today else tr("Proposal: {name}").format(name=option.name)
-        own, others = (
-            _of_routes(option.route_ids),
-            [look for one in proposal.alternatives for look in one.looks],
-        )
+        own = _of_routes(option.route_ids)
+        others = [look for one in proposal.alternatives for look in one.looks]
         details = [
             MapLayer("sharp_turns", tr("Sharp turns to visit"), styles.sharp_turn_style(), own),
             MapLayer("places", tr("Places"), styles.place_style()),

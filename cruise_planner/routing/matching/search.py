@@ -134,11 +134,9 @@ class _Search:
             if node >= 2 * size:
                 continue
             pair = node % size
-            road, sample, offset_m = (
-                int(self.directed[pair]),
-                int(self.sample[pair]),
-                float(self.offset_m[pair]),
-            )
+            road = int(self.directed[pair])
+            sample = int(self.sample[pair])
+            offset_m = float(self.offset_m[pair])
             if before >= 2 * size or (before < size and road != runs[-1].roads[-1]):
                 runs.append(Run([road], sample, offset_m, sample, offset_m))
             elif before >= size:

@@ -4,8 +4,9 @@ import geopandas as gpd
 import numpy as np
 import shapely
 
+from cruise_planner.parsing import Location
 from cruise_planner.sources.directed import directed_road
-from cruise_planner.sources.frame import Frame, Location
+from cruise_planner.sources.frame import Frame
 from cruise_planner.sources.model import (
     ROAD_DEFAULTS,
     Places,

@@ -11,10 +11,10 @@ from cruise_planner.arrays import Floats
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.sources.tables import is_blank
+from cruise_planner.units import DAY_S
 
 # A lone pickup time is kept if the bus comes no earlier and at most this much later.
 LONE_TIME_MIN = 10
-_DAY_S = 86_400
 _LONGEST_OVER_MIDNIGHT_S = 4 * 3600
 
 _DATE = re.compile(
@@ -41,15 +41,13 @@ class Moment(NamedTuple):
 def parse_moment(text: str) -> Moment | None:
     text, day, zone = _plain(text), "", ""
     if date := _DATE.match(text):
-        day, text = (
-            " ".join(word.lstrip("0") for word in re.findall(r"\d+|[a-z]{3}", date[0])),
-            text[date.end() :],
-        )
+        day = " ".join(word.lstrip("0") for word in re.findall(r"\d+|[a-z]{3}", date[0]))
+        text = text[date.end() :]
         if offset := _ZONE.search(text):
             zone, text = offset[1], text[: offset.start()]
     # A spreadsheet counts in days, from midnight or from 1900; but 0.25 could as well be 00:25.
     if serial := re.fullmatch(r"(0|\d{5})[.,](\d+)", text):
-        seconds = round(float(f"0.{serial[2]}") * _DAY_S)
+        seconds = round(float(f"0.{serial[2]}") * DAY_S)
         return None if len(text) == len("0.25") else Moment(seconds, serial[1].lstrip("0"))
     clock = _CLOCK.fullmatch(text)
     if clock is None:
@@ -108,7 +106,7 @@ def read_windows(
                 raise InputError(message.format(file=label, row=where, value=text[:60], column=column))
     _check_one_day(fields, days, label)
     earliest, latest = bounds.T
-    latest[(latest < earliest) & (latest + _DAY_S - earliest <= _LONGEST_OVER_MIDNIGHT_S)] += _DAY_S
+    latest[(latest < earliest) & (latest + DAY_S - earliest <= _LONGEST_OVER_MIDNIGHT_S)] += DAY_S
     if (wrong := latest < earliest).any():
         message = tr("{file}, {row}: the time window ends before it begins. Correct it.")
         raise InputError(message.format(file=label, row=row_name(fields, int(wrong.argmax()))))

@@ -8,8 +8,8 @@ import shapely
 from cruise_planner.arrays import Ints
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
-from cruise_planner.network.driving_side import Side
 from cruise_planner.network.network import Network
+from cruise_planner.network.request import Side
 from cruise_planner.network.route import Route
 from cruise_planner.network.snapping import JUNCTION_M, Position
 from cruise_planner.network.vehicle import Vehicle
@@ -133,14 +133,12 @@ def _closed(network: Network, vehicle: Vehicle, road: int, point: shapely.Point)
         "max_weight_t": tr("{street} is too weak: the limit is {limit:g} t."),
         "max_axle_load_t": tr("{street} is too weak: the limit is {limit:g} t an axle."),
     }
-    reason, limit = (
-        {
-            Access.OPEN: tr("{street} is closed or avoided in this plan."),
-            Access.YARD: tr("{street} is a service road, with no permission for buses."),
-            Access.CLOSED: tr("{street} is closed to buses."),
-        }[Access(arrays.column("access")[road])],
-        0.0,
-    )
+    reason = {
+        Access.OPEN: tr("{street} is closed or avoided in this plan."),
+        Access.YARD: tr("{street} is a service road, with no permission for buses."),
+        Access.CLOSED: tr("{street} is closed to buses."),
+    }[Access(arrays.column("access")[road])]
+    limit = 0.0
     for column, size in zip(SIZE_LIMITS, vehicle.size, strict=True):
         if arrays.column(column)[road] < size:
             reason, limit = limits[column], round(arrays.column(column)[road], 2)

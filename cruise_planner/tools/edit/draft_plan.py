@@ -202,10 +202,8 @@ class DraftPlan:
         for column in old.columns.intersection(_SCORES):
             routes[column] = routes["route_id"].map(sources).map(old[column]).astype(float)
         for number, source in sources.items():
-            rewards, own = (
-                old_steps.loc[old_steps["route_id"] == source, _STEP_REWARDS],
-                steps["route_id"] == number,
-            )
+            rewards = old_steps.loc[old_steps["route_id"] == source, _STEP_REWARDS]
+            own = steps["route_id"] == number
             if len(rewards) == own.sum():
                 steps.loc[own, _STEP_REWARDS] = rewards.to_numpy(float)
         layers |= {name: opened[name] for name in _OF_THE_SEARCH if name in opened}

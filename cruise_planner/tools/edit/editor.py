@@ -16,9 +16,9 @@ from cruise_planner.network.snapping import Position
 from cruise_planner.outputs.exported_routes import plain_text
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.route_looks import COLOURS, HEX_COLOUR
+from cruise_planner.parsing import Location
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.sources.bus_lines.line import locate_in_order
-from cruise_planner.sources.frame import Location
 from cruise_planner.tools.edit import shaping
 from cruise_planner.tools.edit.aiming import NoWayError, Preview, aim, aim_along, no_way
 from cruise_planner.tools.edit.course import Course
@@ -221,10 +221,8 @@ class Editor:
     def draw(self, points: Sequence[Location], closed: bool = True) -> int:
         """A new route by the plainest legal way through the points. Returns its number."""
         course, positions = self._drawn(points, closed)
-        route, xy = (
-            self._streets.route(course, closed),
-            shapely.get_coordinates([one.point for one in positions]),
-        )
+        route = self._streets.route(course, closed)
+        xy = shapely.get_coordinates([one.point for one in positions])
         line = Line.along(self.area, route)
         along_m = locate_in_order(shapely.get_coordinates(route.line), xy)[0][1 : len(xy) - (not closed)]
         waypoints_m = Draft.of(line, self._streets).with_waypoints(along_m).waypoints_m

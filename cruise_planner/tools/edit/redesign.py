@@ -98,11 +98,9 @@ def _roads_of(course: Course, network: Network) -> tuple[Ints, Floats]:
     """On a network that was cut from the course's own, and how far along the course each begins."""
     arrays, rows = network.arrays, np.flatnonzero(course.roads >= 0)
     owner, roads = arrays.pieces_of(course.arrays, course.roads[rows])
-    row, length_m, offset_m = (
-        rows[owner],
-        arrays.length_m[road_of(roads)],
-        arrays.column("uncut_m")[road_of(roads)],
-    )
+    row = rows[owner]
+    length_m = arrays.length_m[road_of(roads)]
+    offset_m = arrays.column("uncut_m")[road_of(roads)]
     whole_m = course.arrays.length_m[road_of(course.roads[row])]
     from_m = np.where(is_backward(roads), whole_m - offset_m - length_m, offset_m)
     is_driven = (course.from_m[row] <= from_m + length_m / 2) & (from_m + length_m / 2 <= course.to_m[row])

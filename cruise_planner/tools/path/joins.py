@@ -32,11 +32,9 @@ def find_joins(router: Router, line: shapely.LineString) -> Joins | None:
     )
     if start is None or end is None or max(start.distance_m, end.distance_m) > _ON_THE_ROAD_M:
         return None
-    arrivals, departures, finals = (
-        router.passes(start),
-        router.passes(start, sets_off=True),
-        router.passes(end),
-    )
+    arrivals = router.passes(start)
+    departures = router.passes(start, sets_off=True)
+    finals = router.passes(end)
     finals = finals[_follow(network, finals, line.reverse(), back=True)]
     if not len(finals) or not _follow(network, departures, line, back=False).any():
         return None

@@ -116,9 +116,7 @@ def set_up(request: SimulateRequest, planned: Planned, progress: Progress) -> tu
         notes.append(note.format(count=zone.lost_stops))
     seats = request.seats or max(int(_SEATS_PER_M * (area.request.vehicle.length_m - _CAB_M)), 4)
     headway_min = math.ceil(blocks.headways_s.max(initial=0) / 60 - 1e-6)
-    wait_min, ride_min = (
-        request.max_wait_minutes or max(_USUAL_WAIT_MIN, headway_min),
-        request.max_ride_minutes,
-    )
+    wait_min = request.max_wait_minutes or max(_USUAL_WAIT_MIN, headway_min)
+    ride_min = request.max_ride_minutes
     rules = Rules(hours, seats, 60 * wait_min, 60 * (ride_min or math.inf), 60 * request.max_detour_minutes)
     return Simulation(zone, demand, service, blocks, rules, count, request.idle, request.seed), notes

@@ -12,8 +12,8 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.network.walking import Doors
 from cruise_planner.outputs.exported_routes import ExportedRoute
+from cruise_planner.parsing import Location
 from cruise_planner.progress import Progress
-from cruise_planner.sources.frame import Location
 from cruise_planner.tools.times.request import DEPARTURES
 from cruise_planner.tools.times.steps import planned_schedules
 from cruise_planner.transit.pointing import in_frame

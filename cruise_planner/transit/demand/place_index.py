@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from cruise_planner.arrays import Bools, Floats, Geometries, Ints
 from cruise_planner.network.carriageways import CarriagewayPairs, pair_carriageways
-from cruise_planner.network.driving_side import Side
+from cruise_planner.network.request import Side
 from cruise_planner.network.road_arrays import RoadArrays
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.directed import directed_road, other_way

@@ -114,11 +114,9 @@ def gravity_demand(
     ends = homes.scaled_to(1) + destinations.scaled_to(1)
     grid = Grid.over(ends.xy)
     xy, residents = grid.centres(ends), grid.totals(homes if has_head_count else homes.scaled_to(1))
-    draw, trips, total = (
-        grid.totals(destinations),
-        np.empty((len(xy), len(xy)), np.float32),
-        np.empty(len(xy)),
-    )
+    draw = grid.totals(destinations)
+    trips = np.empty((len(xy), len(xy)), np.float32)
+    total = np.empty(len(xy))
     batches = [slice(first, first + _ZONES_AT_ONCE) for first in range(0, len(xy), _ZONES_AT_ONCE)]
     for rows in batches:
         trips[rows] = nearness = np.exp(cdist(xy[rows], xy) * (-DETOUR / DECAY_M))

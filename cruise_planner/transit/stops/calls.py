@@ -79,10 +79,8 @@ def locate_call(call: Call, network: Network) -> Call:
     arriving = _arriving(network, call.node)
     if call.kerb is None or len(arriving) != 2 or not network.permissions.drivable(arrays)[arriving].all():
         return call
-    here, behind = (
-        arrays.xy_at(other_way(arriving[:1]), 0.0)[0],
-        arrays.xy_at(other_way(arriving[:1]), 1.0)[0],
-    )
+    here = arrays.xy_at(other_way(arriving[:1]), 0.0)[0]
+    behind = arrays.xy_at(other_way(arriving[:1]), 1.0)[0]
     (dx, dy), (kx, ky) = here - behind, shapely.get_coordinates(call.kerb)[0] - here
     is_on_left = dx * ky - dy * kx > 0
     approach = arriving[0 if is_on_left == (network.driving_side.side == "left") else 1]

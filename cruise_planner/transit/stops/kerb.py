@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges, group_starts
-from cruise_planner.network.driving_side import Side
+from cruise_planner.network.request import Side
 from cruise_planner.network.route import Route
 from cruise_planner.network.snapping import JUNCTION_M
 from cruise_planner.sources.directed import road_of

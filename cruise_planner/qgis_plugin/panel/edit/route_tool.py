@@ -14,6 +14,7 @@ from qgis.PyQt.QtWidgets import QApplication
 
 from cruise_planner.errors import InputError
 from cruise_planner.outputs.styles.layers import INK
+from cruise_planner.parsing import Location
 from cruise_planner.qgis_plugin.panel.edit import marks
 from cruise_planner.qgis_plugin.panel.edit.marks import LOCK_COLOUR, Callout
 from cruise_planner.qgis_plugin.panel.edit.page import WARNING_COLOUR, Mode
@@ -21,7 +22,6 @@ from cruise_planner.qgis_plugin.panel.edit.session import Session
 from cruise_planner.qgis_plugin.panel.map.map_tools import ButtonTool
 from cruise_planner.qgis_plugin.panel.map.overlay import Mark, Overlay, points
 from cruise_planner.qgis_plugin.panel.units import project_units
-from cruise_planner.sources.frame import Location
 from cruise_planner.tools.edit.aiming import NoWayError, Preview
 from cruise_planner.tools.edit.editor import Editor
 
@@ -83,10 +83,8 @@ class RouteTool(ButtonTool):
     def bring_into_view(self) -> None:
         """Leaves the map alone while it shows some of the route, large enough to work on."""
         if (line := self.session.line) is not None:
-            shape, view = (
-                marks.located(self.session.editor.area.frame, line.route.line),
-                self.canvas().extent(),
-            )
+            shape = marks.located(self.session.editor.area.frame, line.route.line)
+            view = self.canvas().extent()
             on_map = self._overlay.on_map(shape)
             box = on_map.boundingBox()
             share = max(box.width() / view.width(), box.height() / view.height())

@@ -7,13 +7,13 @@ from qgis.PyQt.QtWidgets import QPushButton, QRadioButton, QWidget
 from cruise_planner.language import tr
 from cruise_planner.network.vehicle import VEHICLES, Vehicle
 from cruise_planner.outputs.geopackage.record import from_values, stored_values
+from cruise_planner.parsing import Location
 from cruise_planner.qgis_plugin.panel.form.budget_row import BudgetRow
 from cruise_planner.qgis_plugin.panel.form.place_options import datum_titles, in_china, shifted
 from cruise_planner.qgis_plugin.panel.form.rows import Rows
 from cruise_planner.qgis_plugin.panel.form.section import Section, Values
 from cruise_planner.qgis_plugin.panel.widgets import Choice, Dialog, Note, icon_button, row, theme_icon
 from cruise_planner.settings import settings_of
-from cruise_planner.sources.frame import Location
 from cruise_planner.tools.plan.request import PlanRequest
 
 

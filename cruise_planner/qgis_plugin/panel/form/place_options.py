@@ -11,6 +11,7 @@ from qgis.PyQt.QtWidgets import QWidget
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
+from cruise_planner.parsing import Location
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.form.section import Values
 from cruise_planner.qgis_plugin.panel.form.source_values import (
@@ -22,7 +23,7 @@ from cruise_planner.qgis_plugin.panel.form.source_values import (
 from cruise_planner.qgis_plugin.panel.map.overlay import Mark, Overlay, points
 from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.qgis_plugin.panel.widgets import Choice, Dialog, Note
-from cruise_planner.sources.frame import LONLAT, Location
+from cruise_planner.sources.frame import LONLAT
 from cruise_planner.sources.model import Places, RoadMap
 from cruise_planner.sources.options import NO_FIELD, Datum, PlaceSource
 from cruise_planner.sources.places.reader import read_source

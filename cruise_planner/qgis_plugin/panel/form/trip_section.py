@@ -9,11 +9,11 @@ from qgis.PyQt.QtWidgets import QListWidget, QPushButton
 
 from cruise_planner.language import tr
 from cruise_planner.limits import MAX_VIAS
+from cruise_planner.parsing import Location
 from cruise_planner.qgis_plugin.panel.form.section import Section, Values
 from cruise_planner.qgis_plugin.panel.form.source_picker import LinePicker, SourcePicker
 from cruise_planner.qgis_plugin.panel.widgets import Note, icon_button, row, theme_icon
 from cruise_planner.settings import settings_of
-from cruise_planner.sources.frame import Location
 from cruise_planner.tools.plan.request import PlanRequest
 
 _MOST_ROWS = 4

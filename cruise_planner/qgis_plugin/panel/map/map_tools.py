@@ -8,8 +8,8 @@ from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QPoint, Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QAbstractButton, QApplication
 
+from cruise_planner.parsing import Location
 from cruise_planner.qgis_plugin.panel.map.overlay import Mark, Overlay, line, points
-from cruise_planner.sources.frame import Location
 
 _DRAG_MARKS = "dragged pin"
 _AREA_MARKS = "area so far"

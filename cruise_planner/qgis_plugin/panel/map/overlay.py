@@ -21,7 +21,7 @@ from qgis.PyQt.QtCore import QObject, QPointF, Qt
 from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtWidgets import QGraphicsSimpleTextItem
 
-from cruise_planner.sources.frame import Location
+from cruise_planner.parsing import Location
 
 _ARROW_SPACING_PX = 90
 _ARROW_PX = np.array([9, -7 + 8j, -7 - 8j])  # its corners, pointing east

@@ -12,6 +12,7 @@ from cruise_planner.language import tr
 from cruise_planner.outputs.atomic_write import explained, write_failed
 from cruise_planner.outputs.directions import street_name
 from cruise_planner.outputs.styles.layers import INK
+from cruise_planner.parsing import Location
 from cruise_planner.qgis_plugin.panel.form.pages import PlanForm
 from cruise_planner.qgis_plugin.panel.form.source_values import layer_of, layer_source
 from cruise_planner.qgis_plugin.panel.form.trip_section import TripSection
@@ -20,7 +21,6 @@ from cruise_planner.qgis_plugin.panel.map.overlay import Mark, Overlay, line, po
 from cruise_planner.qgis_plugin.panel.project_store import new_file
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.panel.units import project_units
-from cruise_planner.sources.frame import Location
 
 DEPOT_MARKS = "depot"
 PIN_MARKS = "pins"

@@ -8,10 +8,10 @@ from qgis.PyQt.QtWidgets import QMenu
 
 from cruise_planner.language import tr
 from cruise_planner.outputs.directions import TURN_TITLES, street_name
+from cruise_planner.parsing import Location
 from cruise_planner.qgis_plugin.panel.form.edits_section import Edit, EditsSection
 from cruise_planner.qgis_plugin.panel.map.overlay import Mark, Overlay, line
 from cruise_planner.qgis_plugin.panel.widgets import menu_text
-from cruise_planner.sources.frame import Location
 
 _MARKS = "menu"
 

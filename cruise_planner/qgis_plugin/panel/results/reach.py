@@ -8,6 +8,7 @@ from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import exported_routes
 from cruise_planner.outputs.exporter import LINE_TOOLS
+from cruise_planner.parsing import Location
 from cruise_planner.progress import Progress
 from cruise_planner.qgis_plugin.panel.form.pages import PlanForm
 from cruise_planner.qgis_plugin.panel.form.section import Section
@@ -18,7 +19,6 @@ from cruise_planner.qgis_plugin.panel.results.compare import ComparePage
 from cruise_planner.qgis_plugin.panel.results.runs import Run
 from cruise_planner.qgis_plugin.panel.road_loader import RoadLoader
 from cruise_planner.qgis_plugin.panel.widgets import Note, icon_button, row, swatch, theme_icon
-from cruise_planner.sources.frame import Location
 from cruise_planner.tools.times.isochrones import BANDS_MIN, Isochrones, find_isochrones
 from cruise_planner.tools.times.request import window_s
 from cruise_planner.tools.times.steps import proposal_of

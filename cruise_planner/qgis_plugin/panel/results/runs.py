@@ -26,7 +26,10 @@ from cruise_planner.transit.metrics import Metric
 
 Route = Mapping[str, Any]  # a row of `routes`
 
-_MAP_ONLY = ("segments", "backdrop", "walksheds", "zones", "gains", "existing_lines")
+_MAP_ONLY = (
+    *("segments", "walksheds", "zones", "gains", "existing_lines"),
+    *("backdrop", "backdrop_water", "backdrop_lines", "backdrop_districts"),
+)
 _OF_TOTALS = ("route_places", "illegal_moves")
 
 

@@ -98,10 +98,8 @@ class SimulationPage(QgsScrollArea):
 
     def _add_settings(self, layout: QVBoxLayout) -> None:
         declared, form = settings_of(SimulateRequest), form_layout()
-        self.rows, self.more = (
-            Rows((declared[name] for name in _IN_SIGHT), form),
-            Section(tr("More settings")),
-        )
+        self.rows = Rows((declared[name] for name in _IN_SIGHT), form)
+        self.more = Section(tr("More settings"))
         kinds = (
             tr("Layers and tables") + " (*.gpkg *.shp *.geojson *.zip *.csv *.tsv *.txt *.xlsx *.xls *.ods)"
         )
