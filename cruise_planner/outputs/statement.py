@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from cruise_planner.arrays import Floats
 from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import plain_text, service_of, units_of
 from cruise_planner.outputs.figures import about, helps_few_text
@@ -17,7 +18,7 @@ from cruise_planner.transit.gains import HELPED_MIN
 from cruise_planner.transit.operation import RUN_TIME_MARGIN
 from cruise_planner.transit.service_week import DAY_NAMES, Days, clock, days_name
 from cruise_planner.transit.timetable import Departures
-from cruise_planner.units import Unit, digits
+from cruise_planner.units import DAY_S, Unit, digits
 
 _MOST_STREETS, _MOST_DISTRICTS = 4, 3
 _NEARLY_ALL = 0.95
@@ -237,9 +238,7 @@ class Statement:
         if any(route.is_from_feed for route in routes):  # each line may have days of its own
             times_s = np.concatenate([route.timetable.day.leaves_s for route in routes])
             text = tr("Departures on the day that was read: {count}, from {first} to {last}.")
-            yield text.format(
-                count=digits(len(times_s)), first=clock(times_s.min()), last=clock(times_s.max())
-            )
+            yield text.format(count=digits(len(times_s)), **_first_and_last(times_s))
             return
         for days, kinds in by_days.items():
             times_s = np.concatenate([kind.leaves_s for kind in kinds])
@@ -254,8 +253,7 @@ class Statement:
             yield text.format(
                 days=tr("every day") if len(days) == len(DAY_NAMES) else days_name(days),
                 headway="–".join(span),
-                first=clock(times_s.min()),
-                last=clock(times_s.max()),
+                **_first_and_last(times_s),
             )
 
     def reach(self) -> Iterator[str]:
@@ -383,3 +381,8 @@ class Statement:
 
     def _share(self, share: float) -> str:
         return tr("under 1%") if share < 0.01 else self.units.text(share, Unit.SHARE, 0)
+
+
+def _first_and_last(times_s: Floats) -> dict[str, str]:
+    """As on a clock: only a timetable explains 26:30."""
+    return {"first": clock(times_s.min() % DAY_S), "last": clock(times_s.max() % DAY_S)}

@@ -210,3 +210,8 @@ def test_a_journey_that_was_deleted_from_the_key_trips_is_left_blank(plan):
         "AB2011−92012−8",
         "AC2011−9",
     ]
+
+
+def test_a_last_bus_after_midnight_is_given_by_the_clock(tmp_path):
+    night = served_plan(ring(), tmp_path, "a b c d a", headways="Sat 22:00-03:00 every 30")
+    assert "every 30 min between 22:00 and 02:30, Sat." in said(night)
