@@ -41,7 +41,10 @@ def in_forks(jobs: Sequence[Job[T]], progress: Progress, meanwhile: Callable[[Pr
         for pipe, part in progress.part(0.5, 1).each(pipes):
             while not pipe.poll(POLL_S):
                 part.check()
-            shares.append(pipe.recv())
+            try:
+                shares.append(pipe.recv())
+            except EOFError:  # the system ends a process when memory runs out
+                raise MemoryError from None
             if isinstance(shares[-1], Exception):
                 raise shares[-1]
     return [shares[at % count][at // count] for at in range(len(jobs))]

@@ -20,6 +20,7 @@ _SMALL = 5  # segments for each waypoint
 _GAIN = 0.001  # of a route's worth: less does not prolong the search
 _FOR_PLAINNESS = 0.005  # of its score, what the best route gives up to lose its dog-legs
 _TURNING_POINTS = 16  # that stand for a route from elsewhere
+_FRESH = 0.6  # of the chains of a round that explores
 _SCORED = 6  # the bits are rounded, so this many of a round's best routes are scored in full
 
 
@@ -36,7 +37,7 @@ class Round:
     # As shares of the budget:
     reach: float  # of one leg
     near: float  # how close to the routes the waypoints lie. With 0 they lie everywhere
-    seed_routes: int = 0  # with any, the round leaves the routes so far aside, and explores
+    seed_routes: int = 0  # with any, it also starts afresh
 
 
 EXPLORE = Round(4, 0.5, 130, 72, Schedule(30, 0.025, 0.003), 24, 0.45, 0.0, seed_routes=10)
@@ -134,7 +135,7 @@ class Search:
         opposite = np.full(len(legs.segments), -1)
         opposite[: len(roads)] = legs.waypoint_on[sampler.opposite(roads)]
         routes = [legs.route_along(walk) for walk in walks]
-        starts = starts_from(legs, routes, opposite, this.chains, 0.6 * bool(this.seed_routes), rng)
+        starts = starts_from(legs, routes, opposite, this.chains, _FRESH * bool(this.seed_routes), rng)
         if not starts:
             return
         chains = Chains(LegValues(legs, this.place_words, self._worth.scale), starts, rng)
@@ -144,9 +145,7 @@ class Search:
         for route in chains.anneal(replace(this.schedule, steps=round(steps)), self._worth, progress):
             walk = legs.walk_of(route)
             rough.append(_Found(0.0, walk, legs.segments[route].tolist(), frozenset(walk)))
-        for one in rough[:_SCORED] + [
-            o for o in _distinct(rough, this.routes + 2, this.likeness) if o not in rough[:_SCORED]
-        ]:
+        for one in dict.fromkeys(rough[:_SCORED] + _distinct(rough, this.routes + 2, this.likeness)):
             if graph.passes_vias(one.walk) and graph.use_of(one.walk) <= graph.budget.limit:
                 self._keep(self._priced(one.walk, one.turning_points))
 
@@ -156,9 +155,8 @@ class Search:
         # A long country road is one segment, and legs must be able to cross it.
         reach = max(this.reach * graph.budget.limit, 2 * sampler.leg_matrix.data.max())
         is_waypoint = np.zeros(graph.size, dtype=bool)
-        is_waypoint[
-            np.concatenate([graph.sources + graph.sinks + turning_points, fresh, *graph.via_segments])
-        ] = True
+        is_waypoint[graph.sources + graph.sinks + turning_points] = True
+        is_waypoint[np.concatenate([fresh, *graph.via_segments])] = True
         area = sampler.thinned(area, is_waypoint.nonzero()[0])
         for walk in walks:
             is_waypoint[sampler.steps(walk, reach, is_waypoint)] = area[walk] = True
