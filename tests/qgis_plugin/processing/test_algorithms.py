@@ -99,16 +99,14 @@ def test_a_depot_clicked_in_another_crs_gives_it_too(parameters, command_line_ro
     assert route_of(planned(parameters, DEPOT=f"{x},{y} [EPSG:3857]")) == command_line_route
 
 
-@pytest.mark.parametrize("way", ["ROADS", "OSM_FILE", "layer"])
-def test_an_osm_file_is_read_as_on_the_command_line(grid_town, tmp_path, way):
+def test_an_osm_file_is_read_as_on_the_command_line(grid_town, tmp_path):
     assert main(quick_arguments(grid_town.osm, tmp_path / "command.gpkg")) == 0
-    roads = (
-        {"ROADS": QgsVectorLayer(f"{grid_town.osm}|layername=lines")}
-        if way == "layer"
-        else {way: str(grid_town.osm)}
-    )
-    path = planned(QUICK_PARAMETERS | roads, OUTPUT=str(tmp_path / "plan.gpkg"))
-    assert route_of(path) == route_of(tmp_path / "command.gpkg")
+    expected, layer = route_of(tmp_path / "command.gpkg"), QgsVectorLayer(f"{grid_town.osm}|layername=lines")
+    for at, roads in enumerate(
+        [{"ROADS": str(grid_town.osm)}, {"OSM_FILE": str(grid_town.osm)}, {"ROADS": layer}]
+    ):
+        path = planned(QUICK_PARAMETERS | roads, OUTPUT=str(tmp_path / f"{at}.gpkg"))
+        assert route_of(path) == expected, roads
 
 
 @pytest.mark.parametrize("way", ["selection", "filter", "expression"])

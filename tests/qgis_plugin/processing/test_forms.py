@@ -11,9 +11,8 @@ from tests.grid_town import DEPOT_TEXT, QUICK_PARAMETERS, spot, write_extras
 pytestmark = pytest.mark.usefixtures("provider")
 
 
-@pytest.mark.parametrize("form", [QgsProcessingGui.WidgetType.Standard, QgsProcessingGui.WidgetType.Batch])
 @pytest.mark.parametrize("name", ["plan", "score", "path", "pickups", "refuel"])
-def test_untouched_widgets_keep_the_defaults(name, form, grid_town, project, tmp_path):
+def test_untouched_widgets_keep_the_defaults(name, grid_town, project, tmp_path):
     extras = write_extras(tmp_path)
     given = {
         "plan": QUICK_PARAMETERS,
@@ -23,14 +22,20 @@ def test_untouched_widgets_keep_the_defaults(name, form, grid_town, project, tmp
         "refuel": {"STATIONS": str(extras.uses), "TANK_SIZE": 60},
     }[name] | {"OSM_FILE": str(grid_town.osm)}
     algorithm = QgsApplication.processingRegistry().createAlgorithmById(f"cruiseplanner:{name}")
-    context, untouched = QgsProcessingContext(), {}
-    for definition in algorithm.parameterDefinitions():
-        wrapper = QgsGui.processingGuiRegistry().createParameterWidgetWrapper(definition, form)
-        widget = wrapper.createWrappedWidget(context)
-        untouched[definition.name()] = wrapper.parameterValue() if widget else ""  # an empty output cell
+    context = QgsProcessingContext()
+
+    def untouched(form):
+        values = {}
+        for definition in algorithm.parameterDefinitions():
+            wrapper = QgsGui.processingGuiRegistry().createParameterWidgetWrapper(definition, form)
+            widget = wrapper.createWrappedWidget(context)
+            values[definition.name()] = wrapper.parameterValue() if widget else ""  # an empty output cell
+        return values
 
     def settings(parameters, file):
         output = processing.run(algorithm.id(), parameters | {"OUTPUT": str(tmp_path / file)})["OUTPUT"]
         return read_plan(output).settings
 
-    assert settings(untouched | given, "form.gpkg") == settings(given, "script.gpkg")
+    scripted = settings(given, "script.gpkg")
+    assert settings(untouched(QgsProcessingGui.WidgetType.Standard) | given, "form.gpkg") == scripted
+    assert settings(untouched(QgsProcessingGui.WidgetType.Batch) | given, "batch.gpkg") == scripted
