@@ -39,6 +39,13 @@ class _QgisLog(logging.Handler):
         )
 
 
+def _in_locale(value: float, decimals: int) -> str:
+    """Thousands are grouped even where QGIS leaves that out, as it does by default: a cost has 7 digits."""
+    locale = QLocale()
+    locale.setNumberOptions(QLocale.NumberOption.DefaultNumberOptions)
+    return str(locale.toString(value, "f", decimals))
+
+
 def _load_libraries() -> str | None:
     """This takes seconds. Returns what is wrong with them, if anything."""
     if not (problem := stock_problem()):
@@ -69,7 +76,7 @@ class Plugin:
         from cruise_planner.qgis_plugin.processing.provider import Provider
         from cruise_planner.units import use_number_format
 
-        use_number_format(lambda value, decimals: QLocale().toString(value, "f", decimals))
+        use_number_format(_in_locale)
         self._undo.callback(use_number_format)
         provider = Provider()
         QgsApplication.processingRegistry().addProvider(provider)

@@ -23,8 +23,9 @@ from tests.qgis_plugin.panel.user import column, figure
 
 @pytest.fixture
 def german_numbers():
-    before = QLocale()
-    QLocale.setDefault(QLocale("de_DE"))
+    before, german = QLocale(), QLocale("de_DE")
+    german.setNumberOptions(QLocale.NumberOption.OmitGroupSeparator)  # as QGIS does by default
+    QLocale.setDefault(german)
     yield
     QLocale.setDefault(before)
 
