@@ -232,6 +232,7 @@ def quiet_labels(
         tag("placement", priority=priority, distUnits="MM", **_PLACEMENTS[place]),
         tag("rendering", drawLabels=1, mergeLines=1, obstacle=int(place == "near")),
         tag("callout", _options(enabled=int(place == "near"), minLength=2.5), type="simple"),
+        calloutType="simple",
     )
     return tag("labeling", settings, type="simple")
 

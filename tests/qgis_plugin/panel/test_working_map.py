@@ -13,14 +13,16 @@ from qgis.core import (
     QgsMapRendererSequentialJob,
     QgsMapSettings,
     QgsPointXY,
+    QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtTest import QTest
 
 from cruise_planner import read_plan, write_plan
+from cruise_planner.outputs.styles.backdrop import landmark_style
 from cruise_planner.qgis_plugin.panel.map.overlay import points
 from cruise_planner.qgis_plugin.panel.results.runs import Run
-from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project
+from cruise_planner.qgis_plugin.plan_layers import add_plan_to_project, apply_style
 from tests.grid_town import junction
 from tests.qgis_plugin.panel.user import LEFT, add_layer, column, flush
 from tests.sources.osm.builder import small_town
@@ -138,6 +140,13 @@ def test_the_selected_route_has_arrows_in_view_that_point_its_way_at_any_zoom(us
         assert np.hypot(*(tip - np.mean(tail, axis=0))) == pytest.approx(16 * pixel, rel=0.01)
         forward.append(line.project(shapely.Point(tip)) > line.project(shapely.Point(np.mean(tail, axis=0))))
     assert np.mean(forward) > 0.7  # all but those on a street that is driven both ways
+
+
+def test_a_landmarks_name_has_a_line_to_its_mark(qgis_app):
+    layer = QgsVectorLayer("Point?field=place_id:int", "places", "memory")
+    apply_style(layer, landmark_style({1: "Hospital"}))
+    settings = layer.labeling().settings()
+    assert settings.callout().enabled()
 
 
 def show_routes(user, run, names):
