@@ -70,7 +70,7 @@ class Panel(QgsDockWidget):
 
     def widen(self) -> None:
         """Room for four routes side by side. Call it once the dock is shown."""
-        width = self.fontMetrics().horizontalAdvance("0" * 52)
+        width = self.fontMetrics().horizontalAdvance("0" * 58)
         if self.width() < width:
             self.parentWidget().resizeDocks([self], [width], Qt.Orientation.Horizontal)
 

@@ -304,6 +304,9 @@ def test_one_of_todays_lines_is_copied_and_edited(hand, tmp_path):
     hand.drag_map(junction(1.5, 4), junction(1.5, 3))
     assert hand.line.name == "ring, copy"
     assert hand.passes(junction(1.5, 3))
+    hand.press(hand.page.done)
+    assert hand.compare.has_route
+    assert hand.compare.route_of(hand.compare.run)["name"] == "ring, copy"
 
 
 def test_a_new_service_needs_no_new_plan(ring):

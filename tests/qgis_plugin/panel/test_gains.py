@@ -32,6 +32,15 @@ def test_the_maps_follow_the_switches_and_the_selected_proposal(user, shown):
     assert (visible("gains"), [count for _, count in visible("zones")]) == ([], [2])
 
 
+def test_the_dots_of_places_give_way_to_a_map_of_zones(user, shown):
+    user.select_route(0)
+    counts = [len(user.panel.overlay.marks("highlight"))]
+    for _ in range(2):
+        user.compare.switches["gains"].click()
+        counts.append(len(user.panel.overlay.marks("highlight")))
+    assert counts == [5, 4, 5]
+
+
 def test_the_total_comes_first_and_a_line_has_its_load_and_times(user, shown):
     assert figure(user, "Trips helped a day")[:3] == ["15,000", "15,000", "0"]
     user.select_route(1)

@@ -304,6 +304,7 @@ class Editing(QObject):
             self._compare.show_current()
         else:
             self.edited_runs.add(run, source)
+            self._runs.select_soon(session.route if session else None)
         then()
 
     def _keep(self) -> None:

@@ -125,6 +125,12 @@ class ComparePage(QWidget):
         self._show_details()
         self._apply_switches()
 
+    def select(self, route_id: int | None) -> None:
+        """In the selected run, if it has that route."""
+        for at, route in enumerate(self.run.routes if self.run else ()):
+            if route["route_id"] == route_id:
+                self._select_route(at)
+
     def hide_routes(self) -> None:
         self._show_only(None)
         for marks in (SO_FAR_MARKS, HIGHLIGHT_MARKS, STEP_MARKS):
@@ -212,9 +218,7 @@ class ComparePage(QWidget):
     def _show_details(self) -> None:
         run, position = self.shown, self._position()
         self._overlay.draw(SO_FAR_MARKS, _so_far(run) if run and not run.is_saved else ())
-        self._overlay.draw(
-            HIGHLIGHT_MARKS, _highlight(run, self.route_of(run)) if run and position is not None else ()
-        )
+        self._draw_highlight()
         self._overlay.draw(STEP_MARKS)
         self.verdict.say(run.verdict if run else "")
         if run is not None:
@@ -226,11 +230,22 @@ class ComparePage(QWidget):
                 self.details.comparison.selectColumn(position + 1)
         self.run_changed.emit()
 
+    def _draw_highlight(self) -> None:
+        """The dots of its places would hide a map of zones."""
+        run = self.shown
+        marks: list[Mark] = []
+        if run is not None and self.has_route:
+            dots, *marks = _highlight(run, self.route_of(run))
+            if not any(self.switches[role].isChecked() for role in ("gains", "zones")):
+                marks.insert(0, dots)
+        self._overlay.draw(HIGHLIGHT_MARKS, marks)
+
     def _switch_to(self, role: str) -> None:
         rival = _RIVALS.get(role)
         if rival and self.switches[role].isChecked():
             self.switches[rival].setChecked(False)
         self._apply_switches()
+        self._draw_highlight()
 
     def _apply_switches(self) -> None:
         group = runs.plan_groups(QgsProject.instance()).get(self.run.path) if self.run else None

@@ -36,6 +36,7 @@ class RunKeeper(QObject):
         self._runs: dict[Path, Run | None] = {}  # None: its file cannot be read
         self._shown: dict[Run, str] = {}
         self._newest: Run | None = None
+        self._route_id: int | None = None  # to select in the newest
         self._adding: Adding | None = None
         self._so_far: Run | None = None
         self.sync_soon = QTimer(self, singleShot=True, interval=0, timeout=self._sync)
@@ -73,8 +74,13 @@ class RunKeeper(QObject):
             group.setCustomProperty(_NUMBER, number)
             group.setName(title or self._title(run, number))
         self._runs[run.path] = self._newest = run
+        self._route_id = None
         self.sync_soon.start()
         return group
+
+    def select_soon(self, route_id: int | None) -> None:
+        """Of the run that was just added, so that Simulate and Export go on with the route in hand."""
+        self._route_id = route_id
 
     def finish_adding(self) -> None:
         if self._adding is not None:
@@ -98,6 +104,7 @@ class RunKeeper(QObject):
             for key in set(before.customProperties()) - {PLAN_FILE}:
                 group.setCustomProperty(key, before.customProperty(key))
             remove_group(self._project, before)
+        self.select_soon(new.plan.proposed[0])
 
     def _title(self, run: Run, number: int) -> str:
         title, settings = tr("Run {number}").format(number=number), run.plan.settings
@@ -122,6 +129,8 @@ class RunKeeper(QObject):
             self._shown = shown
             self._page.show_runs(shown, chosen)
         if chosen is not None:
+            route_id, self._route_id = self._route_id, None
+            self._page.select(route_id)
             self.added.emit()
         if path := next((path for path in groups if path not in self._runs), None):
             work, fail = lambda _: Run.read(path), partial(self._skip, path)

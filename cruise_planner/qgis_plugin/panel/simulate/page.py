@@ -145,7 +145,7 @@ class SimulationPage(QgsScrollArea):
             tr("Move the buses on the map. QGIS's Temporal Controller sets the time and speed.")
         )
         self.results = _stacked(self.tabs)
-        self.results.layout().addLayout(row(self.mode, self.play))
+        self.results.layout().insertLayout(0, row(self.mode, self.play))
         layout.addWidget(self.results, 1)
 
     def _show_chart(self) -> None:
