@@ -1,8 +1,12 @@
-"""Retake the tutorial's pictures in desktop QGIS, from the plugin's zip. Needs xvfb-run."""
+"""Retake the manual's pictures in desktop QGIS, from the plugin's zip. Needs xvfb-run.
+
+Name some tours to take only theirs. That of Newport needs CRUISE_PLANNER_TEST_DATA.
+"""
 
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from open_in_qgis import make_profile
@@ -11,6 +15,12 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[1]
 WORK = ROOT / "build" / "screenshots"
 SCREEN = "-screen 0 1366x768x24 -dpi 96 -nolisten tcp"
+# Each with its language, and how its pictures are named.
+TOURS = {
+    "tutorial": ("en_US", "tutorial-{}"),
+    "three_clicks": ("zh-Hans", "panel-chinese"),
+    "newport": ("en_GB", "{}"),
+}
 
 
 def take(name: str, language: str) -> list[Path]:
@@ -30,7 +40,7 @@ def take(name: str, language: str) -> list[Path]:
         "--code",
         tour,
     ]
-    environment = os.environ | {"QT_QPA_PLATFORM": "xcb"}
+    environment = os.environ | {"QT_QPA_PLATFORM": "xcb", "PROJ_NETWORK": "OFF", "TOUR": name}
     subprocess.run(
         ["xvfb-run", "-a", "-s", SCREEN, *qgis], cwd=folder, env=environment, check=True, timeout=600
     )
@@ -38,12 +48,13 @@ def take(name: str, language: str) -> list[Path]:
 
 
 def keep(picture: Path, name: str) -> None:
-    target = ROOT / "docs" / "images" / f"tutorial-{name}.png"
+    target = ROOT / "docs" / "images" / f"{name}.png"
     Image.open(picture).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(target, optimize=True)
     print(target.relative_to(ROOT))
 
 
 if __name__ == "__main__":
-    for picture in take("english", "en_US"):
-        keep(picture, picture.stem)
-    keep(next(picture for picture in take("chinese", "zh-Hans") if picture.stem == "compare"), "chinese")
+    for tour in sys.argv[1:] or TOURS:
+        language, pattern = TOURS[tour]
+        for picture in take(tour, language):
+            keep(picture, pattern.format(picture.stem))
