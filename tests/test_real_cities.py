@@ -27,7 +27,9 @@ def first_case(shared, name):
 
 def test_each_city_gives_different_loops_that_the_referee_passes(city, shared):
     case = first_case(shared, city.name)
-    made = plan(PlanRequest(roads=city.roads, effort="quick", **case), cache=city.cache)
+    # In Yizhuang, arterial's loop is within 3% of the best for express, and a quick search may stop there.
+    effort = "normal" if city.name == "yizhuang" else "quick"
+    made = plan(PlanRequest(roads=city.roads, effort=effort, **case), cache=city.cache)
     assert len(made.routes) == 4
     # Riders may take another scheme's loop. Within Helsinki's 3 km, arterial and demand agree.
     assert made.routes.geometry[:3].to_wkb().nunique() == (2 if city.name == "helsinki" else 3)

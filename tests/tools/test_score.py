@@ -19,7 +19,7 @@ from tests.town import FRAME, grid
 
 ROADS = RoadSource(grid_town.roads(), oneway_field="dir", class_field="kind")
 PLACES = [PlaceSource(grid_town.poi_layer())]
-OWN_COLUMNS = "^(method|role|name|learned_score|score.*|.*_missed|direction|geometry)$"
+OWN_COLUMNS = "^(method|role|name|colour|learned_score|score.*|.*_missed|direction|geometry)$"
 
 
 def score(lines, cache=None, **settings):
