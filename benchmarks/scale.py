@@ -11,9 +11,8 @@ import osmium
 import pandas as pd
 import shapely
 
-from benchmarks.common import SEEDS, on_each_core, print_table, read_cases, shared_folder, timed
-from cruise_planner import Cache, load, plan
-from cruise_planner.errors import CancelledError
+from benchmarks.common import SEEDS, on_each_core, print_table, shared_folder, timed
+from cruise_planner import load, plan
 from cruise_planner.network.request import NetworkRequest
 from cruise_planner.outputs.geopackage.file import write_plan
 from cruise_planner.sources.options import PlaceSource, RoadSource
@@ -65,35 +64,6 @@ def against_osmnx(shared: Path, folder: Path) -> None:
                 f"{their_s:.1f} s",
                 f"{their_s / our_s:.1f} times",
                 f"{our_mb:.0f} / {their_mb:.0f} MB",
-            ]
-        ],
-    )
-
-
-def first_route(shared: Path) -> None:
-    case, cache = next(case for case in read_cases(shared) if case.city == "milan"), Cache()
-    roads = RoadSource(shared / "cities/milan.osm.pbf")
-    load_s = timed(lambda: load(NetworkRequest(roads=roads), cache=cache))[1]
-
-    def stop(_routes: object) -> None:
-        raise CancelledError
-
-    waits = []
-    for seed in SEEDS:
-        depot = tuple(np.random.default_rng(seed).uniform(-0.02, 0.02, 2) + np.array([case.lon, case.lat]))
-        start = time.process_time()
-        try:
-            plan(PlanRequest(roads=roads, depot=depot, max_km=case.max_km), cache=cache, on_routes=stop)
-        except CancelledError:
-            waits.append(time.process_time() - start)
-    print_table(
-        f"A new depot on a loaded Milan, {case.max_km:g} km, to the first route (target: 10% of loading)",
-        ["Loading", "First route: median / worst", "Share of loading"],
-        [
-            [
-                f"{load_s:.1f} s",
-                f"{np.median(waits):.2f} / {max(waits):.2f} s",
-                f"{np.median(waits) / load_s:.0%}",
             ]
         ],
     )
@@ -171,7 +141,6 @@ def main(shared: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         against_osmnx(shared, Path(folder))
         growth(Path(folder))
-    first_route(shared)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ from cruise_planner.transit.stops.calls import Call
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.zone_times import ZoneTimes
 
-_FINALISTS = 2
+_FINALISTS = 4
 _FULL_FLOW_SHARE = 0.97  # of the roads carry less than the flow that earns the whole reward
 
 
