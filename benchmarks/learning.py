@@ -128,7 +128,7 @@ def main(shared: Path) -> None:
     )
     speed_up = runs["speed_up"].dropna()
     print_table(
-        f"Vectorised Q-learning against a plain loop, to {AGREEMENT:.0%} agreement (target: 5 times faster)",
+        f"Vectorised Q-learning against a plain loop, to {AGREEMENT:.0%} agreement",
         ["Median", "Least", "Runs"],
         [[f"{speed_up.median():.1f} times", f"{speed_up.min():.1f} times", len(speed_up)]],
     )

@@ -113,7 +113,7 @@ def dial_a_ride_table(folder: Path) -> None:
         print(
             f"| {name} | {length:.2f} | {optimum} | {gaps[-1]:.2%} | {is_kept} | {seconds:.1f} |", flush=True
         )
-    print(f"\nMean gap: {np.mean(gaps):.2%} (target 3%)\n")
+    print(f"\nMean gap: {np.mean(gaps):.2%}\n")
 
 
 def city_row(shared: Path, city: str, *, door_to_door: bool = False) -> str:

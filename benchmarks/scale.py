@@ -1,4 +1,4 @@
-"""Loading against OSMnx, the wait for a first route, and growth with the size of the city."""
+"""Loading against OSMnx and growth with the size of the city."""
 
 import resource
 import tempfile
@@ -56,7 +56,7 @@ def against_osmnx(shared: Path, folder: Path) -> None:
     runs = on_each_core(read_xml, [(reader, path) for _ in SEEDS for reader in ("ours", "osmnx")])
     (our_s, our_mb), (their_s, their_mb) = np.median(runs[::2], axis=0), np.median(runs[1::2], axis=0)
     print_table(
-        "Milan's roads as XML to a turn graph, against `osmnx.graph_from_xml` (target: 3 times faster)",
+        "Milan's roads as XML to a turn graph, against `osmnx.graph_from_xml`",
         ["Ours", "OSMnx", "Faster by", "Peak memory, ours / OSMnx"],
         [
             [
@@ -120,7 +120,7 @@ def growth(folder: Path) -> None:
     sizes = (1, 10)
     runs = on_each_core(plan_city, [write_city(folder, times) for times in sizes])
     print_table(
-        "Three 10 km routes in a generated city (targets: search within 1.5 times, memory within 4 GB)",
+        "Three 10 km routes in a generated city",
         ["Streets", "Places", "Files to GeoPackage", "Search", "Search, relative", "Peak memory"],
         (
             [
