@@ -112,8 +112,7 @@ class SearchGraph:
 
     def use_by(self, budget: Budget) -> Floats:
         """What each turn and the segment after it use of a budget."""
-        use = self.total(budget.per_road[road_of(self.parts.after)] + budget.per_turn[self.parts.kind])
-        return np.asarray(use[self.turns.after] + budget.per_turn[self.turns.kind])
+        return np.asarray(self._use(budget)[self.turns.after] + budget.per_turn[self.turns.kind])
 
     @cached_property
     def matrix(self) -> csr_array:
