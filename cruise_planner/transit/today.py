@@ -27,11 +27,19 @@ from cruise_planner.sources.gtfs.timetable import ServiceDay
 from cruise_planner.sources.model import RoadMap
 from cruise_planner.sources.options import Source
 from cruise_planner.transit.cache import Cache
-from cruise_planner.transit.calibration import Calibration, calibrate, lines_to_fit, needs_calibration
+from cruise_planner.transit.calibration import (
+    Calibration,
+    calibrate,
+    even_sample,
+    needs_calibration,
+    town_lines,
+)
 from cruise_planner.transit.demand.catchments import Catchments
 from cruise_planner.transit.existing import buses_per_hour, with_feed_stops
 from cruise_planner.transit.request import AreaRequest
 from cruise_planner.transit.settings import ServiceSettings
+
+_MOST_TRIES = 3  # at a fit: the likeliest lines may turn out not to follow the roads
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,10 +121,11 @@ def load_today(
     days = [one.day for one in feeds if one.day]
     timetabled = [line for one in feeds for line in one.all_lines]
     inputs = (road_map, [(day.feed, day.date) for day in days])
-    calibration = None
+    calibration, fit_notes = None, []
     if feeds and needs_calibration(request.service):
         fit = partial(_calibrate, request, timetabled, road_map, progress.part(0.5, 1))
         calibration = cache.get(Calibration, (*inputs, request.drive_on, request.service.dwell_s), fit)
+        fit_notes = [_calibration_note(calibration)]
     notes = [note for day in days for note in (*day.feed.notes, _day_note(day))]
     if existing and request.existing_discount:
         note = tr(
@@ -134,7 +143,7 @@ def load_today(
         existing if request.existing_sources else None,
         read[-1].lines if compared else [],
         calibration,
-        notes + ([_calibration_note(calibration)] if calibration else []),
+        notes + fit_notes,
         [line.credit for one in read for line in one.lines],
     )
 
@@ -185,11 +194,15 @@ def _calibrate(
 ) -> Calibration | None:
     """On the roads as mapped: today's buses know nothing of the planner's closures and vehicle."""
     progress = progress.part(0, 1, tr("Fitting run times to the timetable"))
-    if not (sample := lines_to_fit(lines, road_map.roads.total_bounds)):
-        return None
     network = build_network(road_map, drive_on=request.drive_on, progress=progress.part(0, 0.2))
-    matches = match_all(network, sample, progress.part(0.2, 1), vehicle=Vehicle(), can_turn=True)
-    return calibrate(matches, request.service.dwell_s)
+    for _ in range(_MOST_TRIES):
+        if not (sample := even_sample(town_lines(lines, network.arrays))):
+            break
+        matches = match_all(network, sample, progress.part(0.2, 1), vehicle=Vehicle(), can_turn=True)
+        if calibration := calibrate(matches, request.service.dwell_s):
+            return calibration
+        lines = [line for line in lines if line not in sample]
+    return None
 
 
 def _day_note(day: ServiceDay) -> str:
@@ -203,12 +216,14 @@ def _day_note(day: ServiceDay) -> str:
     return note.format(file=name, date=day.date)
 
 
-def _calibration_note(calibration: Calibration) -> str:
+def _calibration_note(calibration: Calibration | None) -> str:
+    if calibration is None:
+        return tr("No timetable shows a town bus on these roads, so run times follow the usual speeds.")
     errors = calibration.lines["error_share"].abs()
     if errors.isna().all():
         return tr("Run times are fitted to the timetable of one line, so none is left to test them on.")
     note = tr(
-        "Run times are fitted to the timetables of {count} lines. On a line left out of the fit, the median "
-        "error is {median:.0%} and the largest {largest:.0%}."
+        "Run times are fitted to the timetables of the {count} lines that are most like a town route. On a "
+        "line left out of the fit, the median error is {median:.0%} and the largest {largest:.0%}."
     )
     return note.format(count=len(errors), median=errors.median(), largest=errors.max())

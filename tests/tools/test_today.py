@@ -42,10 +42,10 @@ def plan(cache=None, **settings):
 
 
 def across(minutes):
-    """A line along each of the first streets, 2 km long."""
-    ends = {"w": 0, "e": 2000}
-    stops = {f"{end}{at}": (x, 200 * at - 5) for at in range(len(minutes)) for end, x in ends.items()}
-    trips = [trip(f"w{at} 7:00, e{at} 7:{run:02}", route=f"{at + 1}") for at, run in enumerate(minutes)]
+    """A stopping line along each of the first streets, 2 km long and timed at its ends."""
+    stops = {f"{x}/{at}": (x, 200 * at - 5) for at in range(len(minutes)) for x in range(0, 2001, 400)}
+    calls = "0/{0} 7:00, 400/{0}, 800/{0}, 1200/{0}, 1600/{0}, 2000/{0} 7:{1:02}"
+    trips = [trip(calls.format(at, run), route=f"{at + 1}") for at, run in enumerate(minutes)]
     return {"trips": trips, "stops": stops}
 
 
