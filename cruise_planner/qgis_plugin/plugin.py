@@ -46,11 +46,10 @@ def _in_locale(value: float, decimals: int) -> str:
     return str(locale.toString(value, "f", decimals))
 
 
-def _load_libraries() -> str | None:
+def load_libraries() -> str | None:
     """This takes seconds. Returns what is wrong with them, if anything."""
     if not (problem := stock_problem()):
-        for module in ("tools.runner", "tools.previews", "tools.edit.editor"):
-            import_module(f"cruise_planner.{module}")
+        import_module("cruise_planner.qgis_plugin.panel.dock")
     return problem
 
 
@@ -102,7 +101,7 @@ class Plugin:
         self._undo.callback(self.algorithm_actions.clear)
 
     def show_panel(self, is_shown: bool = True) -> None:
-        if self.panel is None and (message := wait_while_painting(_load_libraries)):
+        if self.panel is None and (message := wait_while_painting(load_libraries)):
             self.action.setChecked(False)
             self.iface.messageBar().pushMessage(TITLE, message, Qgis.MessageLevel.Warning, 0)
             return

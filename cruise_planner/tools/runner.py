@@ -74,7 +74,7 @@ def run_tool(
     return Outcome(plan, bool(tool.layers), files, [*plan.notes, *notes] if tool.layers else notes)
 
 
-def run_form(tool: Tool, values: Given, progress: Progress) -> Outcome:
+def run_form(tool: Tool, values: Given, progress: Progress, cache: Cache | None = None) -> Outcome:
     """Runs a tool with the values of its `tool_form`."""
     exporters, output = exporters_of(tool), None if tool.result else values.get(OUTPUT.key)
     exports = Exports(
@@ -89,4 +89,4 @@ def run_form(tool: Tool, values: Given, progress: Progress) -> Outcome:
     elif not exports.files:
         raise InputError(tr("Name at least one file to write, such as a report or a GTFS feed."))
     request: Any = filled(tool.request, values, progress.part(0, 0, tr("Reading the layers")))
-    return run_tool(tool, request, output, progress, exports)
+    return run_tool(tool, request, output, progress, exports, cache)

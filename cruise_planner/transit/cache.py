@@ -1,6 +1,6 @@
 """Keeps what was last loaded, so that a new depot, budget or scheme need not read it again."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
@@ -13,17 +13,21 @@ _SHAPEFILE_PARTS = (".dbf", ".prj", ".cpg")
 class Cache:
     """What the last study areas read: one value for each kind of part.
 
-    A file is known by its path, size and time; data in memory by its identity.
+    A file is known by its path, size and time; data in memory by its identity. A part that one of
+    `lenders` holds is taken from there, and they stay as they are.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, lenders: Sequence["Cache"] = ()) -> None:
+        self._lenders = lenders
         self._slots: dict[Hashable, tuple[Any, Any]] = {}
 
     def get(self, slot: Hashable, inputs: tuple[Any, ...], make: Callable[[], T]) -> T:
         key = _fingerprint(inputs)
-        entry = self._slots.get(slot)
-        if entry is None or entry[0] != key:
-            entry = self._slots[slot] = key, make()
+        held = (cache._slots.get(slot) for cache in (self, *self._lenders))
+        entry = self._slots[slot] = next((one for one in held if one and one[0] == key), None) or (
+            key,
+            make(),
+        )
         value: T = entry[1]
         return value
 

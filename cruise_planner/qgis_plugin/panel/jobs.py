@@ -12,7 +12,7 @@ from qgis.PyQt.QtWidgets import QProgressBar, QPushButton, QWidget
 from cruise_planner.errors import CancelledError
 from cruise_planner.language import tr
 from cruise_planner.progress import Progress
-from cruise_planner.qgis_plugin.background import run_on_python_thread
+from cruise_planner.qgis_plugin.background import give_way, run_on_python_thread
 from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.qgis_plugin.panel.widgets import button, row, theme_icon
 from cruise_planner.units import showing
@@ -38,6 +38,7 @@ class Job:
         self.fraction, self.stage = fraction, stage or self.stage
 
     def is_cancelled(self) -> bool:
+        give_way()
         return self.cancelled.is_set()
 
 

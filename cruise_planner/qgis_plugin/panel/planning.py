@@ -101,10 +101,12 @@ class Planning(QObject):
         except InputError as error:
             self.failed.emit(error)
             return
+        cache = self._loader.cache
 
         def work(progress: Progress) -> tuple[Any, str]:
             request = make_request(progress.part(0, 0.05))
-            problems = run_tool(CHECK, request, path, progress.part(0.05, 1)).plan.layers["problems"]
+            outcome = run_tool(CHECK, request, path, progress.part(0.05, 1), cache=cache)
+            problems = outcome.plan.layers["problems"]
             if not len(problems):
                 path.unlink()
             return problems, problems.crs.to_wkt()

@@ -14,6 +14,7 @@ from cruise_planner.errors import InputError, MissingPackageError
 from cruise_planner.language import tr
 from cruise_planner.network.request import NetworkRequest
 from cruise_planner.progress import Progress
+from cruise_planner.qgis_plugin.caches import new_panel_cache
 from cruise_planner.qgis_plugin.panel.form.pages import PlanForm
 from cruise_planner.qgis_plugin.panel.form.place_options import PlaceSurvey, common_categories, survey_places
 from cruise_planner.qgis_plugin.panel.form.request_maker import RequestMaker
@@ -46,7 +47,7 @@ class RoadLoader(QObject):
     def __init__(self, form: PlanForm, runner: Runner, overlay: Overlay) -> None:
         super().__init__(form)
         self._form, self._runner, self._overlay = form, runner, overlay
-        self.cache, self.requests = Cache(), RequestMaker()
+        self.cache, self.requests = new_panel_cache(), RequestMaker()
         self.roads: LoadedRoads | None = None
         self.extent = QgsRectangle()
         self.own_names: list[Names] = []  # in the roads' own file
@@ -61,7 +62,7 @@ class RoadLoader(QObject):
         self.update_soon = QTimer(self, singleShot=True, interval=_SETTLE_MS, timeout=self.update)
 
     def reset(self) -> None:
-        self.cache, self.requests = Cache(), RequestMaker()
+        self.cache, self.requests = new_panel_cache(), RequestMaker()
         self._is_new = False
         self._forget()
 

@@ -3,29 +3,25 @@
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from threading import current_thread, main_thread
 from typing import Any
 
 from qgis.core import (
-    QgsMapLayer,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
-    QgsProcessingLayerPostProcessorInterface,
     QgsProcessingOutputVectorLayer,
     QgsProcessingParameterBoolean,
-    QgsProcessingUtils,
-    QgsProject,
 )
-from qgis.PyQt import sip
 from qgis.PyQt.QtGui import QIcon
 
 from cruise_planner.errors import CancelledError, InputError
 from cruise_planner.language import tr
 from cruise_planner.progress import Progress
-from cruise_planner.qgis_plugin.background import run_on_python_thread
+from cruise_planner.qgis_plugin.background import give_way, run_on_python_thread
+from cruise_planner.qgis_plugin.caches import algorithm_cache
 from cruise_planner.qgis_plugin.layer_data import check_not_loaded
+from cruise_planner.qgis_plugin.processing.group_loader import add_group_on_completion
 from cruise_planner.qgis_plugin.processing.parameters import advanced, parameters_for
 from cruise_planner.qgis_plugin.processing.values import Parameters, value_of
 from cruise_planner.qgis_plugin.stock_packages import stock_problem
@@ -53,6 +49,7 @@ class _Watcher:
             self.feedback.setProgress(self.percent)
 
     def is_cancelled(self) -> bool:
+        give_way()
         return bool(self.feedback.isCanceled())
 
 
@@ -142,7 +139,7 @@ class ToolAlgorithm(QgsProcessingAlgorithm):
             output = self._files["output"]
             main_layer = results[self._main_layer.upper()] = f"{output}|layername={self._main_layer}"
             if context.project() is not None and self.parameterAsBoolean(parameters, "ADD_LAYERS", context):
-                _add_group_on_completion(self._tool, output, main_layer, context)
+                add_group_on_completion(self._tool.name, output, main_layer, context)
         return results
 
     def _take_inputs(self, parameters: Parameters, context: QgsProcessingContext) -> None:
@@ -161,7 +158,8 @@ class ToolAlgorithm(QgsProcessingAlgorithm):
         from cruise_planner.tools.runner import run_form
 
         try:
-            outcome = run_form(self._tool, self._given, Progress(_Watcher(feedback)))
+            with algorithm_cache() as cache:
+                outcome = run_form(self._tool, self._given, Progress(_Watcher(feedback)), cache)
         except InputError as error:
             return str(error)
         except CancelledError:
@@ -183,48 +181,3 @@ def _log_table(rows: list[list[str]], feedback: QgsProcessingFeedback) -> None:
     )
     text = "\n".join(f"{name}: {' | '.join(cells)}" for name, *cells in rows)
     feedback.pushFormattedMessage(f'<table cellpadding="3">{html}</table>', text)
-
-
-def _add_group_on_completion(tool: Tool, path: Path, main_layer: str, context: QgsProcessingContext) -> None:
-    """Leaves the choice to the caller, as for any result: the toolbox loads it, `processing.run` does not."""
-    details = QgsProcessingContext.LayerDetails(path.stem, context.project(), "OUTPUT")
-    details.setPostProcessor(_GroupLoader(tool, path, context.project()))
-    context.addLayerToLoadOnCompletion(main_layer, details)
-
-
-class _GroupLoader(QgsProcessingLayerPostProcessorInterface):
-    """Processing can only load single layers, so this swaps the one that it loaded for the whole group."""
-
-    def __init__(self, tool: Tool, path: Path, project: QgsProject) -> None:
-        super().__init__()
-        self.tool, self.path, self.project = tool, path, project
-        # A script that runs the algorithm on the main thread goes on to use its layers.
-        self.is_awaited = current_thread() is main_thread()
-        _loaders[:] = [*(loader for loader in _loaders if not sip.isdeleted(loader)), self]
-
-    def postProcessLayer(
-        self, layer: QgsMapLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
-    ) -> None:
-        from cruise_planner.qgis_plugin.plan_layers import Adding
-
-        is_temporary = self.path.is_relative_to(QgsProcessingUtils.tempFolder(context))
-        adding = Adding(self._kept(feedback) if is_temporary else self.path, self.project)
-        if self.is_awaited:
-            adding.finish()
-        self.project.removeMapLayer(layer.id())
-
-    def _kept(self, feedback: QgsProcessingFeedback) -> Path:
-        """QGIS deletes its temporary files on closing, so the project gets a copy among the panel's plans."""
-        from cruise_planner.outputs.geopackage.file import read_plan, write_plan
-        from cruise_planner.qgis_plugin.panel.project_store import new_file
-
-        try:
-            kept = new_file(self.project, self.tool.name)
-            write_plan(read_plan(self.path), kept)  # it names its inputs by relative paths
-        except InputError as error:
-            feedback.reportError(str(error))
-            return self.path
-        return kept
-
-
-_loaders: list[_GroupLoader] = []  # QGIS holds only their C++ half

@@ -1,7 +1,7 @@
 """The print layout as an algorithm. Layouts and layers belong to the main thread, so it runs there."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from qgis.core import (
     Qgis,
@@ -18,18 +18,23 @@ from qgis.core import (
     QgsProcessingParameterString,
     QgsProject,
 )
+from qgis.PyQt.QtCore import QEventLoop
 from qgis.PyQt.QtGui import QIcon
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.atomic_write import drafted, publish, write_failed
 from cruise_planner.outputs.exporter import ProposalChoice, check_export
-from cruise_planner.qgis_plugin.background import run_on_python_thread, wait_while_painting
+from cruise_planner.outputs.plan import OF_LEARNING
+from cruise_planner.qgis_plugin.background import wait_while_painting
 from cruise_planner.qgis_plugin.processing.algorithm import ICON
 from cruise_planner.qgis_plugin.processing.parameters import parameters_for
 from cruise_planner.qgis_plugin.processing.values import Parameters, value_of
 from cruise_planner.qgis_plugin.stock_packages import stock_problem
 from cruise_planner.tools.form import filled, form_of
+
+if TYPE_CHECKING:
+    from cruise_planner.qgis_plugin.print_layout import Sheet
 
 
 class LayoutAlgorithm(QgsProcessingAlgorithm):
@@ -71,10 +76,6 @@ class LayoutAlgorithm(QgsProcessingAlgorithm):
     ) -> Parameters:
         if problem := wait_while_painting(stock_problem):
             raise QgsProcessingException(problem)
-        from cruise_planner.outputs.geopackage.file import read_plan
-        from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, add_plan_to_project
-        from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
-
         path = Path(self.parameterAsFile(parameters, "PLAN", context)).resolve()
         title = self.parameterAsString(parameters, "TITLE", context)
         pdf = self.parameterAsFileOutput(parameters, "PDF", context)
@@ -86,16 +87,33 @@ class LayoutAlgorithm(QgsProcessingAlgorithm):
                 ProposalChoice,
                 {s.key: value_of(s, self, parameters, context) for s in form_of(ProposalChoice)},
             )
-            sheet = run_on_python_thread(lambda: Sheet.of(choice.applied_to(read_plan(path))))
-            groups = project.layerTreeRoot().findGroups(True)
-            group = next((group for group in groups if group.customProperty(PLAN_FILE) == str(path)), None)
-            group = add_plan_to_project(path, project) if group is None else group
-            layout = add_layout(project, path, group, sheet, title)
+            layout = _add_layout(project, path, wait_while_painting(lambda: _read_sheet(path, choice)), title)
             if pdf:
                 _write_pdf(layout, Path(pdf))
         except InputError as error:
             raise QgsProcessingException(str(error)) from None
         return {"LAYOUT": layout.name(), "PDF": pdf}
+
+
+def _read_sheet(path: Path, choice: ProposalChoice) -> "Sheet":
+    from cruise_planner.outputs.geopackage.file import read_plan
+    from cruise_planner.qgis_plugin.print_layout import Sheet
+
+    return Sheet.of(choice.applied_to(read_plan(path, without=OF_LEARNING)))
+
+
+def _add_layout(project: QgsProject, path: Path, sheet: "Sheet", title: str) -> QgsPrintLayout:
+    from cruise_planner.qgis_plugin.plan_layers import PLAN_FILE, Adding
+    from cruise_planner.qgis_plugin.print_layout import add_layout
+
+    groups = project.layerTreeRoot().findGroups(True)
+    group = next((group for group in groups if group.customProperty(PLAN_FILE) == str(path)), None)
+    if group is None:
+        loop, adding = QEventLoop(), Adding(path, project)
+        group = adding.group
+        while not adding.is_done:
+            loop.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    return add_layout(project, path, group, sheet, title)
 
 
 def _write_pdf(layout: QgsPrintLayout, path: Path) -> None:

@@ -1,8 +1,9 @@
 """The `cruiseplanner` provider."""
 
-from qgis.core import QgsProcessingProvider
+from qgis.core import QgsProcessingProvider, QgsProject
 from qgis.PyQt.QtGui import QIcon
 
+from cruise_planner.qgis_plugin.caches import forget_algorithm_cache
 from cruise_planner.qgis_plugin.processing.algorithm import ICON, ToolAlgorithm
 from cruise_planner.qgis_plugin.processing.layout_algorithm import LayoutAlgorithm
 from cruise_planner.tools.toolbox import TOOLS
@@ -15,11 +16,14 @@ _registered: set["Provider"] = set()
 class Provider(QgsProcessingProvider):
     def load(self) -> bool:
         _registered.add(self)
+        self._forgetting = QgsProject.instance().cleared.connect(forget_algorithm_cache)
         self.refreshAlgorithms()
         return True
 
     def unload(self) -> None:
         _registered.discard(self)
+        self.disconnect(self._forgetting)
+        forget_algorithm_cache()
 
     def id(self) -> str:
         return "cruiseplanner"

@@ -8,13 +8,14 @@ from cruise_planner.outputs.plan import Plan
 from cruise_planner.packages import deferred
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.tools.tool import Tool
+from cruise_planner.transit.cache import Cache
 
 _check_roads: Callable[..., Plan] = deferred("tools.check.steps:check_roads")
 
 
-def check(request: NetworkRequest, *, watcher: Watcher | None = None) -> Plan:
+def check(request: NetworkRequest, *, watcher: Watcher | None = None, cache: Cache | None = None) -> Plan:
     """Find the problems in the roads."""
-    return _check_roads(request, Progress(watcher))
+    return _check_roads(request, cache or Cache(), Progress(watcher))
 
 
 TOOL = Tool(
@@ -29,7 +30,7 @@ TOOL = Tool(
         )
     ],
     request=NetworkRequest,
-    compute=lambda request, _, progress: _check_roads(request, progress),
+    compute=_check_roads,
     layers=lambda _: {"problems"},
     main_layer="problems",
 )
