@@ -8,6 +8,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
+from geopandas.array import from_shapely
 from pyproj import CRS, Transformer, network
 
 from cruise_planner.arrays import Floats, Geometries
@@ -58,9 +59,8 @@ class Frame:
 
     def layer(self, columns: Any, geometries: Any) -> gpd.GeoDataFrame:
         """For users: in the roads' own CRS."""
-        restored = self.restore(np.asarray(gpd.GeoSeries(geometries).array))
-        table = pd.DataFrame(columns).reset_index(drop=True)
-        return gpd.GeoDataFrame(table, geometry=gpd.GeoSeries(restored, crs=self.source_crs))
+        restored = self.restore(np.asarray(from_shapely(geometries)))
+        return with_shapes(columns, restored, self.source_crs)
 
     def point(self, location: Location) -> shapely.Point:
         return shapely.Point(self.project_xy(np.array([location], dtype=float), self.location_crs)[0])
@@ -74,18 +74,30 @@ class Frame:
         return self.source_crs.axis_info[0].unit_conversion_factor
 
 
+def with_shapes(columns: Any, geometries: Any, crs: CRS | None = None) -> gpd.GeoDataFrame:
+    """`columns` are whatever makes a DataFrame. The rows are numbered from 0."""
+    shapes = from_shapely(geometries, crs)
+    if isinstance(columns, dict):  # twice as quick as adding the shapes to a table
+        layer = gpd.GeoDataFrame(columns | {"geometry": shapes}, geometry="geometry")
+    else:
+        layer = gpd.GeoDataFrame(pd.DataFrame(columns), geometry=shapes)
+    layer.index = pd.RangeIndex(len(layer))
+    return layer
+
+
 def keep_proj_offline() -> None:
     """Else PROJ may fetch datum grids, and offline it then turns NAD83 and the like into infinities."""
     network.set_network_enabled(False)  # type: ignore[attr-defined]
 
 
 @lru_cache(maxsize=32)
-def _transformer(source: CRS, target: CRS) -> Transformer:
+def _transformer(source: str, target: str) -> Transformer:
     """Finding one takes longer than converting a whole route."""
     return Transformer.from_crs(source, target, always_xy=True)
 
 
 def _convert(xy: Floats, source: CRS, target: CRS) -> Floats:
     keep_proj_offline()
-    x, y = _transformer(source, target).transform(xy[:, 0], xy[:, 1])
+    # By their definitions, as a CRS writes itself out anew for each look-up.
+    x, y = _transformer(source.srs, target.srs).transform(xy[:, 0], xy[:, 1])
     return np.column_stack([x, y])

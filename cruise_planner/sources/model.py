@@ -10,7 +10,7 @@ import pandas as pd
 import shapely
 
 from cruise_planner.arrays import Floats, Geometries, Ints, expand_ranges
-from cruise_planner.sources.frame import Frame
+from cruise_planner.sources.frame import Frame, with_shapes
 
 _STREET_STEP_M = 40.0
 
@@ -70,7 +70,7 @@ PLACE_DEFAULTS: dict[str, Any] = {"name": "", "category": "", "weight": np.nan}
 
 def road_table(lines: Geometries, from_node: Any, to_node: Any, **columns: Any) -> gpd.GeoDataFrame:
     """Nodes are any integers; lines that share one end on exactly the same coordinates."""
-    return _table(lines, {"from_node": from_node, "to_node": to_node} | ROAD_DEFAULTS | columns)
+    return with_shapes({"from_node": from_node, "to_node": to_node} | ROAD_DEFAULTS | columns, lines)
 
 
 def node_table(nodes: Any = (), **columns: Any) -> pd.DataFrame:
@@ -80,7 +80,7 @@ def node_table(nodes: Any = (), **columns: Any) -> pd.DataFrame:
 
 def place_table(geometries: Any = (), **columns: Any) -> gpd.GeoDataFrame:
     """One row per place, be it a point, several points or an area."""
-    return _table(geometries, PLACE_DEFAULTS | columns)
+    return with_shapes(PLACE_DEFAULTS | columns, geometries)
 
 
 class Scenery(StrEnum):
@@ -94,12 +94,7 @@ class Scenery(StrEnum):
 def scenery_table(geometries: Any = (), kinds: Any = (), names: Any = ()) -> gpd.GeoDataFrame:
     """What is only there to be seen on a map."""
     columns = {"kind": [str(kind) for kind in kinds], "name": names}
-    return _table(geometries, {key: np.array(texts, dtype=object) for key, texts in columns.items()})
-
-
-def _table(geometries: Any, columns: dict[str, Any]) -> gpd.GeoDataFrame:
-    table = pd.DataFrame(columns, index=pd.RangeIndex(len(geometries)))
-    return gpd.GeoDataFrame(table, geometry=gpd.GeoSeries(geometries))
+    return with_shapes({key: np.array(texts, dtype=object) for key, texts in columns.items()}, geometries)
 
 
 @dataclass(frozen=True)

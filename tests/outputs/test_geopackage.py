@@ -96,6 +96,27 @@ def test_a_plan_comes_back_as_it_was_written(tmp_path, name):
     assert (back.notes, back.credits, back.command) == (plan.notes, plan.credits, "plan")
 
 
+def test_every_kind_of_layer_is_read_as_gdal_reads_it(tmp_path):
+    path, points = tmp_path / "plan.gpkg", [Point(X, Y)] * 2
+    whole = {kind: pd.array([1, 0], kind) for kind in ("bool", "int32", "int64", "float32", "float64")}
+    gaps = {kind: pd.array([1, None], kind) for kind in ("boolean", "Int32", "Int64", "Float32", "Float64")}
+    extra = {
+        "plain": layer(points, **whole, **gaps, text=["é", None], blank=None),
+        "empty": layer(points, **whole, text="")[:0],
+        "dated": layer(points, day=pd.Timestamp("2030-06-01")),
+        "high": layer([Point(X, Y, 5)]),
+        "shapeless": layer([Point(X, Y), Point(), None]),
+        "elsewhere": layer(points).to_crs(4326),
+        "mistyped": pd.DataFrame({"count": [1, 2]}),
+    }
+    write_plan(small_plan(**extra), path)
+    sql(path, "UPDATE mistyped SET count = 'two' WHERE count = 2")
+    for name, table in read_plan(path).layers.items():
+        expected = pyogrio.read_dataframe(path, layer=name)
+        pd.testing.assert_frame_equal(table, expected, check_exact=True)
+        assert getattr(table, "crs", None) == getattr(expected, "crs", None)
+
+
 def test_the_run_table_is_one_row_with_versions_inputs_and_seed(written):
     rows = sql(written, "SELECT format_version, product_version, command, inputs, seed FROM run")
     assert rows == [(2, __version__, "plan", '["sample-town"]', 7)]

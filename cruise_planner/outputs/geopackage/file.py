@@ -3,12 +3,9 @@
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-import pyogrio
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from cruise_planner.errors import InputError
@@ -23,6 +20,7 @@ from cruise_planner.outputs.atomic_write import (
 )
 from cruise_planner.outputs.geopackage import tables
 from cruise_planner.outputs.geopackage.edited_routes import StoredPlan, check_unedited
+from cruise_planner.outputs.geopackage.layer_reader import read_layers
 from cruise_planner.outputs.geopackage.layer_writer import write_layers
 from cruise_planner.outputs.geopackage.project import store_project
 from cruise_planner.outputs.geopackage.record import to_record
@@ -32,7 +30,6 @@ from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.styles.layers import layer_styles
 from cruise_planner.progress import UNWATCHED, Progress
 
-_ROWS_PER_READ = 4_000  # GDAL holds the GIL for a whole call
 _FILE_ERRORS = (DataLayerError, DataSourceError, sqlite3.Error)
 
 
@@ -73,10 +70,9 @@ def write_plan(
 
 def read_plan(path: str | Path, *, without: Collection[str] = ()) -> Plan:
     """`without` names layers to leave unread."""
-    with opened_plan(Path(path)) as (_, run):
-        layers = run.up_to_date(
-            {name: _read_layer(Path(path), name) for name in run.layers if name not in without}
-        )
+    with opened_plan(Path(path)) as (database, run):
+        names = [name for name in run.layers if name not in without]
+        layers = run.up_to_date(read_layers(Path(path), database, names))
     return StoredPlan(
         layers,
         run.settings,
@@ -147,15 +143,3 @@ def _copy_without_plan(path: Path, draft: Path, progress: Progress) -> set[str]:
         if run := read_run(database, path):
             tables.drop_layers(database, [*run.layers, RUN])
         return tables.table_names(database)
-
-
-def _read_layer(path: Path, name: str) -> pd.DataFrame:
-    # pyogrio takes a plain path for an address, and would cut it at these signs.
-    source = f'GPKG:"{path}"' if set("!;") & set(str(path)) else path
-    read = partial(pyogrio.read_dataframe, source, layer=name, max_features=_ROWS_PER_READ)
-    batches = [read()]
-    while len(batches[-1]) == _ROWS_PER_READ and len(
-        more := read(skip_features=_ROWS_PER_READ * len(batches))
-    ):
-        batches.append(more)
-    return pd.concat(batches, ignore_index=True) if len(batches) > 1 else batches[0]

@@ -50,11 +50,24 @@ def table_names(database: sqlite3.Connection) -> set[str]:
 
 
 def rows_of(database: sqlite3.Connection, table: str) -> list[dict[str, Any]]:
-    return [dict(row) for row in _run(database, "SELECT * FROM {table}", table)]
+    return [dict(row) for row in select_all(database, table)]
+
+
+def select_all(database: sqlite3.Connection, table: str) -> list[sqlite3.Row]:
+    return _run(database, "SELECT * FROM {table}", table).fetchall()
+
+
+def fields_of(database: sqlite3.Connection, table: str) -> list[sqlite3.Row]:
+    """Each has a `name`, a `type`, and `pk` if it is the row's key."""
+    return _run(database, "PRAGMA table_info({table})", table).fetchall()
 
 
 def count_rows(database: sqlite3.Connection, table: str) -> int:
     return int(_run(database, "SELECT count(*) FROM {table}", table).fetchone()[0])
+
+
+def has_rows(database: sqlite3.Connection, table: str) -> bool:
+    return bool(_run(database, "SELECT 1 FROM {table} LIMIT 1", table).fetchall())
 
 
 def drop_layers(database: sqlite3.Connection, layers: Iterable[str]) -> None:
@@ -63,8 +76,7 @@ def drop_layers(database: sqlite3.Connection, layers: Iterable[str]) -> None:
     registers = [
         table
         for table in tables
-        if table.startswith("gpkg_")
-        and "table_name" in [column["name"] for column in _run(database, "PRAGMA table_info({table})", table)]
+        if table.startswith("gpkg_") and "table_name" in [one["name"] for one in fields_of(database, table)]
     ]
     for layer in layers:
         if geometry := _geometry_column(database, layer):
