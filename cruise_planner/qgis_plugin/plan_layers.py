@@ -14,7 +14,7 @@ from qgis.PyQt.QtXml import QDomDocument
 from cruise_planner.language import tr
 from cruise_planner.operations.simulation.modes import MODE_TITLES, MODES
 from cruise_planner.outputs.geopackage.file import opened_plan
-from cruise_planner.outputs.geopackage.tables import EMPTY_SHAPES, STYLES, rows_of, table_names
+from cruise_planner.outputs.geopackage.tables import EMPTY_SHAPES, STYLES, has_rows, rows_of, table_names
 from cruise_planner.outputs.route_looks import RouteLook, proposal_names, route_looks
 from cruise_planner.outputs.styles import layers as styles
 from cruise_planner.outputs.styles.proposal_map import MOST_ROUTE_LAYERS
@@ -158,10 +158,11 @@ class _Shelf:
         self.path, self.project = path, project
         with opened_plan(path) as (database, self.run):
             present = table_names(database)
+            self.present = {name for name in present & set(self.run.layers) if has_rows(database, name)}
             shapes = rows_of(database, "gpkg_geometry_columns")
             styled = rows_of(database, STYLES) if STYLES in present else []
             stored = {name: rows_of(database, name) for name in present & _SMALL_TABLES}
-            zones = rows_of(database, "zones") if "zones" in present & set(self.run.layers) else []
+            zones = rows_of(database, "zones") if "zones" in self.present else []
         tables = self.run.up_to_date(
             {name: pd.DataFrame(rows, dtype=object) for name, rows in stored.items()}
         )
@@ -169,7 +170,6 @@ class _Shelf:
         self.knows_service = any(row.get(styles.SERVICE.column) is not None for row in zones)
         self.rows = defaultdict(list, {name: table.to_dict("records") for name, table in tables.items()})
         self.points = {row["table_name"] for row in shapes if row["geometry_type_name"] == "POINT"}
-        self.present = present & set(self.run.layers)
         self.styles = {(row["f_table_name"], row["styleName"]): row["styleQML"] for row in styled}
         self.schemes: list[str] = list(dict.fromkeys(row.get("scheme") or "" for row in self.rows["routes"]))
 
@@ -260,7 +260,9 @@ class _Shelf:
             uri += '|subset="scheme" = \'' + scheme.replace("'", "''") + "'"
         options = QgsVectorLayer.LayerOptions(self.project.transformContext(), False)
         layer = QgsVectorLayer(uri, title, "ogr", options)
-        if layer.hasFeatures() == Qgis.FeatureAvailability.NoFeaturesAvailable:
+        # Asking opens the file once more.
+        may_be_empty = route_id is None and layer.subsetString()
+        if may_be_empty and layer.hasFeatures() == Qgis.FeatureAvailability.NoFeaturesAvailable:
             return
         apply_style(layer, qml or self.styles.get((table, table), ""))
         layer.setCustomProperty(ROLE, role or table)

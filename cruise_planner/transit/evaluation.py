@@ -122,9 +122,9 @@ class Evaluation:
     @cached_property
     def figures(self) -> pd.DataFrame:
         """A row for each line, numbered from 1 in `route_id`."""
-        table = pd.DataFrame([result.figures for result in self.results]).astype(
-            {"name": object, "colour": object}
-        )
+        table = pd.DataFrame([result.figures for result in self.results])
+        for name in ("name", "colour"):  # the table's own astype would take all its columns apart
+            table[name] = table[name].astype(object)
         table.insert(0, "route_id", table.index + 1)
         lines = [result.line for result in self.results]
         table["proposal_id"] = pd.Series({row: one.id for one in self.proposals for row in one.by_row})

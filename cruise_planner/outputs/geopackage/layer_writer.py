@@ -105,7 +105,7 @@ def _by_sql(
     srs_id, bounds = 0, [None] * 4
     if like is not None:
         (srs_id,) = database.execute(_SRS_OF, [like]).fetchone()
-        shape = (_geometry_type(layer[:1], name) or "GEOMETRY").upper()
+        shape = (_geometry_type(layer, name) or "GEOMETRY").upper()
         declared.insert(0, f"{quoted(geometry)} {shape}")
         bounds = layer.total_bounds.tolist() if len(layer) else bounds
     declared.insert(0, f"{quoted(key)} INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL")
@@ -150,9 +150,10 @@ def _own_columns(layer: pd.DataFrame) -> tuple[str, str]:
     return _free_name("fid", taken), _free_name("geom", taken)
 
 
-def _geometry_type(layer: pd.DataFrame, name: str) -> str | None:
+def _geometry_type(layer: gpd.GeoDataFrame, name: str) -> str | None:
     """Of the whole layer, since one batch may hold only some of its shapes."""
-    shapes: set[str] = set(layer.geom_type.dropna().unique())
+    kinds, firsts = np.unique(shapely.get_type_id(_shapes(layer)), return_index=True)
+    shapes: set[str] = {shape.geom_type for shape in _shapes(layer)[firsts[kinds >= 0]]}
     if not shapes:
         return EMPTY_SHAPES.get(name)
     shapes -= {shape.removeprefix("Multi") for shape in shapes if shape.startswith("Multi")}

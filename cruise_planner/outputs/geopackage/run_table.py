@@ -86,7 +86,7 @@ def run_table(plan: Plan, path: Path) -> pd.DataFrame:
         "product_version": __version__,
         "command": plan.command,
         "inputs": json.dumps(list(input_names(settings)), ensure_ascii=False),
-        "seed": settings.get("seed"),
+        "seed": pd.array([settings.get("seed")], "Int64"),
         "settings": json.dumps(settings, ensure_ascii=False),
         "notes": "\n".join(
             " ".join(note.splitlines()) for note in shareable_notes(plan.notes, plan.settings)
@@ -97,7 +97,7 @@ def run_table(plan: Plan, path: Path) -> pd.DataFrame:
         "proposed": json.dumps(plan.proposed),
         "proposal_name": plan.proposal_name,
     }
-    return pd.DataFrame([row]).astype({"seed": "Int64"})
+    return pd.DataFrame(row)
 
 
 def read_run(database: sqlite3.Connection, path: Path) -> Run | None:

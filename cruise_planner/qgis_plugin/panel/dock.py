@@ -6,7 +6,7 @@ from typing import Any
 from qgis.core import QgsCoordinateReferenceSystem, QgsProject
 from qgis.gui import QgsDockWidget, QgsMapCanvas, QgsMapMouseEvent, QgsMessageBar
 from qgis.PyQt.QtCore import QObject, Qt, QTimer
-from qgis.PyQt.QtWidgets import QDialog, QMenu, QTabWidget, QVBoxLayout, QWidget
+from qgis.PyQt.QtWidgets import QApplication, QDialog, QMenu, QTabWidget, QVBoxLayout, QWidget
 
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
@@ -151,8 +151,12 @@ class Panel(QgsDockWidget):
     def _stop_work(self) -> None:
         self.runner.cancel()
         self.loader.reset()
-        for dialog in self.findChildren(QDialog):
-            dialog.reject()
+        for window in QApplication.topLevelWidgets():  # far fewer than the panel's children
+            if isinstance(window, QDialog) and self._owns(window):
+                window.reject()
+
+    def _owns(self, widget: QWidget | None) -> bool:
+        return widget is not None and (widget is self or self._owns(widget.parentWidget()))
 
     def _release_map(self) -> None:
         for tool in self._tools:
