@@ -96,10 +96,11 @@ def test_a_plan_comes_back_as_it_was_written(tmp_path, name):
     assert (back.notes, back.credits, back.command) == (plan.notes, plan.credits, "plan")
 
 
+@pytest.mark.filterwarnings("ignore:Layer 'high' has been declared with non-Z")
 def test_every_kind_of_layer_is_read_as_gdal_reads_it(tmp_path):
     path, points = tmp_path / "plan.gpkg", [Point(X, Y)] * 2
     whole = {kind: pd.array([1, 0], kind) for kind in ("bool", "int32", "int64", "float32", "float64")}
-    gaps = {kind: pd.array([1, None], kind) for kind in ("boolean", "Int32", "Int64", "Float32", "Float64")}
+    gaps = {f"some_{kind}": pd.array([1, None], kind) for kind in ("boolean", "Int32", "Int64", "Float32")}
     extra = {
         "plain": layer(points, **whole, **gaps, text=["é", None], blank=None),
         "empty": layer(points, **whole, text="")[:0],

@@ -23,7 +23,7 @@ from cruise_planner.sources.frame import with_shapes
 _BATCH_ROWS = 4_000  # GDAL holds the GIL for a whole call
 # The type of a field's values, its dtype, and its dtype with gaps.
 _FIELD_TYPES: dict[str, tuple[type, str, str]] = {
-    "BOOLEAN": (int, "bool", "float32"),
+    "BOOLEAN": (int, "bool", "float64"),
     "MEDIUMINT": (int, "int32", "float64"),
     "INTEGER": (int, "int64", "float64"),
     "FLOAT": (float, "float32", "float32"),
