@@ -1,4 +1,4 @@
-"""Array types and the ragged-array steps that NumPy lacks."""
+"""Array types, and the steps on ragged arrays and on points that NumPy lacks."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +7,8 @@ Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Geometries = NDArray[np.object_]
+
+_ROWS = 2**26  # of squares in a column: more than any plane has, and still exact in a float
 
 
 def group_starts(sorted_groups: Ints, count: int) -> Ints:
@@ -45,3 +47,25 @@ def by_strips(xy: Floats) -> Ints:
     """An order that keeps neighbours together: in strips 500 m wide, each from south to north."""
     x, y = xy.T
     return np.lexsort((x, y, x // 500))
+
+
+def squares_of(xy: Floats, side_m: float) -> Floats:
+    """One number for each square of a grid. They rise column by column, each from south to north."""
+    column, row = (xy // side_m).T
+    return np.asarray(column * _ROWS + row)
+
+
+def corners_of(squares: Floats, side_m: float) -> Floats:
+    """The south-west corners."""
+    column = np.round(squares / _ROWS)
+    return np.column_stack([column, squares - column * _ROWS]) * side_m
+
+
+def nearest_on_edges(offset: Floats, step: Floats) -> tuple[Floats, Floats]:
+    """The share of each straight edge at which it comes nearest to a point, and how near.
+
+    `offset` leads from the edge's start to the point, and `step` to its end. Their first axis is x and y.
+    """
+    (x, y), (dx, dy) = offset, step
+    share = np.clip((x * dx + y * dy) / np.maximum(dx * dx + dy * dy, 1e-18), 0, 1)
+    return share, np.sqrt((x - share * dx) ** 2 + (y - share * dy) ** 2)

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
-from cruise_planner.arrays import Floats, Ints, distinct, expand_ranges, least_of_each
+from cruise_planner.arrays import Floats, Ints, distinct, expand_ranges, least_of_each, nearest_on_edges
 from cruise_planner.network.graphs import LEAST_COST, weighted_graph
 
 _CELLS_PER_WALK = 3
@@ -110,14 +110,9 @@ class WayIndex:
         return way, along_m, apart_m
 
     def _beside(self, ways: Ints, xy: Floats) -> tuple[Floats, Floats]:
-        first, second, (x, y) = self._ends[ways, 0], self._ends[ways, 1], self._xy.T
-        dx = x[second] - x[first]
-        dy = y[second] - y[first]
-        px = xy[:, :1] - x[first]
-        py = xy[:, 1:] - y[first]
-        length_m = np.maximum(self._length_m[ways], LEAST_COST)
-        share = np.clip((px * dx + py * dy) / length_m**2, 0, 1)
-        return share * length_m, np.hypot(dx * share - px, dy * share - py)
+        start, end = (np.array([axis[self._ends[ways, at]] for axis in self._xy.T]) for at in (0, 1))
+        share, apart_m = nearest_on_edges(xy.T[:, :, None] - start, end - start)
+        return share * self._length_m[ways], apart_m
 
 
 def with_origins(graph: csr_array, ends: Ints, to_ends_m: Floats) -> csr_array:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from cruise_planner.arrays import Floats, Geometries, Ints
+from cruise_planner.arrays import Floats, Geometries, Ints, nearest_on_edges
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.operations.refuel.tank import Tank
@@ -111,8 +111,7 @@ def lap_along(
     for station in usable.tolist():
         progress.check()
         point = shapely.get_coordinates(points[station])[0]
-        shares = np.clip(((point - starts) * steps).sum(axis=1) / np.maximum(lengths_m**2, 1e-12), 0, 1)
-        away_m = np.hypot(*(starts + shares[:, None] * steps - point).T)
+        shares, away_m = nearest_on_edges((point - starts).T, steps.T)
         is_left = np.hypot(*(xy - point).T) > reach_m  # per vertex
         near = np.flatnonzero(away_m <= reach_m + 1e-6)
         stretches = np.split(near, np.flatnonzero(np.diff(np.cumsum(is_left)[near])) + 1) if len(near) else []

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from cruise_planner.arrays import Bools, Floats, Geometries
+from cruise_planner.arrays import Bools, Floats, Geometries, nearest_on_edges
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.sources.gtfs.timetable import Timetable
@@ -55,9 +55,8 @@ def locate_in_order(line_xy: Floats, points: Floats) -> tuple[Floats, Floats]:
     """How far along a line, and how far from it, points lie that it passes in this order."""
     start, edge = line_xy[:-1], np.diff(line_xy, axis=0)
     length_m = np.hypot(*edge.T)
-    (dx, dy), x, y = edge.T.copy(), points[:, :1] - start[:, 0], points[:, 1:] - start[:, 1]
-    share = np.clip((x * dx + y * dy) / np.maximum(length_m**2, 1e-12), 0, 1)
-    apart_m = np.sqrt((x - share * dx) ** 2 + (y - share * dy) ** 2)
+    offset = np.subtract(points.T[:, :, None], start.T[:, None], order="C")
+    share, apart_m = nearest_on_edges(offset, edge.T.copy())
     along_m = np.cumsum(length_m) - length_m * (1 - share)
     costs = [apart_m[0] - _SPAN_COST * along_m[0]]
     stays = [np.zeros(len(edge), dtype=bool)]

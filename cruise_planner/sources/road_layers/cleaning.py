@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges
+from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges, nearest_on_edges
 from cruise_planner.progress import Progress
 from cruise_planner.sources.model import SIZE_LIMITS
 from cruise_planner.sources.road_layers.vertices import Vertices, distances, is_among, is_first, spot_keys
@@ -121,9 +121,9 @@ def _own_line_near(vertices: Vertices, ends: Ints, tolerance_m: float) -> tuple[
     which, at = expand_ranges(vertices.first[vertices.line[ends]], vertices.last[vertices.line[ends]])
     end = ends[which]
     step, offset = vertices.xy[at + 1] - vertices.xy[at], vertices.xy[end] - vertices.xy[at]
-    share = np.clip((step * offset).sum(axis=1) / (step * step).sum(axis=1), 0, 1)
+    share, apart_m = nearest_on_edges(offset.T, step.T)
     along_m = vertices.along_m[at] + share * np.hypot(*step.T)
-    is_near = distances(offset, step * share[:, None]) <= tolerance_m
+    is_near = apart_m <= tolerance_m
     is_near &= np.abs(along_m - vertices.along_m[end]) > _SAME_JUNCTION_M + 4 * tolerance_m
     end, along_m = end[is_near], along_m[is_near]
     once = is_first(end)

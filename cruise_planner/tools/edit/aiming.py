@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from cruise_planner.arrays import Ints
+from cruise_planner.arrays import Ints, nearest_on_edges
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.network.network import Network
@@ -69,9 +69,7 @@ def aim_along(route: Route, side: Side, point: shapely.Point) -> float:
     """How far along it. Where it runs both ways along a street, the pass that has the point at its doors."""
     xy = shapely.get_coordinates(route.line)
     step, offset = np.diff(xy, axis=0), shapely.get_coordinates(point) - xy[:-1]
-    step_m = np.maximum(np.hypot(*step.T), 1e-9)
-    share = np.clip((offset * step).sum(axis=1) / step_m**2, 0, 1)
-    away_m = np.hypot(*(offset - share[:, None] * step).T)
+    step_m, (share, away_m) = np.hypot(*step.T), nearest_on_edges(offset.T, step.T)
     if away_m.min() > _FURTHEST_M:
         raise NoWayError(tr("Point at the route."), point)
     is_left = step[:, 0] * offset[:, 1] > step[:, 1] * offset[:, 0]
