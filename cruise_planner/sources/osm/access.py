@@ -144,7 +144,7 @@ def _signed_limits(tags: Tags, base: str, direction: str, size: Size | None) -> 
 
 def read_node(tags: Tags, size: Size | None = None) -> NodeRules | None:
     """None for a node that neither hinders a bus nor lets it turn."""
-    if tags.get("highway") not in TURNING_PLACES and not any(map(_may_hinder, tags)):
+    if tags.get("highway") not in TURNING_PLACES and not any(map(may_hinder, tags)):
         return None
     limits, unknown = size_limits(tags, size=size)
     access = Access.CLOSED if unknown else Access.OPEN
@@ -166,5 +166,5 @@ def read_node(tags: Tags, size: Size | None = None) -> NodeRules | None:
 
 
 @lru_cache(maxsize=4096)
-def _may_hinder(key: str) -> bool:
+def may_hinder(key: str) -> bool:
     return key == "barrier" or key.startswith(SIZE_KEYS) or key.endswith(":conditional")

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from cruise_planner.arrays import Bools, Floats, Ints
+from cruise_planner.arrays import Bools, Floats, Ints, distinct
 from cruise_planner.progress import Progress
+from cruise_planner.sources.osm.access import TURNING_PLACES, may_hinder
 from cruise_planner.sources.osm.elements import (
     NODE_KEYS,
     OTHER_WAY_KEYS,
@@ -23,6 +24,7 @@ from cruise_planner.sources.osm.pbf_blocks import FAULTS, UNITS_PER_DEGREE, Grou
 from cruise_planner.sources.osm.scenery_tags import SCENERY_WAYS, read_scenery
 
 _READ_WAY_KEYS = WAY_KEYS | {*SCENERY_WAYS, "landuse"}
+_NODE_HIGHWAYS = ("bus_stop", *TURNING_PLACES)
 _NO_BUILDING = (np.nan,) * len(Building._fields)
 
 
@@ -108,7 +110,12 @@ class _Reading:
         is_placed = counts & (lon <= 180 * UNITS_PER_DEGREE) & (lat <= 90 * UNITS_PER_DEGREE)
         self._node_ids.frombytes(group.ids[is_placed].tobytes())
         self._lonlat.frombytes(lonlat.astype(np.int32)[is_placed].tobytes())
-        rows = np.flatnonzero(counts & group.has_any(NODE_KEYS))
+        # Most tagged nodes are mere crossings and signals.
+        matters = group.has_any(
+            {*NODE_KEYS, *filter(may_hinder, group.strings[distinct(group.keys.values)])} - {"highway"}
+        )
+        matters |= np.append(np.isin(group.strings, _NODE_HIGHWAYS), False)[group.value_of("highway")]
+        rows = np.flatnonzero(counts & matters)
         self._tagged_nodes.frombytes(group.ids[rows].tobytes())
         for node, tags in zip(group.ids[rows].tolist(), group.tags(rows), strict=True):
             self._elements.tag_node(node, tags)
@@ -153,9 +160,9 @@ def _buildings(group: Group) -> Floats:
     """A `Building` for each way, all NaN where nobody lives. A group has few distinct ones."""
     texts, size = [None, *group.strings.tolist()], (len(group.strings) + 1,) * 3
     values = [group.value_of(key) + 1 for key in ("building", "building:levels", "building:flats")]
-    distinct, which = np.unique(np.ravel_multi_index(values, size), return_inverse=True)
+    kinds, which = np.unique(np.ravel_multi_index(values, size), return_inverse=True)
     found = [
         building_of(*(texts[at] for at in row)) or _NO_BUILDING
-        for row in np.transpose(np.unravel_index(distinct, size)).tolist()
+        for row in np.transpose(np.unravel_index(kinds, size)).tolist()
     ]
     return np.asarray(np.array(found, dtype=float)[which])

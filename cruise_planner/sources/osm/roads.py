@@ -101,7 +101,7 @@ def build_walkways(elements: Elements, shapes: Shapes, frame: Frame) -> Walkways
     xy = frame.project_xy(shapes.lonlat(ids), LONLAT)
     located = np.isfinite(xy[node, 0])
     is_piece = (np.diff(owner) == 0) & (np.diff(node) != 0) & located[:-1] & located[1:]
-    return Walkways(xy, np.column_stack([node[:-1][is_piece], node[1:][is_piece]]))
+    return Walkways(xy, np.column_stack([node[:-1][is_piece], node[1:][is_piece]]).astype(np.int32))
 
 
 def _same_as_previous(values: Ints) -> Bools:

@@ -160,7 +160,7 @@ def _osm_layer(path: Path, label: str, frame: Frame, notes: list[str], progress:
     places = read_osm_places(path, frame, progress)
     notes += places.notes
     fields = pd.DataFrame(places.table[["name", "category"]])
-    return Layer(fields, places.table.geometry.to_numpy(), frame.crs, datum="wgs84")
+    return Layer(fields, places.table.geometry.to_numpy(copy=True), frame.crs, datum="wgs84")
 
 
 def _near_roads(points: Points, notes: list[str]) -> tuple[pd.DataFrame, Geometries]:

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,8 @@ _BLANKS = frozenset(
     {"", "-", "–", "—", "[]", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "<null>", r"\n"}
 )
 _SIMPLE = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
+_PLAIN = re.compile(r"[-0-9. ]*")
+_THREE_DECIMALS = re.compile(r"\.\d{3}\b")
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '’])(?:\d{2,3}\2)*\d{3})(?:(?!\2)([.,])(\d+))?")
 _OTHER_MARK = {".": ",", ",": "."}
@@ -115,24 +118,26 @@ def parse_numbers(
     return numbers
 
 
-def _parse_cells(
-    cells: Iterable[object], below_thousand: bool, progress: Progress
-) -> tuple[Floats, dict[int, str]]:
+def _parse_cells(cells: Texts, below_thousand: bool, progress: Progress) -> tuple[Floats, dict[int, str]]:
     """The numbers, infinite where a cell is none, and the mark in each cell that can be read two ways."""
-    numbers, doubtful = [], {}
-    for row, cell in enumerate(cells):
-        if not row % 20_000:
-            progress.check()
-        text = str(cell)
-        if not _SIMPLE.fullmatch(text):
-            text = unicodedata.normalize("NFKC", text).replace("−", "-").strip("'=\"° \t")
-            if not _SIMPLE.fullmatch(text):
-                numbers.append(_parse_grouped(text))
+    numbers, doubtful = np.empty(len(cells)), {}
+    for batch in batches(len(cells), progress):
+        with suppress(TypeError, ValueError):  # nearly always they are plain, and are read all at once
+            joined = " ".join(cells[batch])
+            if _PLAIN.fullmatch(joined) and (below_thousand or not _THREE_DECIMALS.search(joined)):
+                numbers[batch] = cells[batch]
                 continue
-        numbers.append(float(text.replace(",", ".")))
-        if not below_thousand and isinstance(cell, str) and (ambiguous := _AMBIGUOUS.fullmatch(text)):
-            doubtful[row] = ambiguous[1]
-    return np.array(numbers, dtype=float), doubtful
+        for row, cell in enumerate(cells[batch], batch.start):
+            text = str(cell)
+            if not _SIMPLE.fullmatch(text):
+                text = unicodedata.normalize("NFKC", text).replace("−", "-").strip("'=\"° \t")
+                if not _SIMPLE.fullmatch(text):
+                    numbers[row] = _parse_grouped(text)
+                    continue
+            numbers[row] = float(text.replace(",", "."))
+            if not below_thousand and isinstance(cell, str) and (ambiguous := _AMBIGUOUS.fullmatch(text)):
+                doubtful[row] = ambiguous[1]
+    return numbers, doubtful
 
 
 def _parse_grouped(text: str) -> float:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -26,6 +27,7 @@ def joined(ends: Iterable[str], words: Sequence[str]) -> list[str]:
     return [name for end in ends for word in words for name in (f"{end}_{word}", f"{word}_{end}")]
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """Without letter case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())

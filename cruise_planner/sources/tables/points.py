@@ -49,22 +49,32 @@ def place_layer(
     *,
     one_near_is_enough: bool = False,
 ) -> Points:
-    """The source's `datum`, if it has that setting, holds unless the layer states its own."""
+    """Uses the layer up: its geometries become the projected ones, so that a million are not held twice.
+
+    The source's `datum`, if it has that setting, holds unless the layer states its own.
+    """
     datum: Datum | None = getattr(source, "datum", None)
     check_same_world(layer.crs, frame, source.label)
     if layer.datum and datum not in (None, layer.datum):
         note = tr("It states its own datum, {datum}, which was used.")
         notes.append(note.format(datum=layer.datum.upper()))
     datum = layer.datum or datum
-    has_position = np.isfinite(shapely.bounds(layer.geometries)).all(axis=1)
-    own, shapes = layer.geometries[has_position], np.full(len(has_position), None, dtype=object)
-    if not len(own):
-        return Points(layer.fields, shapes, has_position, has_position)
+    shapes = layer.geometries
+    has_position = np.isfinite(shapely.bounds(shapes)).all(axis=1)
+    rows, is_near, shapes[~has_position] = np.flatnonzero(has_position), np.zeros_like(has_position), None
+    if not len(rows):
+        return Points(layer.fields, shapes, has_position, is_near)
 
-    shapes[has_position] = _project(own, layer.crs, datum or "wgs84", frame, progress)
-    is_near = _is_near(shapely.bounds(shapes), bounds)
+    sample_xy = shapely.bounds(shapes[rows[:: 1 + len(rows) // 5000]])[:, :2]
+    for batch in batches(len(rows), progress):
+        progress.advance(batch.start / len(rows))
+        projected = _project(shapes[rows[batch]], layer.crs, datum or "wgs84", frame)
+        boxes = shapely.bounds(projected)
+        is_finite = np.isfinite(boxes).all(axis=1)
+        projected[~is_finite] = None
+        shapes[rows[batch]], is_near[rows[batch]] = projected, is_finite & _is_near(boxes, bounds)
     if not (one_near_is_enough and is_near.any()):
-        _check_overlap(own, layer.crs, is_near[has_position], frame, bounds, source.label)
+        _check_overlap(sample_xy, layer.crs, is_near[has_position], frame, bounds, source.label)
     in_china = _lies_in_china(shapes[is_near], frame)
     may_be_shifted = in_china and datum is None and layer.crs.is_geographic
     if may_be_shifted and layer.is_table:
@@ -83,18 +93,10 @@ def datum_needed(label: str) -> InputError:
     return InputError(message.format(file=label), setting="datum")
 
 
-def _project(geometries: Geometries, crs: CRS, datum: Datum, frame: Frame, progress: Progress) -> Geometries:
-    projected = geometries.copy()
-    for batch in batches(len(geometries), progress):
-        progress.advance(batch.start / len(geometries))
-        if datum == "wgs84" or frame.is_local_grid:
-            shapes = frame.project(geometries[batch], crs)
-        else:
-            true = shapely.transform(geometries[batch], lambda xy: _unshift(xy, crs, datum))
-            shapes = frame.project(true, LONLAT)
-        shapes[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = None
-        projected[batch] = shapes
-    return projected
+def _project(geometries: Geometries, crs: CRS, datum: Datum, frame: Frame) -> Geometries:
+    if datum == "wgs84" or frame.is_local_grid:
+        return frame.project(geometries, crs)
+    return frame.project(shapely.transform(geometries, lambda xy: _unshift(xy, crs, datum)), LONLAT)
 
 
 def _unshift(xy: Floats, crs: CRS, datum: Datum) -> Floats:
@@ -116,13 +118,10 @@ def _lies_in_china(geometries: Geometries, frame: Frame) -> bool:
     return bool(in_mainland_china(lon, lat).mean() >= 0.5)
 
 
-def _check_overlap(
-    geometries: Geometries, crs: CRS, near: Bools, frame: Frame, bounds: Floats, label: str
-) -> None:
-    """`geometries` are in `crs`. A few near the roads are enough, unless a swap brings far more."""
+def _check_overlap(xy: Floats, crs: CRS, near: Bools, frame: Frame, bounds: Floats, label: str) -> None:
+    """`xy` are a sample, in `crs`. A few near the roads are enough, unless a swap brings far more."""
     if near.mean() >= 0.5:
         return
-    xy = shapely.bounds(geometries[:: 1 + len(geometries) // 5000])[:, :2]
 
     def fits(other_xy: Floats, other_crs: CRS) -> bool:
         share = _is_near(np.tile(frame.project_xy(other_xy, other_crs), 2), bounds).mean()

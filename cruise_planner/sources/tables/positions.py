@@ -90,7 +90,7 @@ def open_layer(
     else:
         table = read_side_layer(source, frame, kind="any", limit=limits.MAX_PLACES, progress=progress)
         notes += table.attrs["notes"]
-        return Layer(numbered(table.drop(columns="geometry")), table.geometry.to_numpy(), table.crs)
+        return Layer(numbered(table.drop(columns="geometry")), table.geometry.to_numpy(copy=True), table.crs)
     own = None if match_layout(table, _PAIRS) else match_layout(table, more)
     return locate_rows(table, source, frame, notes, progress, more[own[0]] if own else None)
 

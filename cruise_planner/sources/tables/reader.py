@@ -1,6 +1,7 @@
 """Finds a table's header and collects the rows below it."""
 
 import csv
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -187,12 +188,14 @@ def _collect(
     progress: Progress,
 ) -> pd.DataFrame:
     width = len(names)
-    lines: list[int] = []
+    lines = array("q")
+    lately: dict[str, str] = {}  # so that a text which recurs takes memory once
     flat: list[str] = []  # one list, as a million small ones would keep the garbage collector busy
     for line, raw in rows:
         if not line % 10_000:
             progress.advance(line / count)
-        cells = [cell.strip() for cell in raw]
+            lately.clear()
+        cells = list(map(str.strip, raw))
         if len(cells) != width:
             if any(cells[width:]):
                 message = tr(
@@ -202,7 +205,7 @@ def _collect(
                 raise InputError(message.format(file=path, line=line))
             cells = (cells + [""] * width)[:width]
         if any(cells) and cells != header.cells:  # joined files repeat the header
-            flat += cells
+            flat += map(lately.setdefault, cells, cells)
             lines.append(line)
             if len(lines) > limit:
                 message = tr(
@@ -210,7 +213,7 @@ def _collect(
                 )
                 raise InputError(message.format(file=path, limit=limit))
     grid = np.array(flat, dtype=object).reshape(-1, width)
-    return pd.DataFrame(grid, columns=names, index=pd.Index(lines, dtype=int, name="line"), dtype=object)
+    return pd.DataFrame(grid, columns=names, index=pd.Index(np.asarray(lines), name="line"), dtype=object)
 
 
 def _marks(table: pd.DataFrame, separator: str) -> dict[str, str | None]:
