@@ -11,7 +11,7 @@ from cruise_planner.arrays import Floats, Ints, distinct, expand_ranges, least_o
 from cruise_planner.network.graphs import LEAST_COST, weighted_graph
 
 _CELLS_PER_WALK = 3
-_SAMPLE_M = 20.0
+_LEAST_SAMPLE_M = 20.0
 _FIRST_SAMPLES = 8
 
 
@@ -88,11 +88,16 @@ class WayIndex:
 
     def __init__(self, xy: Floats, ends: Ints, length_m: Floats) -> None:
         self._xy, self._ends, self._length_m = xy, ends, length_m
-        count = np.maximum(np.ceil(length_m / _SAMPLE_M), 1).astype(np.intp)
+        self._sample_m = max(_LEAST_SAMPLE_M, length_m.sum() / (2 * len(ends) or 1))  # so at most 3 to a way
+        count = np.maximum(np.ceil(length_m / self._sample_m), 1).astype(np.intp)
         way, at = expand_ranges(np.zeros_like(count), count)
-        self._way, share, (first, second) = way.astype(np.int32), (at + 0.5) / count[way], ends[way].T
-        samples = np.column_stack([axis[first] + (axis[second] - axis[first]) * share for axis in xy.T])
-        self._tree = cKDTree(samples, leafsize=32, balanced_tree=False, compact_nodes=False)
+        self._way, share, samples = way.astype(np.int32), (at + 0.5) / count[way], np.empty((len(way), 2))
+        del way, at
+        for axis, of_samples in zip(xy.T, samples.T, strict=True):
+            start, end = axis[ends.T]
+            of_samples[:] = np.repeat(end - start, count) * share
+            of_samples += np.repeat(start, count)
+        self._tree = cKDTree(samples, leafsize=64, balanced_tree=False, compact_nodes=False)
 
     def nearest(self, xy: Floats) -> tuple[Ints, Floats, Floats]:
         """For each point: the way, how far along it the point lies, and how far from it."""
@@ -105,7 +110,7 @@ class WayIndex:
             best = np.arange(len(rows)), apart.argmin(axis=1)
             way[rows], along_m[rows], apart_m[rows] = ways[best], along[best], apart[best]
             # A nearer way would have a sample within this distance.
-            rows = rows[(sample_m[:, -1] < apart[best] + _SAMPLE_M / 2) & (count < len(self._way))]
+            rows = rows[(sample_m[:, -1] < apart[best] + self._sample_m / 2) & (count < len(self._way))]
             count *= 4
         return way, along_m, apart_m
 

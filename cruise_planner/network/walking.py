@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -9,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import cKDTree
 
-from cruise_planner.arrays import Bools, Floats, Ints, distinct, least_of_each
+from cruise_planner.arrays import Bools, Floats, Ints, corners_of, distinct, least_of_each, squares_of
 from cruise_planner.network.footpaths import Chains, Footpaths, WayIndex, with_origins
 from cruise_planner.network.graphs import weighted_graph
 from cruise_planner.progress import UNWATCHED, Progress
@@ -49,8 +50,6 @@ class WalkingNetwork:
         self._ends: np.ndarray = _without_fragments(ways).astype(np.int32)
         progress.advance(0.3)
         self._length_m = _lengths_m(self._xy, self._ends)
-        one_way = weighted_graph(self._ends[:, 0], self._ends[:, 1], self._length_m, len(self._xy))
-        self._paths = Footpaths(self._xy, (one_way + one_way.T).tocsr())
         self._chains = Chains.of(self._xy, self._ends, self._length_m)
         self._index = WayIndex(self._xy, self._ends, self._length_m)
 
@@ -143,18 +142,26 @@ class WalkingNetwork:
                 steps = np.flatnonzero(to_node_m[onward.row] <= limit_m)
                 share = np.minimum((limit_m - to_node_m[onward.row[steps]]) / onward.data[steps], 1)[:, None]
                 ends = self._xy[nodes[onward.row[steps]]] * (1 - share) + self._xy[onward.col[steps]] * share
-                cells = np.unique((np.vstack([ends, origins.xy[at]]) // _OUTLINE_CELL_M) @ [1, 1j])
-                centres = (np.column_stack([cells.real, cells.imag]) + 0.5) * _OUTLINE_CELL_M
+                cells = np.unique(squares_of(np.vstack([ends, origins.xy[at]]), _OUTLINE_CELL_M))
+                centres = corners_of(cells, _OUTLINE_CELL_M) + _OUTLINE_CELL_M / 2
                 hulls[at] = shapely.concave_hull(shapely.multipoints(centres), 0.4)
         area = shapely.union_all(shapely.buffer(hulls, _OUTLINE_CELL_M, quad_segs=2)).simplify(5)
         return shapely.multipolygons(shapely.get_parts(area))
+
+    @cached_property
+    def _paths(self) -> Footpaths:
+        return Footpaths(self._xy, self._graph())
+
+    def _graph(self) -> csr_array:
+        one_way = weighted_graph(self._ends[:, 0], self._ends[:, 1], self._length_m, len(self._xy))
+        return (one_way + one_way.T).tocsr()
 
     def _bordering(self, doors: Doors) -> tuple[Ints, Ints, Floats]:
         """(door, door, metres) for each way whose two ends are nearest to different doors."""
         size, to_ends_m = len(self._xy), self._to_ends_m(doors) + doors.access_m[:, None]
         sources = size + np.arange(len(doors))
         metres, _, source = dijkstra(
-            with_origins(self._paths.graph, self._ends[doors.way], to_ends_m),
+            with_origins(self._graph(), self._ends[doors.way], to_ends_m),
             indices=sources,
             min_only=True,
             return_predecessors=True,
@@ -183,11 +190,11 @@ def in_reach(xy: Floats, origins: Floats, limit_m: float) -> Bools:
 
 
 def _lengths_m(xy: Floats, ends: Ints) -> Floats:
-    return np.asarray(np.hypot(*(xy[ends[:, 1]] - xy[ends[:, 0]]).T))
+    return np.asarray(np.hypot(*(axis[ends[:, 1]] - axis[ends[:, 0]] for axis in xy.T)))
 
 
 def _roads_as_walkways(road_map: RoadMap) -> Walkways:
-    roads = road_map.roads[road_map.roads["boardable"]]
+    roads = road_map.roads.loc[road_map.roads["boardable"], ["from_node", "to_node", "geometry"]]
     xy, road = shapely.get_coordinates(np.asarray(roads.geometry.array), return_index=True)
     is_first, is_last = np.diff(road, prepend=-1) > 0, np.diff(road, append=len(roads)) > 0
     # Roads join by their nodes, so that a bridge does not join the street below it.

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from scipy.spatial import cKDTree
 
-from cruise_planner.arrays import Bools, Floats, Geometries, expand_ranges
+from cruise_planner.arrays import Bools, Floats, Geometries, expand_ranges, squares_of
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.progress import UNWATCHED, Progress
@@ -129,16 +129,17 @@ def _with_other_streets(
 
 
 def _along_local_roads(road_map: RoadMap) -> tuple[Floats, Floats]:
-    roads = road_map.roads[road_map.roads["boardable"] & (road_map.roads["access"] == Access.OPEN)]
-    is_local = roads["road_class"] == RoadClass.LOCAL
-    lines = np.asarray((roads[is_local] if is_local.any() else roads).geometry.array)
+    roads = road_map.roads
+    is_street = roads["boardable"] & (roads["access"] == Access.OPEN)
+    is_local = is_street & (roads["road_class"] == RoadClass.LOCAL)
+    lines = np.asarray(roads.geometry[is_local if is_local.any() else is_street].array)
     xy, road = shapely.get_coordinates(lines, return_index=True)
     is_step = np.diff(road) == 0
     return points_along(xy[:-1][is_step], xy[1:][is_step])
 
 
 def _pooled(xy: Floats, counts: Floats, note: str, *, has_head_count: bool) -> People:
-    cell = np.unique((xy // _CELL_M) @ [1, 1j], return_inverse=True)[1]
+    cell = np.unique(squares_of(xy, _CELL_M), return_inverse=True)[1]
     totals = np.bincount(cell, counts).astype(float)
     centres = np.column_stack([np.bincount(cell, counts * axis) / totals for axis in xy.T])
     return People(np.asarray(shapely.points(centres)), totals, has_head_count, (note,))

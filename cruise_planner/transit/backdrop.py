@@ -35,8 +35,9 @@ def backdrop_layers(area: StudyArea, lines: Sequence[Line]) -> dict[str, gpd.Geo
 
 def streets_around(area: StudyArea, routes: Sequence[Route]) -> gpd.GeoDataFrame:
     """A row per street name and class."""
-    roads = area.road_map.roads
-    roads = roads.iloc[np.sort(roads.sindex.query(_square(routes)))]
+    roads, (low, high) = area.road_map.roads, np.reshape(_square(routes).bounds, (2, 2))
+    boxes = shapely.bounds(roads.geometry.to_numpy())  # quicker than a tree for one query
+    roads = roads[((boxes[:, :2] <= high) & (boxes[:, 2:] >= low)).all(axis=1)]
     roads = roads[(roads["access"] == Access.OPEN) | (roads["name"] != "")]
     if len(roads) > _MOST_ROADS:
         roads = roads.nsmallest(_MOST_ROADS, "road_class")

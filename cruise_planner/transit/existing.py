@@ -26,12 +26,12 @@ def buses_per_hour(
     progress: Progress = UNWATCHED,
 ) -> Floats:
     """For each piece. A bus counts once, however many of its stops are near."""
-    total = np.zeros(len(catchments.pieces))
+    total = np.zeros(catchments.count)
     variants = [variant for line in lines for variant in _boardings(line, settings)]
     if not variants or not len(total):
         return total
     stop_xy, stop = np.unique(np.concatenate([xy for xy, _ in variants]), axis=0, return_inverse=True)
-    near = np.unique(catchments.pieces.tree.query(shapely.points(stop_xy), "dwithin", settings.walk_m)[0])
+    near = np.flatnonzero(within_bounds(stop_xy, catchments.bounds, settings.walk_m))
     near = near[by_strips(stop_xy[near])]
     walks_m = catchments.walks_m(stop_xy[near], settings.walk_m, progress)
     row = np.full(len(stop_xy), -1)

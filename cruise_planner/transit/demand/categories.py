@@ -17,7 +17,7 @@ KEY_PLACES: dict[str, frozenset[str]] = {
 def key_place_kinds(places: pd.DataFrame) -> NDArray[np.object_]:
     """For each place, its key in KEY_PLACES or an empty text."""
     matches = [places["category"].isin(categories).to_numpy() for categories in KEY_PLACES.values()]
-    return np.select(matches, list(KEY_PLACES), "").astype(object)
+    return np.array([*KEY_PLACES, ""], dtype=object).take(np.select(matches, list(range(len(matches))), -1))
 
 
 def default_weights() -> dict[str, float]:

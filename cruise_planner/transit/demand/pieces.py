@@ -4,7 +4,7 @@ Most places are one piece. A count spread over a shape is cut into many, and a c
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import geopandas as gpd
@@ -13,7 +13,7 @@ import pandas as pd
 import shapely
 from scipy.sparse import csr_array
 
-from cruise_planner.arrays import Floats, Geometries, Ints, by_strips, expand_ranges
+from cruise_planner.arrays import Floats, Geometries, Ints, by_strips, expand_ranges, squares_of
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.places.vocabulary import is_spread
 from cruise_planner.transit.demand.categories import KEY_PLACES, default_weights, key_place_kinds
@@ -24,6 +24,7 @@ MOST_PIECES = 300_000  # past this, pieces grow
 _LARGE_AREA_M2 = 10e6  # from here on, pieces are twice as wide
 _CROWD, _CROWD_M = 32, 5.0  # more than so many in a square this wide share a piece
 _CELLS_PER_BATCH = 2000
+_PIECES_PER_TREE = 50_000
 
 _Cut = tuple[Geometries, Ints, Floats]  # each piece's point, the shape that it is of, and its size
 
@@ -33,6 +34,7 @@ class Pieces:
     places: gpd.GeoDataFrame  # whole; a place's id in a plan is its row plus 1
     shapes: Geometries  # of the pieces, with neighbours next to each other
     shares: csr_array  # pieces by places
+    _trees: dict[int, shapely.STRtree] = field(default_factory=dict)
 
     @classmethod
     def of(cls, places: gpd.GeoDataFrame, bounds: Floats, progress: Progress = UNWATCHED) -> "Pieces":
@@ -43,14 +45,34 @@ class Pieces:
     def __len__(self) -> int:
         return len(self.shapes)
 
+    def query(self, shapes: Geometries, reach_m: float | None = None) -> tuple[Ints, Ints]:
+        """(shape, piece) for each pair within reach or, with none given, whose boxes meet. In order of shape.
+
+        Each band of pieces gets a tree when it is first needed, as a route meets little of a large city.
+        """
+        margin_m, boxes, found = reach_m or 0, shapely.bounds(shapes), [np.empty((2, 0), np.intp)]
+        for first, band in self._bands.items():
+            if ((boxes[:, :2] <= band[2:] + margin_m) & (boxes[:, 2:] >= band[:2] - margin_m)).all(1).any():
+                if first not in self._trees:
+                    self._trees[first] = shapely.STRtree(self.shapes[first : first + _PIECES_PER_TREE])
+                pairs = self._trees[first].query(shapes, None if reach_m is None else "dwithin", reach_m)
+                found.append(pairs + np.array([[0], [first]]))
+        shape, piece = np.hstack(found)
+        order = np.argsort(shape, kind="stable")
+        return shape[order], piece[order]
+
     @cached_property
-    def tree(self) -> shapely.STRtree:
-        return shapely.STRtree(self.shapes)
+    def _bands(self) -> dict[int, Floats]:
+        """The bounds of each, by its first piece."""
+        firsts = range(0, len(self), _PIECES_PER_TREE)
+        return {at: shapely.total_bounds(self.shapes[at : at + _PIECES_PER_TREE]) for at in firsts}
 
     @cached_property
     def xy(self) -> Floats:
         """The middle of each piece."""
-        return np.asarray(shapely.get_coordinates(shapely.centroid(self.shapes)))
+        points, is_wide = self.shapes.copy(), shapely.get_type_id(self.shapes) != shapely.GeometryType.POINT
+        points[is_wide] = shapely.centroid(points[is_wide])
+        return np.asarray(shapely.get_coordinates(points))
 
     @cached_property
     def kinds(self) -> np.ndarray:
@@ -63,13 +85,18 @@ class Pieces:
 
     def weights(self, by_category: Mapping[str, float], period: Period = "all-day") -> Floats:
         """Of each piece. A place's own weight comes before its category's."""
-        category = self.places["category"].astype(str).str.lower()
-        weight = self.places["weight"].fillna(category.map(by_category).astype(float)).fillna(1.0)
-        factor = category.map(period_factors(period)).astype(float).fillna(1.0)
-        return np.asarray(self.shares @ (weight * factor).to_numpy(dtype=float))
+        category, names = pd.factorize(self.places["category"].to_numpy(dtype=object), use_na_sentinel=False)
+        usual, factor = (
+            np.array([values.get(str(name).lower(), 1.0) for name in names], dtype=float)
+            for values in (by_category, period_factors(period))
+        )
+        own, weight = self.places["weight"].to_numpy(dtype=float), usual[category]
+        np.copyto(weight, own, where=~np.isnan(own))
+        weight *= factor[category]
+        return np.asarray(self.shares @ weight)
 
     def near(self, shapes: Geometries, reach_m: float) -> Ints:
-        return np.unique(self.tree.query(shapes, "dwithin", reach_m)[1])
+        return np.unique(self.query(shapes, reach_m)[1])
 
     def places_of(self, pieces: Ints) -> Ints:
         """The rows of the places that these pieces hold, wholly or in part."""
@@ -103,16 +130,20 @@ def cut_into_pieces(
     pieces = np.concatenate([shapes[~spread], points])
     place = np.concatenate([np.flatnonzero(~spread), np.flatnonzero(spread)[owner]])
     share = np.concatenate([np.ones((~spread).sum()), share])
-    kept, piece = np.unique(_pool(pieces, key_place_kinds(places)[place]), return_inverse=True)
-    return pieces[kept], csr_array((share, (piece, place)), shape=(len(kept), len(places)))
+    pooled = _pool(pieces, key_place_kinds(places)[place])
+    is_kept = pooled == np.arange(len(pieces))
+    piece = (np.cumsum(is_kept, dtype=np.int32) - 1)[pooled]
+    return pieces[is_kept], csr_array((share, (piece, place.astype(np.int32))), (is_kept.sum(), len(places)))
 
 
 def _pool(pieces: Geometries, kinds: np.ndarray) -> Ints:
     """The piece that stands for each. Key places keep to their kind, as stops are named for them."""
-    spots = pd.DataFrame(shapely.bounds(pieces) // _CROWD_M).assign(kind=kinds)
-    own = np.arange(len(pieces))
-    crowds = pd.Series(own).groupby([spots[column] for column in spots], sort=False)
-    return np.where(crowds.transform("size") > _CROWD, crowds.transform("first"), own).astype(np.intp)
+    boxes, pooled = shapely.bounds(pieces), np.arange(len(pieces))
+    _, corner, count = np.unique(squares_of(boxes[:, :2], _CROWD_M), return_inverse=True, return_counts=True)
+    own = np.flatnonzero(count[corner] > _CROWD)
+    crowds = pd.Series(own).groupby([*(boxes[own] // _CROWD_M).T, kinds[own]], sort=False)
+    pooled[own] = np.where(crowds.transform("size") > _CROWD, crowds.transform("first"), own)
+    return pooled
 
 
 def _cut(shapes: Geometries, bounds: Floats, progress: Progress) -> _Cut:

@@ -79,10 +79,10 @@ def index_places(
 ) -> PlaceIndex:
     """Distances are measured only up to `band_m`, as the pairs grow with its square."""
     lines, band_m = arrays.lines[roads], band_m or reach_m
-    near_road, found, near_m = _pairs_within(lines, pieces.tree, band_m, progress)
+    near_road, found, near_m = _pairs_within(lines, pieces, band_m, progress)
     is_near = np.bincount(found, minlength=len(pieces)) > 0
     if reach_m > band_m:
-        around = pieces.tree.query(shapely.box(*(shapely.total_bounds(lines) + _OUTWARD * reach_m)))
+        around = pieces.query(shapely.box(*(shapely.total_bounds(lines) + _OUTWARD * reach_m)[:, None]))[1]
         others = around[~is_near[around]]
         is_near[others] = _any_within(lines, pieces.shapes[others], reach_m, progress)
     near_place, pairs = (np.cumsum(is_near) - 1)[found], pair_carriageways(arrays, roads)
@@ -103,14 +103,14 @@ def index_places(
 
 
 def _pairs_within(
-    lines: Geometries, tree: shapely.STRtree, reach_m: float, progress: Progress
+    lines: Geometries, pieces: Pieces, reach_m: float, progress: Progress
 ) -> tuple[Ints, Ints, Floats]:
     """(line, shape, distance) for each pair within reach, in order of line."""
     boxes, batches = shapely.box(*(shapely.bounds(lines) + _OUTWARD * reach_m).T), []
     for start in range(0, len(lines), _ROADS_PER_QUERY):
         progress.advance(start / len(lines))
-        line, shape = tree.query(boxes[start : start + _ROADS_PER_QUERY])
-        distance_m = shapely.distance(lines[start + line], tree.geometries[shape])
+        line, shape = pieces.query(boxes[start : start + _ROADS_PER_QUERY])
+        distance_m = shapely.distance(lines[start + line], pieces.shapes[shape])
         within = distance_m <= reach_m
         batches.append((start + line[within], shape[within], distance_m[within]))
     line, shape, distance_m = map(np.concatenate, zip(*batches, strict=True))

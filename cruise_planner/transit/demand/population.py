@@ -19,7 +19,8 @@ class Population:
     """In pieces, so that an area counts by the part that is reached."""
 
     catchments: Catchments
-    counts: Floats  # of each piece
+    xy: Floats  # of each piece
+    counts: Floats
     has_head_count: bool  # else only their shares mean anything
     notes: tuple[str, ...] = ()
 
@@ -29,12 +30,7 @@ class Population:
     ) -> "Population":
         pieces = Pieces.of(place_table(people.shapes, weight=people.counts), bounds, progress)
         counts = np.asarray(pieces.shares @ people.counts)
-        return cls(Catchments(walking, pieces), counts, people.has_head_count, people.notes)
-
-    @property
-    def xy(self) -> Floats:
-        """Of each piece."""
-        return self.catchments.pieces.xy
+        return cls(Catchments(walking, pieces), pieces.xy, counts, people.has_head_count, people.notes)
 
     @cached_property
     def ends(self) -> TripEnds:

@@ -67,7 +67,7 @@ def _name(
         return _nearest_name(point, arrays.lines[roads], streets[roads])
 
     def place_within(reach_m: float, categories: frozenset[str] | None = None) -> str:
-        near = pieces.tree.query(point, "dwithin", reach_m)
+        near = pieces.query(np.array([point]), reach_m)[1]
         if categories and len(near):
             near = near[[category in categories for category in pieces.of_first_places("category", near)]]
         return (

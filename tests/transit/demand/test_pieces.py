@@ -1,10 +1,14 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import shapely
 
+from cruise_planner.network.walking import WalkingNetwork
 from cruise_planner.progress import UNWATCHED
-from cruise_planner.sources.model import place_table
+from cruise_planner.sources.model import Walkways, place_table
 from cruise_planner.transit.demand import pieces
+from cruise_planner.transit.demand.catchments import Catchments
 
 BOUNDS = np.array([-2000.0, -2000, 2000, 2000])
 RING = shapely.Point(0, 0).buffer(900).difference(shapely.box(0, -200, 400, 200))
@@ -53,3 +57,25 @@ def test_a_crowd_shares_a_piece_and_a_few_neighbours_do_not():
     points, shares = cut([*crowd, shapely.Point(101, 1), shapely.Point(102, 1)])
     assert len(points) == 3
     assert shares.sum(axis=1).tolist() == [500, 1, 1]
+
+
+@pytest.mark.parametrize("reach_m", [0, 150])
+def test_pieces_are_found_across_the_bands_that_have_a_tree_each(monkeypatch, reach_m):
+    monkeypatch.setattr(pieces, "_PIECES_PER_TREE", 7)
+    rng = np.random.default_rng(0)
+    shapes = [RING, *shapely.points(rng.uniform(-2000, 2000, (100, 2)))]
+    town = pieces.Pieces.of(place_table(shapes), BOUNDS)
+    lines = shapely.linestrings(rng.uniform(-2000, 2000, (20, 1, 2)) + rng.uniform(-300, 300, (20, 2, 2)))
+    line, piece = town.query(lines, reach_m)
+    expected = np.argwhere(shapely.distance(lines[:, None], town.shapes) <= reach_m)
+    assert len(expected) > 0
+    assert line.tolist() == expected[:, 0].tolist()
+    assert np.column_stack([line, piece])[np.lexsort((piece, line))].tolist() == expected.tolist()
+
+
+def test_a_stop_at_a_point_or_inside_a_site_reaches_it_however_far_the_ways_are():
+    ways = Walkways(np.array([[0.0, -1900], [300, -1900]]), np.array([[0, 1]]))
+    town = pieces.Pieces.of(place_table([RING, shapely.Point(1500, 10), shapely.Point(1500, 20)]), BOUNDS)
+    catchments = Catchments(WalkingNetwork(SimpleNamespace(walkways=ways)), town)
+    walks_m = catchments.walks_m(np.array([[-400.0, 0], [1500, 20]]), 400)
+    assert np.transpose(walks_m.nonzero()).tolist() == [[0, 0], [1, 2]]
