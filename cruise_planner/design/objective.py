@@ -66,7 +66,7 @@ class Objective:
         graph, parts = self.search_graph, self.search_graph.parts
         return _incidence(parts.before, road_of(parts.after), (graph.size, len(graph.network.arrays.lines)))
 
-    @cached_property
+    @property
     def segment_bands(self) -> csr_array:
         return self.segment_roads @ self.rewards.bands
 

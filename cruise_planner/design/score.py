@@ -81,7 +81,7 @@ class Rewards:
         reward = by_class[self.place_index.arrays.column("road_class")]
         return np.asarray(np.minimum(reward, reward * self.road_share))
 
-    @cached_property
+    @property
     def lane_reward(self) -> Floats:
         """Per metre of each directed road."""
         arrays, roads = self.place_index.arrays, self.scheme.roads

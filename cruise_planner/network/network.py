@@ -64,9 +64,11 @@ class Network:
     @cached_property
     def on_a_loop(self) -> Bools:
         """The segments that a bus can leave and come back to."""
-        _, component = connected_components(self.graph, connection="strong")
-        on_a_loop = np.zeros(len(component), dtype=bool)
-        on_a_loop[self.turns.before[component[self.turns.before] == component[self.turns.after]]] = True
+        before, after, count = self.turns.before, self.turns.after, len(self.segment_road)
+        links = weighted_graph(before, after, np.ones(len(before)), count)  # `graph` would stay in memory
+        _, component = connected_components(links, connection="strong")
+        on_a_loop = np.zeros(count, dtype=bool)
+        on_a_loop[before[component[before] == component[after]]] = True
         return on_a_loop
 
     @cached_property

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from shapely.ops import substring
 
-from cruise_planner.arrays import Bools, Floats, Geometries, Ints, distinct, expand_ranges, group_starts
+from cruise_planner.arrays import Bools, Floats, Geometries, Ints, distinct, expand_ranges
 from cruise_planner.sources.directed import directed_road, is_backward, other_way, road_of
 
 _FAST_KMH = 80
@@ -62,6 +62,11 @@ class RoadArrays:
             ]
             owner += [position] * len(chain)
         return np.array(owner, dtype=np.intp), np.array(found, dtype=np.intp)
+
+    def forget(self) -> None:
+        """Frees all that was worked out from the lines and columns. It is made again when needed."""
+        for name in vars(self).keys() - {"lines", "columns"}:
+            vars(self).pop(name, None)
 
     @cached_property
     def bounds(self) -> Floats:
@@ -120,7 +125,7 @@ class RoadArrays:
 
     def xy_at(self, directed: Ints, distance_m: Floats | float) -> Floats:
         """The points that far along directed roads, or their ends if they are shorter."""
-        xy, starts, along = self._vertices
+        xy, starts, along = self.vertices
         length_m = self.length_m[road_of(directed)]
         driven_m = np.minimum(distance_m, length_m)
         position = along[starts[road_of(directed)]] + np.where(
@@ -130,7 +135,7 @@ class RoadArrays:
 
     def join(self, directed: Ints, groups: Ints | None = None) -> Geometries:
         """Directed roads joined end to end, one line per group; `groups` counts up from 0."""
-        xy, starts, _ = self._vertices
+        xy, starts, _ = self.vertices
         groups = np.zeros_like(directed) if groups is None else groups
         first, stop = starts[road_of(directed)], starts[road_of(directed) + 1]
         owner, vertex = expand_ranges(first, stop)
@@ -140,8 +145,10 @@ class RoadArrays:
         return np.asarray(shapely.linestrings(xy[vertex[keep]], indices=groups[owner[keep]]))
 
     @cached_property
-    def _vertices(self) -> tuple[Floats, Ints, Floats]:
+    def vertices(self) -> tuple[Floats, Ints, Floats]:
         """All vertices, where each road's begin, and a distance that grows along them."""
-        xy, road = shapely.get_coordinates(self.lines, return_index=True)
-        steps = np.where(np.diff(road) == 0, np.hypot(*np.diff(xy, axis=0).T), 1.0)
-        return xy, group_starts(road, len(self.lines)), np.concatenate([[0.0], np.cumsum(steps)])
+        xy = np.asfortranarray(shapely.get_coordinates(self.lines))  # else `np.interp` copies each axis
+        starts = np.append(0, np.cumsum(shapely.get_num_coordinates(self.lines), dtype=np.intp))
+        steps = np.append(0.0, np.hypot(*np.diff(xy, axis=0).T))
+        steps[starts[1:-1]] = 1.0
+        return xy, starts, np.cumsum(steps)

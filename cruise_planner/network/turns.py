@@ -48,10 +48,9 @@ class Turns:
     @classmethod
     def merged(cls, *parts: "Turns") -> "Turns":
         """All the parts, in order of `before`."""
-        turns = cls(
-            *(np.concatenate(column) for column in zip(*(vars(p).values() for p in parts), strict=True))
-        )
-        return turns[np.argsort(turns.before, kind="stable")]
+        order = np.argsort(np.concatenate([part.before for part in parts]), kind="stable")
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*(np.concatenate(column)[order] for column in columns))
 
 
 class Junctions:
@@ -73,14 +72,17 @@ class Junctions:
         for _ in range(50):  # bounded, for a ring of roads with no length
             length_m = self.arrays.length_m[road_of(directed[moving])]
             goes_on = (left_m[moving] > length_m) & (self._onward[directed[moving]] >= 0)
-            moving = moving[goes_on]
+            if not len(moving := moving[goes_on]):
+                break
             left_m[moving] -= length_m[goes_on]
             directed[moving] = self._onward[directed[moving]]
         return self.arrays.xy_at(directed, left_m)
 
     def turns(self, before: Ints, after: Ints) -> Turns:
         """The turns between these directed roads, legal or not."""
-        roads, index = np.unique(np.concatenate([other_way(before), after]), return_inverse=True)
+        ways_out = np.concatenate([other_way(before), after])
+        is_used = np.bincount(ways_out) > 0
+        roads, index = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[ways_out]
         outward = self.xy_ahead(roads, HEADING_REACH_M) - self.arrays.xy_at(roads, 0.0)
         angle_deg = angle_between(-outward[index[: len(before)]], outward[index[len(before) :]])
         reverses = after == other_way(before)

@@ -63,6 +63,8 @@ def with_tracks(network: Network, stretches: Sequence[Stretch]) -> tuple[Network
     whose track it is on or -1, and how many of that stretch's roads come before it.
     """
     count, turns = len(network.segment_road), network.turns
+    if not stretches:
+        return network, np.full(count, -1), np.zeros(count, dtype=np.intp)
     copied, track, rank = list(range(count)), [-1] * count, [0] * count
     for number, stretch in enumerate(stretches):
         segments = np.flatnonzero(network.segment_road == stretch[0])

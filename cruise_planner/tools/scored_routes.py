@@ -71,7 +71,7 @@ def rewards_for(
     index = index_places(
         arrays,
         roads,
-        pieces=area.load().pieces,
+        pieces=area.pieces,
         stops=area.road_map.stops,
         side=area.side,
         reach_m=max(request.service.walk_m, band_m),

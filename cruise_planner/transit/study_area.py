@@ -230,6 +230,8 @@ class StudyArea:
     @property
     def share_left(self) -> Floats:
         """Of each piece's weight, by the service that stays."""
+        if not self.today.existing:
+            return np.ones(len(self.pieces))  # which needs no footpaths
         cover = np.minimum(np.nan_to_num(self.buses_per_hour[0]) * self.service.headway_min / 60, 1)
         return np.asarray(1 - self.settings.existing_discount * cover)
 

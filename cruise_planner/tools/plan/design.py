@@ -45,6 +45,8 @@ class Design:
 
     def run(self, progress: Progress, on_stage: Callable[[Progress], None] | None = None) -> "Design":
         """`on_stage` is called whenever `routes` has changed. At first it may lack the schemes for trips."""
+        if not self._forks(on_stage):
+            self.anchored.area.load()  # a faulty input is refused before the search
         if self.request.method == "exact" and self._schemes(for_trips=False):
             check_exact_size(self.problems[0].search_graph)
         if (on_stage or self.on_change) and self.request.improves:
@@ -77,10 +79,11 @@ class Design:
 
     def _for_places(self, rank: int, schemes: Sequence[int], progress: Progress) -> None:
         designers = [self._for_places_of(rank, scheme, range(rank)) for scheme in schemes]
-        if self.request.method == "best" and not (self._on_stage or self.on_change) and can_fork():
+        if self._forks(self._on_stage):
             progress = progress.part(
                 0, 1, improving_stage(", ".join(d.rewards.scheme.name for d in designers))
             )
+            self.anchored.network.arrays.vertices  # noqa: B018  # once for all the processes
             outcomes = in_forks([designer.solve for designer in designers], progress, self._prepare)
             for designer, outcome in zip(designers, outcomes, strict=True):
                 self._keep(designer.designed(outcome), progress)
@@ -88,9 +91,12 @@ class Design:
             for designer, part in progress.each(designers):
                 self._keep(designer.designed(designer.solve(part)), part)
 
+    def _forks(self, on_stage: object) -> bool:
+        return self.request.method == "best" and not (on_stage or self.on_change) and can_fork()
+
     def _prepare(self, progress: Progress) -> None:
         """What will be needed anyway, while other cores search."""
-        self.anchored.area.zone_times  # noqa: B018
+        self.anchored.area.load().zone_times  # noqa: B018
         for scheme, part in progress.each(self._schemes(for_trips=True)):
             self._for_trips_of(0, scheme, ()).prepare(part)
 

@@ -61,6 +61,7 @@ class PlaceDesigner:
         result = self._learn(progress.part(0.25, 0.4))
         self._search.add(result.walk)
         walk = self._search.finish(progress.part(0.4, 1, improving_stage(self.rewards.scheme.name)))
+        del self._search  # its memory
         if request.method != "exact":
             return Outcome(walk, result)
         solving = progress.part(1, 1, tr("Solving exactly"))

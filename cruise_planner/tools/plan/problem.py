@@ -115,6 +115,8 @@ def anchor(request: PlanRequest, area: StudyArea) -> Anchored:
         raise InputError(message.format(count=len(numbers) + len(kept), limit=MAX_VIAS), setting="keep")
     trip = RouteConstraints(start, finish, tuple(numbers), request.via_in_order, request.turn_at_depot, kept)
     depot = replace(depot, node=start)
+    if network is not area.network:
+        area.network.arrays.forget()  # the plan goes on with the cut roads
     return Anchored(area, network, trip, depot, end, tuple(vias), tuple(numbers.values())).on(network)
 
 
