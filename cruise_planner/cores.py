@@ -8,8 +8,10 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import TypeVar, cast
 
+from cruise_planner.errors import InputError
+from cruise_planner.language import tr
 from cruise_planner.progress import POLL_S, UNWATCHED, Progress
 
 T = TypeVar("T")
@@ -29,6 +31,15 @@ def can_fork() -> bool:
     )
 
 
+def on_cores(
+    jobs: Sequence[Job[T]], progress: Progress, meanwhile: Callable[[Progress], object] = id
+) -> list[T]:
+    """As `in_forks` where that is safe, and else one after the other."""
+    if can_fork():
+        return in_forks(jobs, progress, meanwhile)
+    return cast(list[T], [job(part) for job, part in progress.each([*jobs, meanwhile])][:-1])
+
+
 def in_forks(jobs: Sequence[Job[T]], progress: Progress, meanwhile: Callable[[Progress], object]) -> list[T]:
     """The jobs run in copies of this process, one for each core, so only their results come back.
 
@@ -43,8 +54,12 @@ def in_forks(jobs: Sequence[Job[T]], progress: Progress, meanwhile: Callable[[Pr
                 part.check()
             try:
                 shares.append(pipe.recv())
-            except EOFError:  # the system ends a process when memory runs out
-                raise MemoryError from None
+            except EOFError:
+                message = tr(
+                    "The system ended the work, most likely for lack of memory. Close other programs, or "
+                    "choose a smaller area."
+                )
+                raise InputError(message) from None
             if isinstance(shares[-1], Exception):
                 raise shares[-1]
     return [shares[at % count][at // count] for at in range(len(jobs))]

@@ -21,6 +21,7 @@ from cruise_planner.routing.shortest import Learner, Way, find_way
 from cruise_planner.sources.directed import directed_road, is_backward, road_of
 
 _SOURCES_PER_SEARCH = 16  # SciPy's Dijkstra holds the GIL
+_ROUNDING = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,20 +78,28 @@ class SegmentRouter:
         )
 
     def walk_through(
-        self, passes: Passes, must_move: bool = False, progress: Progress = UNWATCHED
+        self,
+        passes: Passes,
+        must_move: bool = False,
+        progress: Progress = UNWATCHED,
+        costs: Floats | None = None,
     ) -> list[int]:
-        """The segments driven. Each pass must be in reach of the one before."""
+        """The segments driven. Each pass must be in reach of the one before.
+
+        Where the `costs` from each to the next are known, the searches go no further.
+        """
         walk = [int(passes.segment[0])]
         for at in range(1, len(passes)):
             progress.check()
             if not self._lies_ahead(passes[at - 1 : at], passes[at : at + 1], must_move).any():
-                (turn,), _, before = self._search(walk[-1], passes[at : at + 1])
+                limit = np.inf if costs is None else costs[at - 1] + _ROUNDING
+                (turn,), _, before = self._search(walk[-1], passes[at : at + 1], limit)
                 walk += [*walk_back(before, self._turns.before[turn])[1:], int(passes.segment[at])]
         return walk
 
-    def _search(self, segment: int, ends: Passes) -> tuple[Ints, Floats, Ints]:
+    def _search(self, segment: int, ends: Passes, limit: float = np.inf) -> tuple[Ints, Floats, Ints]:
         """From a segment's end: the best turn onto each pass, the cost with that turn, and the tree."""
-        reached, before = dijkstra(self._graph, indices=segment, return_predecessors=True)
+        reached, before = dijkstra(self._graph, indices=segment, return_predecessors=True, limit=limit)
         end, turn = self._turns_onto(ends)
         cost = reached[self._turns.before[turn]] + self._turn_use[turn]
         best = np.lexsort((cost, end))[group_starts(end, len(ends))[:-1]]

@@ -89,6 +89,6 @@ class RoadLegs:
         )
         return metres, seconds.round()
 
-    def route(self, tour: Tour, progress: Progress) -> Route:
+    def route(self, tour: Tour, legs_m: Floats, progress: Progress) -> Route:
         passes = Passes.joined([self._starts[tour.positions[:1]], self._ends[tour.positions[1:]]])
-        return self._graph.route(self._router.walk_through(passes, progress=progress))
+        return self._graph.route(self._router.walk_through(passes, progress=progress, costs=legs_m))

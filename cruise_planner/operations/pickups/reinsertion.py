@@ -1,19 +1,28 @@
 """Shortens booked tours by taking some rides out and inserting them again, under simulated annealing."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import permutations
+from operator import itemgetter
 
 import numpy as np
 
-from cruise_planner.operations.insertion import Dispatcher, Ride, Schedule
+from cruise_planner.language import tr
+from cruise_planner.operations.dispatcher import Dispatcher
 from cruise_planner.operations.pickups.problem import Tour
 from cruise_planner.operations.pickups.rides import Rides, tour_of
+from cruise_planner.operations.schedule import Ride, Schedule
 from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.units import shown_units
 
 _MOST_REMOVED = 14
 _STEPS_PER_PAIR = 4  # of rides: a small problem is settled in few steps
-_USUAL_CALLS = 30  # of a tour; longer ones make a step dearer, and get fewer
-_FIRST_HEAT, _LAST_HEAT = 0.6, 0.04  # as shares of the mean cost of a ride
+_USUAL_CALLS = 30  # of a tour
+_FIRST_HEAT, _LAST_HEAT = 0.45, 0.03  # as shares of the mean cost of a ride
+# A ride gets a tour of its own unless another takes it for this share of that tour's cost. At 1, no tour is
+# begun until the others are full, so each roams the whole town. The first tours are the best of these.
+_OWN_TOUR_SHARES = (1.0, 0.5, 0.3, 0.2)
+_CHANCE_OF_A_LOW_SHARE = 0.1  # in a step
 _LONGEST_STAND_S = 3600
 
 
@@ -26,18 +35,27 @@ def reinsert(
     """
     search = _Search(rides, [rides.schedule(tour) for tour in start], seed, progress)
     best, least = list(search.tours), search.cost
-    if used := [len(tour.calls) for tour in best if len(tour.calls) > 2]:
-        steps = min(steps, _STEPS_PER_PAIR * len(rides.rides) ** 2)
-        steps = int(steps * min(1, _USUAL_CALLS * len(used) / sum(used)))
+    if steps and search.tour_of:
+        progress = shortening(_used(best), progress)
+        steps, done = min(steps, _STEPS_PER_PAIR * len(rides.rides) ** 2), 0.0
         scale = sum(tour.cost for tour in best) / len(search.tour_of)
-        for step in range(steps):
-            progress.advance(step / steps)
-            search.step(scale * _FIRST_HEAT * (_LAST_HEAT / _FIRST_HEAT) ** (step / steps))
+        while done < steps:
+            progress.advance(done / steps)
+            search.step(scale * _FIRST_HEAT * (_LAST_HEAT / _FIRST_HEAT) ** (done / steps))
+            done += search.step_size
             if search.cost < least:
                 best, least = list(search.tours), search.cost
+    best = _joined(_used(best))
     if not rides.problem.max_tours:
         best = [part for tour in best for part in _split_at_breaks(tour)]
-    return [tour_of(tour) for tour in best if len(tour.calls) > 2]
+    return list(map(tour_of, best))
+
+
+def shortening(first: Sequence[Schedule], progress: Progress) -> Progress:
+    """The stage of a search, which tells what the first tours come to."""
+    text = tr("Shortening the tours. So far: {count}, of {distance} in all")
+    distance = shown_units().long(sum(tour.cost for tour in first), 1)
+    return progress.part(0, 1, text.format(count=len(first), distance=distance))
 
 
 class _Search:
@@ -47,22 +65,36 @@ class _Search:
         self._all = list(self._alone)
         self._penalty = sum(alone.cost for alone in self._alone.values()) + 1  # for a ride left out
         self._nearest = self._by_likeness()
-        self.tours = Dispatcher(rides.travel, map(self._mended, start))
-        self.tour_of = {ride: at for at, tour in enumerate(self.tours) for ride in _riding(tour)}
         self._before: dict[int, Schedule] = {}  # of the tours that this step changed
-        for ride in sorted(self._left_out(), key=lambda ride: self._alone[ride].schedule.latest_s[0]):
-            progress.check()
-            self._insert(ride)
+        start, built = list(map(self._mended, start)), []
+        for share in _OWN_TOUR_SHARES:
+            self._resume(start)
+            for ride in sorted(self._left_out(), key=self._urgency):
+                progress.check()
+                self._insert(ride, share)
+            built.append((self._total(), self.tours))
+        self._resume(min(built, key=itemgetter(0))[1])
+
+    def _resume(self, tours: Sequence[Schedule]) -> None:
+        self._dispatcher = Dispatcher(self._rides.travel, tours)
+        self.tours = self._dispatcher.schedules
+        self.tour_of = {ride: at for at, tour in enumerate(tours) for ride in _riding(tour)}
         self.cost = self._total()
+
+    def _urgency(self, ride: Ride) -> tuple[float, float]:
+        """The earliest first, and else the furthest."""
+        return self._alone[ride].schedule.latest_s[0], -self._alone[ride].cost
+
+    @property
+    def step_size(self) -> float:
+        """As how many steps the last one counts: long tours make it dearer."""
+        calls = [len(tour.calls) for tour in self._before.values()]
+        return max(sum(calls) / (_USUAL_CALLS * len(calls)), 1) ** 2 if calls else 1
 
     def step(self, heat: float) -> None:
         self._before, tour_of = {}, dict(self.tour_of)
         self._remove(self._chosen())
-        waiting = self._left_out()
-        for at in self._rng.permutation(len(waiting)).tolist():
-            # Of those that were left out before, which may be many, only a few get another try.
-            if waiting[at] in tour_of or self._rng.random() * len(waiting) < 2 * _MOST_REMOVED:
-                self._insert(waiting[at])
+        self._refill(tour_of)
         for at in self._before:
             self.tours[at] = self._by_best_way(self.tours[at])
         if (cost := self._total()) < self.cost - heat * math.log(1 - self._rng.random()):
@@ -71,6 +103,23 @@ class _Search:
         self.tour_of = tour_of
         for at, tour in self._before.items():
             self.tours[at] = tour
+
+    def _refill(self, served: Collection[Ride]) -> None:
+        """Those `served` were so before the step."""
+        rng, waiting = self._rng, self._left_out()
+        # Of those that were left out before, which may be many, only a few get another try.
+        tried = [
+            waiting[at]
+            for at in rng.permutation(len(waiting)).tolist()
+            if waiting[at] in served or rng.random() * len(waiting) < 2 * _MOST_REMOVED
+        ]
+        if (kind := rng.random()) < 0.3:  # the hardest to place go first, or else any
+            tried.sort(key=lambda ride: -ride.passengers)
+        elif kind < 0.6:
+            tried.sort(key=lambda ride: -self._alone[ride].cost)
+        share = rng.uniform(_OWN_TOUR_SHARES[-1], 1) if rng.random() < _CHANCE_OF_A_LOW_SHARE else 1.0
+        for ride in tried:
+            self._insert(ride, share)
 
     def _chosen(self) -> set[Ride]:
         """Rides that are alike, or runs of calls round them, or any."""
@@ -101,11 +150,12 @@ class _Search:
                 del self.tour_of[ride]
             self._change(at, left)
 
-    def _insert(self, ride: Ride) -> None:
+    def _insert(self, ride: Ride, share: float) -> None:
+        """See `_OWN_TOUR_SHARES`."""
         alone, tours = self._alone[ride], self.tours
         free = next((at for at, tour in enumerate(tours) if len(tour.calls) == 2), len(tours))
         may_add = free < (self._rides.problem.max_tours or math.inf)
-        found = tours.cheapest(ride, below=alone.cost if may_add else math.inf)
+        found = self._dispatcher.cheapest(ride, below=share * alone.cost if may_add else math.inf)
         if found is None and may_add:
             if free == len(tours):
                 tours.append(self._rides.empty_tours[0])
@@ -152,9 +202,39 @@ class _Search:
         return np.argsort(apart_s + later_s + later_s.T, axis=1, kind="stable")
 
 
+def _used(tours: Sequence[Schedule]) -> list[Schedule]:
+    return [tour for tour in tours if len(tour.calls) > 2]
+
+
 def _riding(tour: Schedule) -> list[Ride]:
     """In the order that they board."""
     return [call.ride for call in tour.calls if call.ride and call.boarding > 0]
+
+
+def _joined(tours: Sequence[Schedule]) -> list[Schedule]:
+    """A bus that ends empty drives straight on to another tour. The greatest savings come first."""
+
+    def saving(pair: tuple[int, int]) -> float:
+        *_, last, back = tours[pair[0]].calls
+        (out, first, *_), cost = tours[pair[1]].calls, tours[0].travel.cost_from
+        by_depot = cost[last.position][back.position] + cost[out.position][first.position]
+        return by_depot - cost[last.position][first.position]
+
+    joined, ends = dict(enumerate(tours)), {at: at for at in range(len(tours))}  # by the first, and the last
+    pairs = [
+        (a, b)
+        for a, b in permutations(joined, 2)
+        if not tours[a].loads[-1] and tours[a].times_s[-2] <= tours[b].latest_s[1]
+    ]
+    for a, b in sorted(pairs, key=saving, reverse=True):
+        if b in joined and (head := ends.get(a, b)) != b:
+            before, after = joined[head], joined[b]
+            both = before.with_calls([*before.calls[:-1], *after.calls[1:-1], before.calls[-1]])
+            if both.is_feasible and both.cost < before.cost + after.cost:
+                joined[head] = both
+                del joined[b], ends[a]
+                ends = {last: head if first == b else first for last, first in ends.items()}
+    return list(joined.values())
 
 
 def _split_at_breaks(tour: Schedule) -> list[Schedule]:

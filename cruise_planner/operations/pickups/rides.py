@@ -6,8 +6,9 @@ from math import inf
 import numpy as np
 
 from cruise_planner.arrays import Floats
-from cruise_planner.operations.insertion import Call, End, Insertion, Ride, Schedule, Travel
+from cruise_planner.operations.dispatcher import Dispatcher, Insertion
 from cruise_planner.operations.pickups.problem import Problem, Tour
+from cruise_planner.operations.schedule import Call, End, Ride, Schedule, Travel
 from cruise_planner.units import DAY_S
 
 _DAWN_S = -2.0 * DAY_S  # a bus may have to leave before midnight, and is there long before
@@ -33,8 +34,7 @@ class Rides:
     @cached_property
     def alone(self) -> list[Insertion | None]:
         """The shortest tour for each ride by itself, if there is one."""
-        tried = ([empty.cheapest(ride) for empty in self.empty_tours] for ride in self.rides)
-        return [min(filter(None, found), key=lambda one: one.cost, default=None) for found in tried]
+        return list(map(Dispatcher(self.travel, self.empty_tours).cheapest, self.rides))
 
     def schedule(self, tour: Tour) -> Schedule:
         empty, calls = self.empty_tours[tour.way_out], []

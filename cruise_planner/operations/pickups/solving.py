@@ -1,5 +1,6 @@
 """The solvers of a pickup problem, and the choice between them."""
 
+import math
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from itertools import count
@@ -16,8 +17,8 @@ from cruise_planner.learning.q_learning import Learning, learn_q
 from cruise_planner.learning.settings import PICKUP_LEARNING, LearningSettings
 from cruise_planner.operations.pickups.problem import Problem, Timing, Tour
 from cruise_planner.operations.pickups.process import MAX_TABULAR_BOOKINGS, StateSpace, tabulate
-from cruise_planner.operations.pickups.reinsertion import reinsert
-from cruise_planner.operations.pickups.rides import Rides, tour_of
+from cruise_planner.operations.pickups.reinsertion import reinsert, shortening
+from cruise_planner.operations.pickups.rides import Rides
 from cruise_planner.packages import require
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.units import DAY_S
@@ -26,6 +27,9 @@ SEARCH_STEPS = {"quick": 2_000, "normal": 20_000, "thorough": 100_000}
 _FINAL_GREEDY = 0.8
 
 _STEPS_PER_REINSERTION = 8  # of PyVRP's, which are that much smaller
+_PATIENCE_PER_BOOKING = 0.003  # the share of its steps that PyVRP may take without a gain
+_MOST_PERTURBED = 12  # half of PyVRP's own, which halves the time of a step
+_SPARE_BUSES = 3  # each slows every step, even if it stays at the depot
 _NO_WAY = 10**9
 
 
@@ -129,27 +133,29 @@ def _require_pyvrp() -> ModuleType:
 
 
 def _search_tours(rides: Rides, steps: int, seed: int, progress: Progress) -> list[Tour]:
-    """PyVRP's iterated local search."""
-    pyvrp, ways, taken = _require_pyvrp(), rides.problem.ways_out, count()
-    data = _problem_data(pyvrp, rides.problem)
-    # A tour for each booking is feasible, and the search only ever replaces its best with a feasible one.
-    alone = [tour_of(found.schedule) for found in rides.alone if found]
-    lone_tours = [pyvrp.Route(data, [tour.calls[0] - ways], tour.way_out) for tour in alone]
+    """PyVRP's iterated local search, which only ever replaces its best tours with feasible ones."""
+    pyvrp, problem, first = _require_pyvrp(), rides.problem, reinsert(rides, [], 0, seed, progress.part(0, 0))
+    progress, ways = shortening(list(map(rides.schedule, first)), progress), problem.ways_out
+    data = _problem_data(pyvrp, problem, len(first) + len(first) // 4 + _SPARE_BUSES)
+    routes = [pyvrp.Route(data, [call - ways for call in tour.calls], tour.way_out) for tour in first]
+    taken, patience = count(), math.ceil(steps * _PATIENCE_PER_BOOKING * len(problem.passengers))
+    is_stuck = pyvrp.stop.NoImprovement(patience)
 
-    def is_done(_best_cost: float) -> bool:
+    def is_done(best_cost: float) -> bool:
         step = next(taken)
         progress.advance(step / steps) if step % 50 == 0 else progress.check()
-        return step >= steps
+        return step >= steps or is_stuck(best_cost)
 
-    start = pyvrp.Solution(data, lone_tours)
-    best = pyvrp.solve(data, is_done, seed=seed, collect_stats=False, initial_solution=start).best
+    params = pyvrp.SolveParams(perturbation=pyvrp.search.PerturbationParams(1, _MOST_PERTURBED))
+    start = pyvrp.Solution(data, routes)
+    best = pyvrp.solve(data, is_done, seed, collect_stats=False, params=params, initial_solution=start).best
     return [
         Tour(route.vehicle_type(), tuple(ways + visit.idx for visit in route if visit.is_client()))
         for route in best.routes()
     ]
 
 
-def _problem_data(pyvrp: ModuleType, problem: Problem) -> Any:
+def _problem_data(pyvrp: ModuleType, problem: Problem, buses: int) -> Any:
     ways, timing = problem.ways_out, problem.timing
     booking_of = problem.booking_of[ways:]
     choices = np.flatnonzero(np.bincount(booking_of) > 1).tolist()
@@ -168,7 +174,6 @@ def _problem_data(pyvrp: ModuleType, problem: Problem) -> Any:
         _with_ride_limits(problem, timing) if timing else (np.zeros_like(problem.distance_m), np.inf)
     )
     clock = {"shift_duration": int(tour_s)} if tour_s < np.inf else {}
-    buses = len(problem.passengers)
     return pyvrp.ProblemData(
         locations=[pyvrp.Location(0, 0) for _ in problem.booking_of],
         clients=clients,

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -70,9 +71,15 @@ class Calls:
         kinds = [course.stop_walks, course.hail_walks, booked]
         return cls(np.repeat(course.drive_s, 2), ways + detours, kinds, course.is_loop)
 
-    def alighting(self, way: int) -> Way:
-        """A rider gets to a loop's first stop at the end of the lap."""
-        return self.ways[len(self.slots_s) // 2 - 1 if self.is_loop and way == 0 else way]
+    @cached_property
+    def alightings(self) -> list[Way]:
+        """The ways, but that a rider gets to a loop's first stop at the end of the lap."""
+        return [self.ways[len(self.slots_s) // 2 - 1 if self.is_loop else 0], *self.ways[1:]]
+
+    @cached_property
+    def tables(self) -> tuple[Floats, Floats]:
+        """Of the ways and the alightings."""
+        return np.array(self.ways), np.array(self.alightings)
 
 
 def _detours(course: Course, zone: Zone) -> Iterator[Way]:
@@ -111,7 +118,7 @@ def choices_of(
         can_walk |= np.isfinite(
             walk_s[requests.origin].min(axis=1) + walk_s[requests.destination].min(axis=1)
         )
-        ons, offs = np.array(own.ways), np.array([own.alighting(at) for at in range(len(own.ways))])
+        ons, offs = own.tables
         kinds = list(pairwise(np.cumsum([0, *(kind.spot.shape[1] for kind in own.kinds)]).tolist()))
         for first in range(0, len(requests), _REQUESTS_AT_ONCE):
             rows = slice(first, first + _REQUESTS_AT_ONCE)
@@ -123,14 +130,16 @@ def choices_of(
             )
             cost = np.where(is_kept, OFF_BOARD_WEIGHT * walks_s + ride_s + _DELAY_WEIGHT * extra_s, np.inf)
             for row, least, on, off in _least_of_each_kind(cost, kinds):
-                ways = way[start[row], on].tolist(), way[end[row], off].tolist()
-                times = walk_s[start[row], on].tolist(), walk_s[end[row], off].tolist()
-                for at, price, way_on, way_off, *walks in zip(
-                    row.tolist(), least.tolist(), *ways, *times, strict=True
-                ):
-                    choices[first + at].append(
-                        Choice(price, course, own.ways[way_on], own.alighting(way_off), *walks)
-                    )
+                found = zip(
+                    least.tolist(),
+                    repeat(course),
+                    map(own.ways.__getitem__, way[start[row], on].tolist()),
+                    map(own.alightings.__getitem__, way[end[row], off].tolist()),
+                    walk_s[start[row], on].tolist(),
+                    walk_s[end[row], off].tolist(),
+                )
+                for at, choice in zip((first + row).tolist(), map(Choice._make, found), strict=True):
+                    choices[at].append(choice)
     return [sorted(own_choices) for own_choices in choices], can_walk
 
 

@@ -1,7 +1,8 @@
 """The quickest legal drive from each kerb of a zone to each other."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 import shapely
@@ -12,7 +13,7 @@ from cruise_planner.network.budget import Budget
 from cruise_planner.network.graphs import weighted_graph
 from cruise_planner.network.network import Network
 from cruise_planner.network.turns import TurnKind
-from cruise_planner.operations.insertion import Travel
+from cruise_planner.operations.schedule import Travel
 from cruise_planner.progress import Progress
 from cruise_planner.routing.router import Passes
 from cruise_planner.sources.directed import road_of
@@ -93,8 +94,8 @@ class Legs:
 
     def shapes(self, kerbs: Ints, groups: Ints) -> Geometries:
         """A drive through the kerbs, as a line for each group of its legs. `groups` counts up from 0."""
-        legs = [self._pieces(*ends) for ends in zip(kerbs[:-1].tolist(), kerbs[1:].tolist(), strict=True)]
-        pieces, group = np.concatenate(legs).astype(np.intp), np.repeat(groups, list(map(len, legs)))
+        legs = list(map(cache(self._pieces), kerbs[:-1].tolist(), kerbs[1:].tolist()))  # a route repeats them
+        pieces, group = np.fromiter(chain(*legs), np.intp), np.repeat(groups, list(map(len, legs)))
         starts = np.flatnonzero(np.diff(groups, prepend=-1))
         at = np.searchsorted(group, groups[starts])
         # A line begins with its first kerb, twice, as it may have no length.

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cruise_planner.operations.insertion import Call, Dispatcher, End, Ride, Schedule, direct_s
+from cruise_planner.operations.dispatcher import Dispatcher
+from cruise_planner.operations.schedule import Call, End, Ride, Schedule, direct_s
 from cruise_planner.operations.simulation.day import Day, Drive, Reason, Rules
 from cruise_planner.operations.simulation.idle import Policy
 from cruise_planner.operations.simulation.requests import Requests
@@ -89,23 +90,23 @@ class _Fleet:
     def take(self, ride: Ride, now_s: float) -> bool:
         self._now_s, dispatcher = now_s, self._dispatcher
         for bus in np.flatnonzero(self._roams_from_s < now_s).tolist():
-            dispatcher[bus] = self._caught_up(bus)
+            dispatcher.schedules[bus] = self._caught_up(bus)
         if (found := dispatcher.cheapest(ride, now_s, self._caught_up)) is None:
             return False
-        dispatcher[found.bus] = found.schedule
+        dispatcher.schedules[found.bus] = found.schedule
         self._heading[found.bus] = self._onward[found.bus] = None
         self._roams_from_s[found.bus] = found.schedule.times_s[-1]
         return True
 
     def drives_home(self, end_s: float) -> list[Drive]:
-        for bus, schedule in enumerate(self._dispatcher):
+        for bus, schedule in enumerate(self._dispatcher.schedules):
             self._now_s = max(end_s, schedule.times_s[-1] + 1)
             last = self._caught_up(bus).calls[0]
             self._drive(bus, self._depot, last.earliest_s, np.inf)
         return [Drive(*map(np.array, own)) for own in zip(self._kerbs, self._leave_s, strict=True)]
 
     def _caught_up(self, bus: int) -> Schedule:
-        schedule, now_s, day = self._dispatcher[bus], self._now_s, self._day
+        schedule, now_s, day = self._dispatcher.schedules[bus], self._now_s, self._day
         calls, times_s = schedule.calls, schedule.times_s
         made, time_s = 0, times_s[0]
         if time_s >= now_s:

@@ -71,14 +71,15 @@ class _Trip:
         self.load = np.zeros(len(calls.slots_s), dtype=np.intp)  # as each ends
         self.way: list[Way | None] = [None] * len(calls.slots_s)  # that takes up each
         self.stops_made = 0
+        self.begin_s: Sequence[float] = self.begins_s.data  # which gives one number several times as fast
 
     def boards_s(self, way: Way) -> float:
-        return float(self.begins_s[way.slot]) + way.leave_s
+        return self.begin_s[way.slot] + way.leave_s
 
     def delay_s(self, way: Way) -> float:
         """That calling adds: none where the bus does so already, and infinite where it goes another way."""
-        if self.way[way.slot] == way:
-            return 0.0
+        if taken := self.way[way.slot]:
+            return 0.0 if taken == way else np.inf
         return np.inf if any(self.way[way.slot : way.end]) else way.extra_s
 
     def call(self, way: Way, delay_s: float, spare_s: float) -> None:
@@ -117,13 +118,16 @@ class _Service:
             Reason.WAIT if own else Reason.RIDE if walks else Reason.WALK
             for own, walks in zip(self._choices, can_walk, strict=True)
         ]
-        self._asked_s, self._board_by_s = requests.asked_s.tolist(), requests.board_by_s.tolist()
+        self._asked_s: list[float] = requests.asked_s.tolist()
+        self._board_by_s: list[float] = requests.board_by_s.tolist()
+        terms = day.promises.ride_s, day.promises.trip_s, requests.arrive_by_s, requests.passengers
+        self._terms = list(zip(*(column.tolist() for column in terms), strict=True))
         self._halts = _HALTS_PER_REQUEST * len(requests) / len(trips)
         self._stop_slots = [set((2 * np.flatnonzero(one.is_stop)).tolist()) for one in zone.courses]
         self._taken: dict[int, tuple[_Trip, _Trip, Choice]] = {}
 
     def ready_s(self, request: int, choice: Choice) -> float:
-        return float(self._asked_s[request] + choice.walk_on_s)
+        return self._asked_s[request] + choice.walk_on_s
 
     def in_turn(self, request: int) -> Iterator[tuple[_Trip, Choice]]:
         """The runs that come in time, for one choice after the other."""
@@ -150,7 +154,7 @@ class _Service:
 
     def take(self, request: int, trip: _Trip, choice: Choice) -> bool:
         """Books the ride, if it keeps the seats, the timetable, and all promises made."""
-        on, off, day = choice.on, choice.off, self._day
+        on, off = choice.on, choice.off
         if (last := trip if on.end <= off.slot else trip.onward) is None:
             return False
         on_s, off_s = trip.delay_s(on), last.delay_s(off)
@@ -159,20 +163,18 @@ class _Service:
             off_s and not self._allows(request, last, off, carried_s + off_s)
         ):
             return self._fails(request, Reason.SLACK)
-        boards_s, promises = trip.boards_s(on), day.promises
-        ride_s = min(
-            promises.ride_s[request], promises.trip_s[request] - choice.walk_on_s - choice.walk_off_s
-        )
-        spare_s = min(boards_s + ride_s, day.requests.arrive_by_s[request] - choice.walk_off_s)
-        spare_s -= last.begins_s[off.slot] + carried_s + off.arrive_s
+        boards_s, (ride_s, trip_s, arrive_by_s, passengers) = trip.boards_s(on), self._terms[request]
+        ride_s = min(ride_s, trip_s - choice.walk_on_s - choice.walk_off_s)
+        spare_s = min(boards_s + ride_s, arrive_by_s - choice.walk_off_s)
+        spare_s -= last.begin_s[off.slot] + carried_s + off.arrive_s
         if spare_s < 0:
             return self._fails(request, Reason.RIDE)
-        passengers = day.requests.passengers[request]
         loads = (
             [trip.load[on.slot : off.slot]] if last is trip else [trip.load[on.slot :], last.load[: off.slot]]
         )
-        if max(load.max(initial=0) for load in loads) + passengers > self._rules.seats:
-            return self._fails(request, Reason.FULL)
+        for load in loads:
+            if len(load) and load.item(load.argmax()) + passengers > self._rules.seats:
+                return self._fails(request, Reason.FULL)
         for load in loads:
             load += passengers
         for own, way, delay_s in ((trip, on, on_s), (last, off, off_s)):
@@ -190,7 +192,7 @@ class _Service:
                 day.bus[request], day.walk_s[request] = trip.bus, choice.walk_on_s + choice.walk_off_s
                 day.ready_s[request] += choice.walk_on_s
                 day.boarded_s[request] = trip.boards_s(choice.on)
-                day.alighted_s[request] = last.begins_s[choice.off.slot] + choice.off.arrive_s
+                day.alighted_s[request] = last.begin_s[choice.off.slot] + choice.off.arrive_s
             else:
                 day.ready_s[request] += choices[0].walk_on_s if choices else 0
                 reason = self._reasons[request]
@@ -205,14 +207,14 @@ class _Service:
     def _in_time(self, request: int, choice: Choice) -> Iterator[_Trip]:
         ready_s, last_s = self.ready_s(request, choice), self._last_s(request, choice)
         course, on = choice.course, choice.on
-        least_s = float(self._calls[course].slots_s[on.slot]) + on.leave_s
+        least_s = self._calls[course].slots_s.item(on.slot) + on.leave_s
         first = bisect_left(self._leave_s[course], ready_s - least_s - self._slack_s[course] - _ROUNDING_S)
         # A bus can be told to halt or turn off only before it gets there.
         if on.extra_s or on.slot % 2:
             ready_s = max(ready_s, self._asked_s[request] + on.leave_s)
-        for at in range(first, bisect_right(self._leave_s[course], last_s - least_s)):
-            if ready_s <= self._trips[course][at].boards_s(on) <= last_s:
-                yield self._trips[course][at]
+        for trip in self._trips[course][first : bisect_right(self._leave_s[course], last_s - least_s)]:
+            if ready_s <= trip.boards_s(on) <= last_s:
+                yield trip
 
     def _fails(self, request: int, reason: Reason) -> bool:
         """A full bus is the reason that stands, as all else was in order."""
@@ -227,14 +229,15 @@ class _Service:
             ahead = (trip.run.due_s - self._asked_s[request]) / (trip.run.due_s - trip.run.leave_s)
             halts = max(min(self._halts, len(stop_slots)) - trip.stops_made, 1) * min(ahead, 1)
             delay_s += halts * self._zone.dwell_s
-        delay_s -= _ROUNDING_S
-        return bool(trip.spare_s[-1] >= delay_s and trip.spare_s[way.end :].min() >= delay_s)
+        delay_s, spare_s = delay_s - _ROUNDING_S, trip.spare_s[way.end :]
+        # NumPy's `min` takes several times as long as `argmin`.
+        return bool(spare_s.item(-1) >= delay_s and spare_s.item(spare_s.argmin()) >= delay_s)
 
     def _is_between_stops(self, choice: Choice) -> bool:
         return {choice.on.slot, choice.off.slot} <= self._stop_slots[choice.course]
 
     def _last_s(self, request: int, choice: Choice) -> float:
-        return float(min(self.ready_s(request, choice) + self._rules.wait_s, self._board_by_s[request]))
+        return min(self.ready_s(request, choice) + self._rules.wait_s, self._board_by_s[request])
 
     def _drive(self, trip: _Trip) -> Drive:
         """With a time for the last kerb too, at which it sets off for its next run."""

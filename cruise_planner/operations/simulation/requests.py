@@ -43,7 +43,10 @@ class Hours:
 
     def resumes_s(self, time_s: float) -> float:
         """That time if it is in service, and else the next that is."""
-        return next((max(start_s, time_s) for start_s, end_s in self.spans if time_s < end_s), np.inf)
+        for start_s, end_s in self.spans:
+            if time_s < end_s:
+                return max(start_s, time_s)
+        return np.inf
 
     def holds(self, time_s: float) -> bool:
         return self.resumes_s(time_s) == time_s

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
+from cruise_planner.cores import on_cores
 from cruise_planner.operations.simulation.calls import Calls
 from cruise_planner.operations.simulation.day import Day, Reason, Rules
 from cruise_planner.operations.simulation.idle import Policy, along_the_route, by_q_table, waiting
@@ -37,6 +39,7 @@ _PER_BUS_HOUR = (1.0, 50.0)  # the requests that the chart against demand spans
 _LEAST_LEVELS = 4
 _MOST_REQUESTS_A_DAY = 50_000
 _MOST_FLEET_FACTOR = 8
+_GUIDED_TRIES = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,7 @@ class Simulation:
     idle: str
     seed: int
     _figures: dict[tuple[object, ...], Figures] = field(default_factory=dict)
+    _drawn: dict[tuple[int, int], Requests] = field(default_factory=dict)
 
     @property
     def buses(self) -> int:
@@ -87,6 +91,20 @@ class Simulation:
         self._figures[mode, number, count, buses, policy] = figures
         return day
 
+    def days(self, numbers: range, progress: Progress) -> dict[str, list[Day]]:
+        """By mode. They share the cores."""
+
+        def run(mode: str, number: int, part: Progress) -> tuple[Day, dict[tuple[object, ...], Figures]]:
+            return self.day(mode, number, part), self._figures
+
+        keys, days = list(product(MODES, numbers)), {mode: list[Day]() for mode in MODES}
+        for (mode, _), (day, figures) in zip(
+            keys, on_cores([partial(run, *key) for key in keys], progress), strict=True
+        ):
+            days[mode].append(day)
+            self._figures.update(figures)  # which another process worked out
+        return days
+
     def figures(
         self, mode: str, days: int, progress: Progress, *, count: int = 0, buses: int = 0, policy: str = ""
     ) -> pd.DataFrame:
@@ -117,27 +135,23 @@ class Simulation:
                 break
         return pd.DataFrame(rows)
 
-    def least_fleets(self, wait_min: float, days: int, progress: Progress) -> pd.DataFrame:
-        """A row for each mode. Its `vehicles` are null if no fleet that was tried will do."""
+    def least_fleet(self, mode: str, wait_min: float, days: int, progress: Progress) -> pd.Series:
+        """The means with it, which are all null if no fleet that was tried will do."""
         days = min(days, _study_days(self.count))
-        most = min(_MOST_FLEET_FACTOR * max(self.buses, 4), MOST_BUSES)
-        rows = []
-        for mode, part in progress.each(MODES):
 
-            def means(buses: int, mode: str = mode, part: Progress = part) -> pd.Series:
-                return self.figures(mode, days, part, buses=buses).mean()
+        def means(buses: int) -> pd.Series:
+            return self.figures(mode, days, progress, buses=buses).mean()
 
-            def is_enough(buses: int) -> bool:
-                own = means(buses)
-                turned_away = own[f"refused_{Reason.WAIT}"] + own[f"refused_{Reason.FULL}"]
-                is_open = turned_away <= _MOST_TURNED_AWAY * (turned_away + own["served"])
-                return bool(is_open and own["mean_wait_min"] <= wait_min)
+        def lack(buses: int) -> float:
+            own = means(buses)
+            served = own["served"]
+            due = (1 - _MOST_TURNED_AWAY) * (
+                served + own[f"refused_{Reason.WAIT}"] + own[f"refused_{Reason.FULL}"]
+            )
+            return max(own["mean_wait_min"] / wait_min, due / served * (due > served)) if served else math.inf
 
-            least = _least(is_enough, self.buses, most)
-            rows.append({"mode": mode, "wanted_wait_min": wait_min, **(means(least) if least else {})})
-        return pd.DataFrame(rows).reindex(
-            columns=["mode", "wanted_wait_min", *next(iter(self._figures.values()))]
-        )
+        least = least_that_does(lack, self.buses, min(_MOST_FLEET_FACTOR * max(self.buses, 4), MOST_BUSES))
+        return means(least) if least else means(self.buses) * np.nan
 
     def idle_policies(self, days: int, progress: Progress) -> pd.DataFrame:
         days = min(days, _study_days(self.count))
@@ -149,7 +163,10 @@ class Simulation:
     def _requests(self, number: int, count: int) -> Requests:
         if isinstance(self.demand, ReplayedDemand) and (number, count) == (0, self.count):
             return self.demand.booked
-        return self.demand.day(count, self.rules.hours, np.random.default_rng([self.seed, number, count]))
+        if (number, count) not in self._drawn:
+            rng = np.random.default_rng([self.seed, number, count])
+            self._drawn[number, count] = self.demand.day(count, self.rules.hours, rng)
+        return self._drawn[number, count]
 
     def _policy(self, name: str) -> Policy:
         if name == "learned":
@@ -173,14 +190,19 @@ def _study_days(count: int) -> int:
     return min(math.ceil(_STUDY_REQUESTS / count), _MOST_STUDY_DAYS)
 
 
-def _least(is_enough: Callable[[int], bool], guess: int, most: int) -> int | None:
-    """More is taken to be no worse."""
-    low, high = 0, guess
-    while not is_enough(high):
-        if high >= most:
-            return None
-        low, high = high, min(high + max(high // 2, 1), most)
+def least_that_does(lack: Callable[[int], float], guess: int, most: int) -> int | None:
+    """The least count that lacks no more than a factor of 1. More is taken to be no worse.
+
+    Each try scales the last by what it lacks. That can be a poor guide, so the steps soon grow regardless.
+    """
+    low, high, tried, tries = 0, most + 1, guess, 0
     while high - low > 1:
-        middle = (low + high + 1) // 2
-        low, high = (low, middle) if is_enough(middle) else (middle, high)
-    return high
+        factor, step = lack(tried), 2 ** max(tries - _GUIDED_TRIES, 0)
+        scaled, tries = math.ceil(min(tried * factor, most)), tries + 1
+        if factor <= 1:
+            high, tried = tried, min(scaled, tried - step)
+        else:
+            low, tried = tried, min(max(scaled, tried + step), most)
+        if not low < tried < high:
+            tried = (low + high) // 2
+    return high if high <= most else None

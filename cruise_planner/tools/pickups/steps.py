@@ -8,10 +8,10 @@ import pandas as pd
 from cruise_planner.arrays import Floats
 from cruise_planner.jobs.pickups import SERVED, Survey, survey_bookings, unserved
 from cruise_planner.language import tr
-from cruise_planner.operations.insertion import Schedule
 from cruise_planner.operations.pickups.problem import Tour
 from cruise_planner.operations.pickups.rides import timetable
 from cruise_planner.operations.pickups.solving import SEARCH_STEPS, Solution, solve
+from cruise_planner.operations.schedule import Schedule
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.progress import Progress
 from cruise_planner.tools.area_plan import convergence_table, drive_layers, plan_of
@@ -88,13 +88,13 @@ def _solve(request: PickupsRequest, survey: Survey, progress: Progress) -> Solut
 def _tour_layers(survey: Survey, solution: Solution, progress: Progress) -> dict[str, pd.DataFrame]:
     """`routes`, `route_steps`, `backdrop`, `calls`, and the `rides` of the bookings that are served."""
     problem, frame = survey.rides.problem, survey.area.frame
-    routes = [survey.legs.route(tour, progress) for tour in solution.tours]
-    driven, calls, rides, points = [], [], [], []
+    routes, driven, calls, rides, points = [], [], [], [], []
     for route_id, tour in enumerate(solution.tours, 1):
         schedule = survey.rides.schedule(tour)
         made = survey.calls[np.array(tour.calls) - problem.ways_out]
         times_s, is_clock = timetable(schedule)
         legs_m = problem.distance_m[tour.positions[:-1], tour.positions[1:]]
+        routes.append(survey.legs.route(tour, legs_m, progress))
         along_m, clock_s = np.append(0, legs_m.cumsum()), times_s if is_clock else times_s * np.nan
         boarding, clock = np.array([call.boarding for call in schedule.calls[1:-1]]), _clock(clock_s)
         own = _rides(schedule, times_s, clock_s, along_m).assign(route_id=route_id)

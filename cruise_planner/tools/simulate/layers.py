@@ -13,7 +13,7 @@ from cruise_planner.operations.simulation.simulation import Simulation
 from cruise_planner.outputs.styles.simulation import PLAYED_DAY
 from cruise_planner.progress import Progress
 from cruise_planner.tools.simulate.planned import Planned
-from cruise_planner.transit.backdrop import backdrop_layers
+from cruise_planner.transit.backdrop import streets_around
 from cruise_planner.transit.demand.travel_demand import ZONE_M
 from cruise_planner.transit.line_layers import Layers
 
@@ -29,14 +29,16 @@ def day_layers(
     drives, moves = list[dict[str, object]](), []
     for mode, part in progress.each(list(days)):
         day = days[mode][0]
-        for bus, drive in enumerate(day.drives):
+        for bus in range(len(day.drives)):
             part.check()
             own = {"mode": mode, "vehicle": bus + 1}
-            (line,) = zone.legs.shapes(drive.kerbs, np.zeros(len(drive.leave_s), np.intp))
+            moves.append(_moves(day, bus, zone.legs).assign(**own))
+            line = shapely.remove_repeated_points(
+                shapely.linestrings(shapely.get_coordinates(moves[-1]["shape"]))
+            )
             drives.append(
                 {"route_id": len(drives) + 1, **own, "length_m": round(line.length, 2), "shape": line}
             )
-            moves.append(_moves(day, bus, zone.legs).assign(**own))
     rides = pd.concat([_rides(own[0], zone.door_xy).assign(mode=mode) for mode, own in days.items()])
     waits = pd.concat([_waits(own, zone.door_xy).assign(mode=mode) for mode, own in days.items()])
 
@@ -51,7 +53,7 @@ def day_layers(
         "virtual_stops": frame.layer(
             {"stop_id": np.arange(len(zone.site_xy)) + 1}, shapely.points(zone.site_xy)
         ),
-        "backdrop": backdrop_layers(planned.area, planned.lines)["backdrop"],
+        "backdrop": streets_around(planned.area, [line.route for line in planned.lines]),
     }
 
 

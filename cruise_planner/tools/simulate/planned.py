@@ -30,6 +30,11 @@ from cruise_planner.transit.study_area import StudyArea
 
 _OF_ONE_FILE = ("layer", "crs", "encoding")
 _SAME_TERMINAL_M = 500.0
+_UNUSED = (
+    *OF_LEARNING,
+    *("learned_routes", "convergence", "walksheds", "zones", "gains", "key_trips", "route_places"),
+    *("backdrop", "backdrop_water", "backdrop_lines", "backdrop_districts"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +53,7 @@ class Planned:
         plan = (
             source.data
             if isinstance(source.data, Plan)
-            else read_plan(source.path or source.label, without=OF_LEARNING)
+            else read_plan(source.path or source.label, without=_UNUSED)
         )
         if plan.command not in LINE_TOOLS or "lines" not in plan.layers:
             raise InputError(tr("This plan holds no bus lines."), setting="plan")

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cruise_planner.cores import Job, on_cores
 from cruise_planner.language import tr
 from cruise_planner.operations.simulation.day import Day, Rules
 from cruise_planner.operations.simulation.modes import MODES
@@ -31,6 +33,7 @@ MAX_BOOKINGS = 50_000
 _USUAL_WAIT_MIN = 20.0
 _SEATS_PER_M, _CAB_M = 5.0, 4.0  # so 17 in a minibus, 40 in a standard bus and 70 in an articulated one
 _ENOUGH_REQUESTS, _DAYS = 2000, (3, 10)
+_DAYS_AT_ONCE = 10  # on several cores, between two steps of the progress bar
 _DECIMALS = 4
 
 
@@ -54,17 +57,24 @@ def simulate_day(
 
     days: dict[str, list[Day]] = {mode: [] for mode in MODES}
     running = progress.part(0.35, 0.9 if request.days_only else 0.55, tr("Simulating the days"))
-    for number, part in running.each(range(count)):
-        for mode, share in part.each(MODES):
-            days[mode].append(simulation.day(mode, number, share))
+    at_once = 1 if on_day else _DAYS_AT_ONCE
+    for first, part in running.each(range(0, count, at_once)):
+        numbers = range(count)[first : first + at_once]
+        for mode, own in simulation.days(numbers, part).items():
+            days[mode] += own
         if on_day:
-            on_day(result(_day_tables(simulation, number + 1)))
-    tables = _day_tables(simulation, count)
-    if not request.days_only:
-        tables |= _study_tables(simulation, request.wanted_wait_minutes, count, progress.part(0.55, 0.9))
-    return result(
-        tables | day_layers(planned, simulation, days, progress.part(0.9, 1, tr("Drawing the routes")))
-    )
+            on_day(result(_day_tables(simulation, numbers.stop)))
+    tables, drawn = _day_tables(simulation, count), Layers()
+
+    def draw(part: Progress) -> None:
+        drawn.update(day_layers(planned, simulation, days, part.part(0, 1, tr("Drawing the routes"))))
+
+    if request.days_only:
+        draw(progress.part(0.9, 1))
+    else:
+        trying = progress.part(0.55, 1, tr("Trying other demands and fleets"))
+        tables |= _study_tables(simulation, request.wanted_wait_minutes, count, trying, draw)
+    return result(tables | drawn)
 
 
 def _day_tables(simulation: Simulation, count: int) -> Layers:
@@ -75,10 +85,20 @@ def _day_tables(simulation: Simulation, count: int) -> Layers:
     return {"modes": days[days["day"] == 1].drop(columns="day").reset_index(drop=True), "days": days}
 
 
-def _study_tables(simulation: Simulation, wait_min: float, days: int, progress: Progress) -> Layers:
-    demand = simulation.against_demand(days, progress.part(0, 0.5, tr("Trying other levels of demand")))
-    fleets = simulation.least_fleets(wait_min, days, progress.part(0.5, 0.85, tr("Finding the least fleet")))
-    idle = simulation.idle_policies(days, progress.part(0.85, 1, tr("Trying the idle policies")))
+def _study_tables(
+    simulation: Simulation, wait_min: float, days: int, progress: Progress, meanwhile: Job[None]
+) -> Layers:
+    # The longest first, so that they get a core each.
+    jobs: list[Job[Any]] = [
+        partial(simulation.against_demand, days),
+        *(partial(simulation.least_fleet, mode, wait_min, days) for mode in reversed(MODES)),
+        partial(simulation.idle_policies, days),
+    ]
+    demand, *means, idle = on_cores(jobs, progress, meanwhile)
+    fleets = pd.DataFrame(
+        {"mode": mode, "wanted_wait_min": wait_min, **own}
+        for mode, own in zip(MODES, means[::-1], strict=True)
+    )
     fleets["vehicles"] = fleets["vehicles"].round().astype("Int64")
     return {
         "demand": demand.round(_DECIMALS),

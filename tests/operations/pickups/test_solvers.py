@@ -2,6 +2,7 @@ import sys
 from dataclasses import replace
 from functools import cache
 from itertools import combinations, permutations, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from cruise_planner.errors import CancelledError, InputError, MissingPackageErro
 from cruise_planner.learning.settings import PICKUP_LEARNING
 from cruise_planner.operations.pickups import Problem, Tour, make_environment, process
 from cruise_planner.operations.pickups.problem import Timing
+from cruise_planner.operations.pickups.reinsertion import reinsert
 from cruise_planner.operations.pickups.rides import Rides, timetable
 from cruise_planner.operations.pickups.solving import solve
 from cruise_planner.progress import Progress
@@ -133,6 +135,24 @@ def test_the_search_repeats_with_its_seed_and_can_be_cancelled(method):
 
     with pytest.raises(CancelledError):
         solve(problem, method, steps=100_000, progress=Progress(Impatient()))
+
+
+def test_the_first_tours_keep_to_one_part_of_town_each_and_are_told():
+    xy = np.array([0, 1000, -1001, 1002, -1003])
+    problem, stages = Problem.from_distances(np.abs(xy[:, None] - xy), [1] * 4, 2), []
+    watcher = SimpleNamespace(show=lambda _, stage: stages.append(stage), is_cancelled=bool)
+    solve(problem, "insertion", steps=8, progress=Progress(watcher))
+    assert "So far: 2, of 4.0 km" in stages[-1]
+
+
+def test_a_bus_that_ends_empty_drives_on_to_the_next_tour():
+    xy, each = np.array([0, 100, 300, 500, 200, 400, 600]), np.ones(3)
+    apart, open_s = np.abs(xy[:, None] - xy).astype(float), np.outer(each, [-np.inf, np.inf])
+    lone = [Tour(0, (3, 6)), Tour(0, (1, 4)), Tour(0, (2, 5))]
+    for longest_s, tours in ((1200, [(1, 4, 2, 5, 3, 6)]), (1000, [(1, 4, 2, 5)])):
+        timing = Timing(apart, 0 * each, open_s, open_s, 100 * each, longest_s)
+        problem = Problem(apart, np.array([-1, 0, 1, 2, 0, 1, 2]), np.ones(3, int), 1, timing, 3)
+        assert [tour.calls for tour in reinsert(Rides(problem), lone, 0, 0)] == tours
 
 
 def test_a_booking_larger_than_the_bus_is_named():

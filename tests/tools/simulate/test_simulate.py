@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -6,6 +7,7 @@ import pytest
 
 import cruise_planner as cp
 from cruise_planner.operations.simulation.requests import DrawnDemand, Hours
+from cruise_planner.operations.simulation.simulation import least_that_does
 from cruise_planner.outputs.simulation import crossover, findings
 from cruise_planner.progress import UNWATCHED
 from cruise_planner.tools.simulate.planned import Planned
@@ -189,3 +191,16 @@ def test_the_two_directions_of_a_line_are_known_to_share_their_buses():
     request = cp.SimulateRequest(roads=roads, plan=cp.Source(plan), **quick)
     assert plan.routes["vehicles"].tolist() == [1, 1]
     assert Planned.of(request, cp.Cache(), UNWATCHED).buses == 1
+
+
+@pytest.mark.parametrize("power", [0.01, 1, 4])
+def test_the_least_fleet_is_found_in_few_tries_however_poor_the_guide(power):
+    for least, guess in product((1, 2, 37, 400, 401), (1, 40, 400)):
+        tried = []
+
+        def lack(buses, tried=tried, least=least):
+            tried.append(buses)
+            return (least / buses) ** power
+
+        assert least_that_does(lack, guess, 400) == (least if least <= 400 else None)
+        assert len(set(tried)) == len(tried) <= (3 if power == 1 else 20)

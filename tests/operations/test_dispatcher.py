@@ -6,9 +6,14 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import NegativeCycleError, csgraph_from_dense, floyd_warshall
 
-from cruise_planner.operations.insertion import Call, Dispatcher, End, Ride, Schedule, Travel
+from cruise_planner.operations.dispatcher import Dispatcher
+from cruise_planner.operations.schedule import Call, End, Ride, Schedule, Travel
 
 LINE = Travel(60.0 * np.abs(np.arange(10)[:, None] - np.arange(10)))  # a minute from each to the next
+
+
+def cheapest(schedule, ride, weight=0.0):
+    return Dispatcher(schedule.travel, [schedule], weight).cheapest(ride)
 
 
 def random_travel(rng, size=14):
@@ -66,7 +71,7 @@ def test_the_insertion_is_the_cheapest_of_all_that_can_be_driven(seed):
         ride = random_ride(rng, number, float(rng.integers(900)), to_the_end=number == 3)
         tries = sorted(every_insertion(schedule.calls, ride), key=cost)
         best = next((calls for calls in tries if can_be_driven(calls, travel, 3, 1000)), None)
-        found = schedule.cheapest(ride)
+        found = cheapest(schedule, ride)
         assert (found and found.cost) == (best and cost(best) - schedule.cost)
         schedule = found.schedule if found else schedule
     assert len(schedule.calls) > 4
@@ -74,17 +79,17 @@ def test_the_insertion_is_the_cheapest_of_all_that_can_be_driven(seed):
 
 def test_a_bus_waits_before_a_pickup_to_keep_the_ride_short():
     ride = Ride(0, End((1,), dwell_s=30), End((3,), 3600, 3700), longest_s=300)
-    schedule = Schedule(LINE, 4, [Call(0, 0)]).cheapest(ride).schedule
+    schedule = cheapest(Schedule(LINE, 4, [Call(0, 0)]), ride).schedule
     assert (schedule.times_s, schedule.latest_s) == ([0, 3270, 3600], [3490, 3550, 3700])
 
 
 def test_a_rider_on_board_keeps_the_seat_and_the_longest_ride():
     first = Ride(0, End((1,)), End((5,)), passengers=2, longest_s=300)
-    under_way = Schedule(LINE, 3, [Call(0, 0)]).cheapest(first).schedule.after(1, 2, 120)
+    under_way = cheapest(Schedule(LINE, 3, [Call(0, 0)]), first).schedule.after(1, 2, 120)
     assert (under_way.loads, under_way.calls[1].latest_s) == ([2, 0], 360)
 
     def calls_with(pickup, passengers):
-        found = under_way.cheapest(Ride(1, End((pickup,)), End((4,)), passengers))
+        found = cheapest(under_way, Ride(1, End((pickup,)), End((4,)), passengers))
         return [call.position for call in found.schedule.calls]
 
     assert calls_with(3, 1) == [2, 3, 4, 5]
@@ -109,18 +114,18 @@ def test_pruning_a_fleet_that_is_out_of_date_loses_nothing_and_every_promise_is_
 
     def as_of_now(bus):
         """A bus finishes the drive that it is on."""
-        schedule = dispatcher[bus]
+        schedule = dispatcher.schedules[bus]
         last = min(bisect_right(schedule.times_s, now_s), len(schedule.calls) - 1)
         call = schedule.calls[last]
         return schedule.after(last, call.position, max(now_s, schedule.times_s[last] + call.dwell_s))
 
     for number, now_s in enumerate(np.sort(rng.integers(0, 2000, 150)).tolist()):
         ride = random_ride(rng, number, now_s)
-        costs = [found.cost for bus in range(12) if (found := as_of_now(bus).cheapest(ride, weight))]
+        costs = [found.cost for bus in range(12) if (found := cheapest(as_of_now(bus), ride, weight))]
         found = dispatcher.cheapest(ride, now_s, lambda bus: asked.append(bus) or as_of_now(bus))
         assert (found and found.cost) == min(costs, default=None)
         if found:
-            dispatcher[found.bus] = schedule = found.schedule
+            dispatcher.schedules[found.bus] = schedule = found.schedule
             timed = zip(schedule.calls, schedule.times_s, strict=True)
             made |= {(call.ride, call.boarding > 0): time_s for call, time_s in timed if call.ride}
     assert len(made) > 200
