@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
+from xml.etree.ElementTree import Element  # nosec B405
 
 from qgis.core import QgsProject, QgsVectorLayer
 
 from cruise_planner.language import tr
 from cruise_planner.network.request import NetworkRequest
 from cruise_planner.outputs.geopackage.file import opened_plan, write_plan
+from cruise_planner.outputs.markup import tag
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.styles import backdrop, qml
 from cruise_planner.outputs.styles import layers as styles
@@ -119,11 +121,18 @@ def _road_style() -> str:
     ]
     classes.append(("closed", tr("Closed to buses"), ("line", [qml.stroke("#e2d5d5", 0.15, dashes="2;1")])))
     roads = qml.categorized("""if("open", "road_class", 'closed')""", classes)
-    return qml.document(roads, backdrop.street_names(_IS_MINOR))
+    return qml.document(roads, _street_names())
 
 
 def _name_style() -> str:
-    return qml.document(qml.no_symbols(), backdrop.street_names(_IS_MINOR))
+    return qml.document(qml.no_symbols(), _street_names())
+
+
+def _street_names() -> Element:
+    """Under a rule, since QGIS takes longer over a label with no text than over drawing its road."""
+    shown = f""""name" > '' AND (@map_scale <= {NEAR} OR NOT ({_IS_MINOR}))"""
+    rule = tag("rule", list(backdrop.street_names(_IS_MINOR)), filter=shown, scalemaxdenom=FAR + 1)
+    return tag("labeling", tag("rules", rule), type="rule-based")
 
 
 def _place_style() -> str:

@@ -15,6 +15,7 @@ from cruise_planner.qgis_plugin.panel.results.figure_table import FigureTable
 from cruise_planner.qgis_plugin.panel.results.route_lists import RouteLists
 from cruise_planner.qgis_plugin.panel.results.runs import Route, Run
 from cruise_planner.qgis_plugin.panel.results.trips import TripsPage
+from cruise_planner.qgis_plugin.panel.units import project_units
 from cruise_planner.qgis_plugin.panel.widgets import Note, plain_tip
 from cruise_planner.transit.metrics import KEY_PLACE_TITLES, Group, named, ranked
 from cruise_planner.units import digits
@@ -46,6 +47,7 @@ class Details(QTabWidget):
         self.comparison.horizontalHeader().sectionClicked.connect(self._click)
         self.comparison.cellDoubleClicked.connect(lambda at, _: self.show_list(self.comparison.keys[at]))
         self._first = 0  # the position in the run of the first route that is shown
+        self._compared: tuple[object, ...] = ()
 
     def show_route(self, run: Run, route: Route) -> None:
         self._show_comparison(run, route)
@@ -87,6 +89,10 @@ class Details(QTabWidget):
         is_crowded = len(run.routes) > _MOST_COLUMNS
         routes = [chosen] if is_crowded else run.routes
         self._first = next(at for at, route in enumerate(run.routes) if route is routes[0])
+        self.comparison.clearSelection()
+        if (compared := (run, self._first, project_units().system)) == self._compared:
+            return
+        self._compared = compared
         titles, colours = [route["label"] for route in routes], [route["colour"] for route in routes]
         self.comparison.show_figures(run.figures(routes, ranked()), titles, colours, self.lists.titles)
         for column, route in enumerate(routes, 1):
