@@ -97,7 +97,9 @@ def test_a_plan_comes_back_as_it_was_written(tmp_path, name):
 
 
 @pytest.mark.filterwarnings("ignore:Layer 'high' has been declared with non-Z")
-def test_every_kind_of_layer_is_read_as_gdal_reads_it(tmp_path):
+@pytest.mark.parametrize("batch_rows", [1, 4000])
+def test_every_kind_of_layer_is_read_as_gdal_reads_it(tmp_path, monkeypatch, batch_rows):
+    monkeypatch.setattr("cruise_planner.outputs.geopackage.layer_reader._BATCH_ROWS", batch_rows)
     path, points = tmp_path / "plan.gpkg", [Point(X, Y)] * 2
     whole = {kind: pd.array([1, 0], kind) for kind in ("bool", "int32", "int64", "float32", "float64")}
     gaps = {f"some_{kind}": pd.array([1, None], kind) for kind in ("boolean", "Int32", "Int64", "Float32")}

@@ -1,11 +1,12 @@
 """Reads layers of a GeoPackage (OGC 12-128).
 
-GDAL reads each CRS and whatever is large or unusual. It opens the file anew for each layer, which takes far
-longer than a small one's rows, so those come as SQL. Both give the same table.
+GDAL reads each CRS and whatever is unusual. Plain layers come as SQL, which is quicker, and needs no new
+opening of the file for each. Both give the same table.
 """
 
 import sqlite3
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from types import NoneType
@@ -58,28 +59,30 @@ def _by_gdal(path: Path, name: str) -> pd.DataFrame:
 
 
 def _by_sql(database: sqlite3.Connection, name: str, crs: Any) -> pd.DataFrame | None:
-    """None unless the layer is small and plain."""
-    fields = tables.fields_of(database, name)
-    if not fields or tables.count_rows(database, name) > _BATCH_ROWS:
+    """None unless the layer is plain."""
+    if not (fields := tables.fields_of(database, name)):
         return None
-    cells = list(zip(*tables.select_all(database, name), strict=True)) or [()] * len(fields)
-    columns, shapes = {}, None
-    for field, values in zip(fields, cells, strict=True):
-        if field["pk"]:
-            continue
-        if (column := _column(field["type"], values)) is None:
-            return None
-        if field["type"] in _SHAPES:
-            shapes = shapely.from_wkb(column)
-        else:
-            columns[field["name"]] = column
+    parts = {field["name"]: list[NDArray[Any]]() for field in fields if not field["pk"]}
+    with closing(tables.select_all(database, name)) as rows:
+        for _ in range(0, max(tables.count_rows(database, name), 1), _BATCH_ROWS):
+            cells = list(zip(*rows.fetchmany(_BATCH_ROWS), strict=True)) or [()] * len(fields)
+            for field, values in zip(fields, cells, strict=True):
+                if field["pk"]:
+                    continue
+                if (column := _column(field["type"], values)) is None:
+                    return None
+                parts[field["name"]].append(column)
+    columns = {field: np.concatenate(own) for field, own in parts.items()}
+    shapes = next((columns.pop(field["name"]) for field in fields if field["type"] in _SHAPES), None)
     return pd.DataFrame(columns) if shapes is None else with_shapes(columns, shapes, crs)
 
 
 def _column(declared: str, values: Sequence[Any]) -> NDArray[Any] | None:
     found = set(map(type, values))
     if declared in _SHAPES and found <= {bytes} and all(blob[:4] in _HEADER_BYTES for blob in values):
-        return np.array([blob[_HEADER_BYTES[blob[:4]] :] for blob in values], object)
+        return np.asarray(
+            shapely.from_wkb(np.array([blob[_HEADER_BYTES[blob[:4]] :] for blob in values], object))
+        )
     if declared in _FIELD_TYPES and found <= {_FIELD_TYPES[declared][0], NoneType}:
         return np.array(values, _FIELD_TYPES[declared][2 if NoneType in found else 1])
     return None

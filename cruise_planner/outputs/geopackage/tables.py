@@ -53,8 +53,8 @@ def rows_of(database: sqlite3.Connection, table: str) -> list[dict[str, Any]]:
     return [dict(row) for row in select_all(database, table)]
 
 
-def select_all(database: sqlite3.Connection, table: str) -> list[sqlite3.Row]:
-    return _run(database, "SELECT * FROM {table}", table).fetchall()
+def select_all(database: sqlite3.Connection, table: str) -> sqlite3.Cursor:
+    return _run(database, "SELECT * FROM {table}", table)
 
 
 def fields_of(database: sqlite3.Connection, table: str) -> list[sqlite3.Row]:
