@@ -3,9 +3,11 @@
 To time cafein too, install it apart and give its Python: `python -m benchmarks.times VENV/bin/python`.
 """
 
+import os
 import resource
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -63,7 +65,12 @@ def main() -> None:
         doors, leaves_s = walking.doors(xy), spread_departures(14 * 3600, 16 * 3600, departures)
         return median_minutes(walking, schedules, doors, doors, leaves_s, SETTINGS)
 
+    start = time.perf_counter()
+    on_all = matrix(xy, schedules)
+    on_all_s, cores = time.perf_counter() - start, os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
     minutes, whole_s = timed(partial(matrix, xy, schedules))
+    np.testing.assert_array_equal(minutes, on_all)
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     ids, reference = pd.Index(grid["id"]), pd.read_csv(folder / "times.csv.gz")
     ours = minutes[ids.get_indexer(reference["from_id"]), ids.get_indexer(reference["to_id"])]
@@ -85,14 +92,17 @@ def main() -> None:
         ["To", *R5_MINUTES],
         [["R5", *R5_MINUTES.values()], ["Here", *(f"{m:.1f}" for m in five)]],
     )
-    rows = [["Here", DEPARTURES, f"{whole_s:.1f}", f"{peak_mb:.0f}"]]
+    rows = [
+        ["Here", DEPARTURES, f"{whole_s:.1f}", f"{peak_mb:.0f}"],
+        [f"Here, on {len(cores)} cores, by the clock", DEPARTURES, f"{on_all_s:.1f}", ""],
+    ]
     if len(sys.argv) > 1:
         command = [sys.argv[1], "-I", "-c", CAFEIN, str(folder)]
         said = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         rows.append(
             [f"cafein, scaled from {CAFEIN_ORIGINS} origins", 120, f"{float(said.split()[-1]):.0f}", ""]
         )
-    print_table("The whole matrix", ["Router", "Departures", "CPU s", "Peak MB, with the reading"], rows)
+    print_table("The whole matrix", ["Router", "Departures", "Seconds", "Peak MB, with the reading"], rows)
 
     # Each copy of a line is a line of its own, a little later, so that none can be merged or skipped.
     more = [

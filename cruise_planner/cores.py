@@ -31,13 +31,12 @@ def can_fork() -> bool:
     )
 
 
-def on_cores(
-    jobs: Sequence[Job[T]], progress: Progress, meanwhile: Callable[[Progress], object] = id
-) -> list[T]:
-    """As `in_forks` where that is safe, and else one after the other."""
-    if can_fork():
-        return in_forks(jobs, progress, meanwhile)
-    return cast(list[T], [job(part) for job, part in progress.each([*jobs, meanwhile])][:-1])
+def on_cores(jobs: Sequence[Job[T]], progress: Progress, meanwhile: Job[object] | None = None) -> list[T]:
+    """As `in_forks` where that is safe and of use, and else one after the other."""
+    every = [*jobs, *filter(None, [meanwhile])]
+    if len(every) > 1 and can_fork():
+        return in_forks(jobs, progress, meanwhile or id)
+    return cast(list[T], [job(part) for job, part in progress.each(every)][: len(jobs)])
 
 
 def in_forks(jobs: Sequence[Job[T]], progress: Progress, meanwhile: Callable[[Progress], object]) -> list[T]:

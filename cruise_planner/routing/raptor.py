@@ -5,6 +5,7 @@ Each origin and departure is a column of an array of stops by columns, so one Nu
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,9 +13,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges
-from cruise_planner.progress import UNWATCHED, Progress
+from cruise_planner.cores import Job
+from cruise_planner.progress import Progress
 
 Ticks = NDArray[np.int16]
+Batch = tuple[slice, Job[Ticks]]
 TICK_S = 6
 NEVER = 20_000  # 33 hours: past any window and trip, with room in 16 bits for a walk on top
 _CELLS_PER_BATCH = 24_000_000  # of an array of stops by columns
@@ -49,9 +52,8 @@ def ride_ticks(
     max_rides: int,
     max_s: float,
     transfer_s: float = 0.0,
-    progress: Progress = UNWATCHED,
-) -> Iterator[tuple[slice, Ticks]]:
-    """For one batch of origins after another: destinations by departures by origins.
+) -> list[Batch]:
+    """Batches of origins, each with the job that gives its destinations by departures by origins.
 
     A journey has at least one ride, and each transfer counts as `transfer_s` more. Past `max_s` it is NEVER.
     """
@@ -67,14 +69,15 @@ def ride_ticks(
     egress_s = _worth_walking(walks.egress_s.T.tocsr(), off).T.tocsr()
     batches = np.ceil(origins * len(leaves) * max(stops, destinations) / _CELLS_PER_BATCH)
     size = max(int(np.ceil(origins / max(batches, 1))), 1)
-    for first, part in progress.each(range(0, origins, size)):
-        access = walks.access_s[first : first + size].tocoo()
+
+    def search(rows: slice, progress: Progress) -> Ticks:
+        access = walks.access_s[rows].tocoo()
         shape = len(leaves), access.shape[0]
         ready = np.full((stops, *shape), late, np.int16)
         ready[access.col, :, access.row] = np.minimum(_ticks(access.data)[:, None] + leaves, late)
         ready = ready.reshape(stops, shape[0] * shape[1])
         arrived, counted = np.full_like(ready, late), np.full_like(ready, late)
-        for ride, step in part.each(range(max_rides)):
+        for ride, step in progress.each(range(max_rides)):
             if ride:
                 _walk(arrived, change_s.tocsr(), late, ready, step)
             is_ready = ready.min(axis=1) < late
@@ -84,10 +87,13 @@ def ride_ticks(
             np.add(arrived, np.int16(ride * round(transfer_s / TICK_S)), out=ready)
             np.minimum(counted, ready, out=counted)
         taken = np.empty((destinations, *shape), np.int16)
-        _walk(counted, egress_s, late, taken.reshape(destinations, -1), part)
+        _walk(counted, egress_s, late, taken.reshape(destinations, -1), progress)
         taken -= leaves[:, None]
         taken[taken > limit] = NEVER
-        yield slice(first, first + size), taken
+        return taken
+
+    every = (slice(first, first + size) for first in range(0, origins, size))
+    return [(rows, partial(search, rows)) for rows in every]
 
 
 class _Pattern:

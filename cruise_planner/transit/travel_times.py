@@ -1,14 +1,16 @@
 """Minutes from door to door, on the walking network and the timetable, with waits and transfers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from cruise_planner.arrays import Floats, by_strips
+from cruise_planner.cores import Job, on_cores
 from cruise_planner.network.walking import Doors, WalkingNetwork
 from cruise_planner.progress import UNWATCHED, Progress
-from cruise_planner.routing.raptor import NEVER, TICK_S, Runs, Ticks, Walks, ride_ticks
+from cruise_planner.routing.raptor import NEVER, TICK_S, Batch, Runs, Ticks, Walks, ride_ticks
 from cruise_planner.sources.bus_lines.line import BusLine
 from cruise_planner.transit.schedules import Schedule, schedules_of
 from cruise_planner.transit.service_week import DayType
@@ -20,6 +22,7 @@ from cruise_planner.transit.zone_times import TRANSFER_MIN, Minutes
 
 LEAST_CHANGE_S = 60.0
 _DEPARTURES_A_DAY = 11
+_BATCHES_PER_STEP = 12  # of the progress bar, which hears nothing from other cores
 
 
 def transit_minutes(
@@ -38,10 +41,11 @@ def transit_minutes(
     doors, limit = walking.doors(xy, progress), round(settings.max_trip_min * 60 / TICK_S)
     minutes = np.empty((len(xy), len(xy)), np.float32)
     schedules = schedules_of(lines, service)
-    for origins, ticks in journeys(
-        walking, schedules, doors, doors, leaves_s, settings, TRANSFER_MIN, progress
-    ):
-        mean = np.minimum(ticks, limit).mean(axis=1, dtype=np.float32).T
+    batches = journeys(
+        walking, schedules, doors, doors, leaves_s, settings, TRANSFER_MIN, progress.part(0, 0.2)
+    )
+    for (origins, search), part in progress.part(0.2, 1).each(batches):
+        mean = np.minimum(search(part), limit).mean(axis=1, dtype=np.float32).T
         minutes[origins] = np.where(mean < limit, mean * (TICK_S / 60), np.inf)
     return minutes
 
@@ -58,14 +62,25 @@ def median_minutes(
     """Origins by destinations, on foot or by the timetable: the median over the departures, or inf."""
     minutes = np.empty((len(origins), len(destinations)), np.float32)
     order = by_strips(origins.xy)  # neighbours share their first lines
-    for rows, ticks in journeys(
-        walking, schedules, origins[order], destinations, leaves_s, settings, 0, progress.part(0, 0.8)
-    ):
-        middle = _median(ticks).T
-        minutes[order[rows]] = np.where(middle < NEVER, middle * (TICK_S / 60), np.inf)
-    walks = _walks_m(walking, origins, destinations, settings.whole_walk_m, progress.part(0.8, 1)).tocoo()
-    pairs = walks.row, walks.col
-    minutes[pairs] = np.minimum(minutes[pairs], walks.data * settings.walk_s_per_m / 60)
+    origins = origins[order]
+    batches = journeys(
+        walking, schedules, origins, destinations, leaves_s, settings, 0, progress.part(0, 0.1)
+    )
+
+    def least(rows: slice, search: Job[Ticks], part: Progress) -> Minutes:
+        middle = _median(search(part.part(0, 0.8))).T
+        own = np.where(middle < NEVER, middle * (TICK_S / 60), np.inf).astype(np.float32)
+        walks = _walks_m(
+            walking, origins[rows], destinations, settings.whole_walk_m, part.part(0.8, 1)
+        ).tocoo()
+        pairs = walks.row, walks.col
+        own[pairs] = np.minimum(own[pairs], walks.data * settings.walk_s_per_m / 60)
+        return own
+
+    for first, part in progress.part(0.1, 1).each(range(0, len(batches), _BATCHES_PER_STEP)):
+        some = batches[first : first + _BATCHES_PER_STEP]
+        for (rows, _), own in zip(some, on_cores([partial(least, *one) for one in some], part), strict=True):
+            minutes[order[rows]] = own
     return minutes
 
 
@@ -95,7 +110,7 @@ def journeys(
     settings: JourneySettings,
     transfer_min: float,
     progress: Progress,
-) -> Iterator[tuple[slice, Ticks]]:
+) -> list[Batch]:
     """As `ride_ticks` gives them."""
     max_s = settings.max_trip_min * 60
     stops, timetable = _on_network(walking, schedules, leaves_s.min(), leaves_s.max() + max_s, settings)
@@ -103,11 +118,11 @@ def journeys(
     def to_stops(doors: Doors, part: Progress) -> csr_array:
         return _walks_m(walking, doors, stops, settings.stop_walk_m, part) * settings.walk_s_per_m
 
-    access_s = to_stops(origins, progress.part(0, 0.05))
-    egress_s = access_s if destinations is origins else to_stops(destinations, progress.part(0.05, 0.1))
+    access_s = to_stops(origins, progress.part(0, 0.25))
+    egress_s = access_s if destinations is origins else to_stops(destinations, progress.part(0.25, 0.5))
     change_s = csr_array(eye_array(len(stops)))
     if settings.max_rides > 1:
-        change_s = change_s + to_stops(stops, progress.part(0.1, 0.2))
+        change_s = change_s + to_stops(stops, progress.part(0.5, 1))
         change_s.setdiag(LEAST_CHANGE_S)
         change_s.data = np.maximum(change_s.data, LEAST_CHANGE_S)
     return ride_ticks(
@@ -117,7 +132,6 @@ def journeys(
         max_rides=settings.max_rides,
         max_s=max_s,
         transfer_s=transfer_min * 60,
-        progress=progress.part(0.2, 1),
     )
 
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from cruise_planner.progress import UNWATCHED
 from cruise_planner.routing import raptor
 from cruise_planner.routing.raptor import NEVER, TICK_S, Runs, Walks, ride_ticks
 
@@ -57,7 +58,7 @@ def test_the_router_equals_a_plain_search(seed, monkeypatch):
 
     walks = Walks(*(csr_array(walk.astype(float)) for walk in (access, change, egress)))
     batches = ride_ticks(timetable, walks, leaves_s, max_rides=max_rides, max_s=max_s, transfer_s=transfer_s)
-    ticks = np.concatenate([taken for _, taken in batches], axis=2).T
+    ticks = np.concatenate([search(UNWATCHED) for _, search in batches], axis=2).T
 
     plain_s = np.array(
         [

@@ -7,10 +7,10 @@ from shapely import LineString
 from cruise_planner.sources.bus_lines.line import BusLine
 from cruise_planner.transit.request import AreaRequest
 from cruise_planner.transit.schedules import repeated, schedules_of
-from cruise_planner.transit.settings import ServiceSettings
+from cruise_planner.transit.settings import JourneySettings, ServiceSettings
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.timetable import ClockTimetable
-from cruise_planner.transit.travel_times import spread_departures, transit_minutes
+from cruise_planner.transit.travel_times import median_minutes, spread_departures, transit_minutes
 from tests.sources.feed_builder import lines_of, timetable, trip, write_feed
 from tests.town import grid
 
@@ -40,6 +40,17 @@ def test_a_trip_takes_the_mean_wait_the_ride_and_five_minutes_for_a_transfer(lin
 def test_a_departure_after_the_last_bus_counts_as_two_hours(lines):
     expected = np.where(LEAVES_MIN <= 29, 34 - LEAVES_MIN, 120).mean()
     assert minutes(lines(trip("a 7:29, b 7:34")))[0, 1] == pytest.approx(expected, abs=0.1)
+
+
+def test_origins_in_many_batches_get_the_times_of_one(lines, monkeypatch):
+    walking = StudyArea(AreaRequest(roads=grid(3, 800).source())).walking
+    doors = walking.doors(np.random.default_rng(0).uniform(0, 1600, (15, 2)))
+    schedules = schedules_of(lines(trip("a 8:00, b 8:04, c 8:08, d 8:12")), SERVICE)
+    asked = doors, doors, np.array([7.9 * 3600]), JourneySettings()
+    whole = median_minutes(walking, schedules, *asked)
+    assert (whole < median_minutes(walking, [], *asked)).any()
+    monkeypatch.setattr("cruise_planner.routing.raptor._CELLS_PER_BATCH", 1)
+    np.testing.assert_array_equal(median_minutes(walking, schedules, *asked), whole)
 
 
 def test_a_change_takes_a_minute(lines):
