@@ -24,6 +24,7 @@ TURN_DELAY_S = {
     TurnKind.MEDIAN_U_TURN: 15.0,  # on top of the far-side turn before it
 }
 _USUAL_TURN_DELAY_S_PER_M = 0.025
+_AT_JUNCTION_M = 0.02  # stored distances are rounded
 
 
 def running_kmh(settings: ServiceSettings) -> Floats:
@@ -51,10 +52,16 @@ def most_dwells(route: Route, settings: ServiceSettings) -> int:
 
 
 def driving_seconds(route: Route, settings: ServiceSettings, along_m: Floats) -> Floats:
-    """From the start of the route to each distance along it, without dwell."""
-    road_s = _road_seconds(route.arrays, road_of(route.roads), settings)
-    spent_s = np.cumsum(np.append(0.0, road_s + turn_seconds(settings)[route.turn_kind]))
-    return np.asarray(np.interp(along_m, np.cumsum(np.append(0.0, route.lengths_m)), spent_s))
+    """From the start of the route to each distance along it, without dwell.
+
+    A turn's delay is spent at its junction, so that it does not matter where the road after it is cut.
+    """
+    road_s = np.cumsum(np.append(0.0, _road_seconds(route.arrays, road_of(route.roads), settings)))
+    turn_s = np.cumsum(np.append(0.0, turn_seconds(settings)[route.turn_kind]))
+    turned = np.searchsorted(
+        route.starts_m[:-1], np.where(along_m < route.length_m, along_m - _AT_JUNCTION_M, np.inf)
+    )
+    return np.asarray(np.interp(along_m, route.starts_m, road_s) + turn_s[turned])
 
 
 def road_seconds(arrays: RoadArrays, roads: Ints, by_class_kmh: Floats) -> Floats:
