@@ -2,8 +2,9 @@
 
 import json
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.sources.directed import road_of
 from cruise_planner.sources.options import Source
 from cruise_planner.tools.area_plan import plan_of
+from cruise_planner.tools.edit.aiming import NoWayError
 from cruise_planner.tools.edit.shaping import Draft, with_implied_waypoints
 from cruise_planner.tools.edit.streets import Streets
 from cruise_planner.tools.plan.request import PlanRequest
@@ -46,6 +48,7 @@ _SCORES = (
     "score_bound",
 )
 _PASSING_M = 50.0
+_KEPT_DRAFTS = 16
 _STEP_REWARDS = ["turn_reward", "road_reward", "poi_reward"]
 _OF_THE_SEARCH = ("depot", "terminal", "vias", "segments", "convergence")  # which no edit makes untrue
 
@@ -86,6 +89,9 @@ class DraftPlan:
     # Shared by all the steps of one history, so that only what an edit changed is evaluated.
     latest: deque[Evaluation] = field(default_factory=lambda: deque(maxlen=1))
     reached: dict[object, Ints] = field(default_factory=dict)  # what lies within a walk of each stop
+    draft_of: Callable[[Entry, Streets], Draft] = field(
+        default_factory=lambda: lru_cache(_KEPT_DRAFTS)(Entry.draft)
+    )
 
     @classmethod
     def of(cls, plan: Plan | None, request: AreaRequest, cache: Cache, progress: Progress) -> "DraftPlan":
@@ -119,6 +125,28 @@ class DraftPlan:
                 entry = entry.marked_as(with_implied_waypoints(streets, entry.draft(streets)))
             entries.append(entry)
         return cls(plan, request, area, streets, tuple(entries))
+
+    def entry(self, route: int) -> Entry:
+        if route not in range(1, len(self.entries) + 1):
+            raise InputError(tr("There is no route {route}.").format(route=route))
+        return self.entries[route - 1]
+
+    def own_line(self, route: int) -> Line:
+        """One that may be changed."""
+        if (line := self.entry(route).line).fit:
+            raise NoWayError(tr("This line is a record of what runs. Copy it, and edit the copy."), None)
+        return line
+
+    def draft(self, route: int) -> Draft:
+        self.own_line(route)
+        return self.draft_of(self.entry(route), self.streets)
+
+    def label(self, route: int) -> str:
+        name, there = self.entry(route).line.name, self.opposite_of(route - 1)
+        return name if name or there is None else tr("{route}, opposite").format(route=self.label(there + 1))
+
+    def opposites(self, route: int) -> list[int]:
+        return [row + 1 for row in range(len(self.entries)) if self.opposite_of(row) == route - 1]
 
     def opposite_of(self, row: int) -> int | None:
         """The row of the route that the one in this row is the opposite direction of."""

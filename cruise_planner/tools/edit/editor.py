@@ -1,11 +1,9 @@
-"""The editor: every edit of a plan's routes, and their undoing."""
+"""The editor: from what the planner points at to a revision of the plan, and the history of those."""
 
 import copy
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import count
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
 import shapely
@@ -15,15 +13,15 @@ from cruise_planner.language import tr
 from cruise_planner.network.snapping import Position
 from cruise_planner.outputs.exported_routes import plain_text
 from cruise_planner.outputs.plan import Plan
-from cruise_planner.outputs.route_looks import COLOURS, HEX_COLOUR
+from cruise_planner.outputs.route_looks import HEX_COLOUR
 from cruise_planner.parsing import Location
 from cruise_planner.progress import Progress, Watcher
 from cruise_planner.sources.bus_lines.line import locate_in_order
-from cruise_planner.tools.edit import shaping
+from cruise_planner.tools.edit import revisions, shaping
 from cruise_planner.tools.edit.aiming import NoWayError, Preview, aim, aim_along, no_way
 from cruise_planner.tools.edit.course import Course
-from cruise_planner.tools.edit.draft_plan import DRAWN, EDITED, DraftPlan, Entry, area_for
-from cruise_planner.tools.edit.figures import quick_figures, retimed
+from cruise_planner.tools.edit.draft_plan import DRAWN, EDITED, DraftPlan, Entry
+from cruise_planner.tools.edit.figures import quick_figures
 from cruise_planner.tools.edit.redesign import redesign
 from cruise_planner.tools.edit.shaping import SAME_WAYPOINT_M, Draft, Drag, Dragged
 from cruise_planner.tools.edit.stops import (
@@ -31,7 +29,6 @@ from cruise_planner.tools.edit.stops import (
     gathered,
     has_own_name,
     listed,
-    restopped,
     stop_at,
     with_set_stops,
 )
@@ -45,10 +42,7 @@ from cruise_planner.transit.stops.placing import StopChoice
 from cruise_planner.transit.study_area import StudyArea
 
 Grab = int | Location  # a waypoint's number, or a point on the route
-
-_KEPT_DRAFTS = 16
-_FIXED_FIELDS = {"roads", "today", "lines", "depot", "end", "turn_at_depot"}
-_UNSCORED_SERVICE = ("cost_per_hour", "cost_per_km", "currency", "units", "days_per_week", "observed_riders")
+_P = ParamSpec("_P")
 
 
 class Editor:
@@ -65,15 +59,14 @@ class Editor:
         cache: Cache | None = None,
         watcher: Watcher | None = None,
     ) -> None:
-        self._now = DraftPlan.of(plan, request, cache or Cache(), Progress(watcher))
+        # The roads may have changed since it was planned.
+        self._now = revisions.mended(DraftPlan.of(plan, request, cache or Cache(), Progress(watcher)))
         self._past: tuple[DraftPlan, ...] = ()
         self._future: tuple[DraftPlan, ...] = ()
         self._held: tuple[object, Drag] | None = None
-        self._draft_of = lru_cache(_KEPT_DRAFTS)(Entry.draft)
-        self._mend()  # the roads may have changed since it was planned
-        self._past = ()
         if route := next(filter(self.can_reshape, self.lines), None):
-            draft = self._draft(route)  # builds the indexes here, and not at the first release of the mouse
+            # Builds the indexes here, and not at the first release of the mouse.
+            draft = self._now.draft(route)
             StopChoice.of(self.area, self._streets.route(draft.course, draft.closed), ())
 
     @property
@@ -94,18 +87,17 @@ class Editor:
         return self._now.notes
 
     def label(self, route: int) -> str:
-        name, there = self._entry(route).line.name, self._now.opposite_of(route - 1)
-        return name if name or there is None else tr("{route}, opposite").format(route=self.label(there + 1))
+        return self._now.label(route)
 
     # The way
 
     def can_reshape(self, route: int) -> bool:
         """A line that was matched to the roads is a record of what runs, so only a copy can be changed."""
-        return self._entry(route).line.fit is None
+        return self._now.entry(route).line.fit is None
 
     def is_implied(self, route: int) -> list[bool]:
         """For each waypoint, whether it only holds a designed route in shape, and so gives way to a drag."""
-        entry = self._entry(route)
+        entry = self._now.entry(route)
         return [at_m in entry.implied_m for at_m in entry.line.waypoints_m]
 
     def preview(self, route: int, grab: Grab, to: Location) -> Preview:
@@ -121,22 +113,22 @@ class Editor:
         drag, positions = self._hold(route, grab), self._aim(to)
         found = self._dragged(drag, positions)
         backs = {
-            at: shaping.mirrored(self._streets, self._draft(at), drag, found.changed, positions)
-            for at in self._opposites(route)
+            at: shaping.mirrored(self._streets, self._now.draft(at), drag, found.changed, positions)
+            for at in self._now.opposites(route)
         }
-        self._reshape(route, found.draft, backs)
+        self._revise(revisions.reshaped, route, found.draft, backs)
 
     def add_waypoint(self, route: int, at: Location) -> int:
         """On the route, which stays as it is. Returns its number."""
-        draft, along_m = self._draft(route), self._along_m(route, at)
+        draft, along_m = self._now.draft(route), self._along_m(route, at)
         implied_m = [at_m for at_m in draft.implied_m if abs(at_m - along_m) > SAME_WAYPOINT_M]
         draft = draft.with_waypoints([*draft.waypoints_m, along_m], implied_m)
-        self._mark(route, draft)
+        self._revise(revisions.reshaped, route, draft, {})
         return int(np.argmin(np.abs(np.subtract(draft.waypoints_m, along_m))))
 
     def delete_waypoint(self, route: int, number: int) -> None:
         """The route then takes the plainest way between the anchors on either side."""
-        draft, streets = self._draft(route), self._streets
+        draft, streets = self._now.draft(route), self._streets
         along_m = draft.waypoints_m[_checked(number, draft.waypoints_m)]
         if along_m in (0, draft.course.length_m):
             raise InputError(tr("A terminal cannot be deleted. Drag it instead."))
@@ -146,14 +138,14 @@ class Editor:
         if (new := shaping.straightened(streets, draft, stretch, along_m)) is None:
             raise InputError(tr("No legal way joins the waypoints on either side."))
         backs = {}
-        for at in self._opposites(route):
-            own = shaping.facing(self._draft(at), draft.course, stretch)
-            backs[at] = own and shaping.straightened(streets, self._draft(at), own)
-        self._reshape(route, new, backs)
+        for at in self._now.opposites(route):
+            own = shaping.facing(self._now.draft(at), draft.course, stretch)
+            backs[at] = own and shaping.straightened(streets, self._now.draft(at), own)
+        self._revise(revisions.reshaped, route, new, backs)
 
     def lock(self, route: int, start: Grab, end: Grab) -> None:
         """From `start` on to `end` in driving order, which on a loop may lead past its start."""
-        draft = self._draft(route)
+        draft = self._now.draft(route)
         start_m, end_m = self._grabbed_m(route, start), self._grabbed_m(route, end)
         if abs(start_m - end_m) <= SAME_WAYPOINT_M:
             raise InputError(tr("Point at two different spots of the route."))
@@ -161,10 +153,10 @@ class Editor:
             new = [(start_m, draft.course.length_m), (0.0, end_m)]
         else:
             new = [(min(start_m, end_m), max(start_m, end_m))]
-        self._restyle(route, locked_m=_merged([*draft.locked_m, *new]))
+        self._revise(revisions.restyled, route, locked_m=_merged([*draft.locked_m, *new]))
 
     def unlock(self, route: int) -> None:
-        self._restyle(route, locked_m=())
+        self._revise(revisions.restyled, route, locked_m=())
 
     def improve(self, route: int, watcher: Watcher | None = None, *, smallest_change: bool = False) -> None:
         """Redesigns what is not locked. The `smallest_change` only takes up new pins and the budget."""
@@ -172,27 +164,28 @@ class Editor:
             raise InputError(
                 tr("Give one budget: a length, a run time or a number of buses."), setting="max_km"
             )
-        line = self._own_line(route)
+        line = self._now.own_line(route)
         others = [
             one
             for one in self.lines.values()
             if one is not line and not one.fit and one.proposal == line.proposal
         ]
-        if own := [one for one in request.loaded_schemes() if one.name == self._entry(route).scheme]:
+        if own := [one for one in request.loaded_schemes() if one.name == self._now.entry(route).scheme]:
             request = replace(request, schemes=own)
         found = redesign(
             request, line, self.area.cache, watcher, smallest_change=smallest_change, others=others
         )
-        if not Course.of(found.route, self._streets.arrays).is_same(self._draft(route).course):
+        if not Course.of(found.route, self._streets.arrays).is_same(self._now.draft(route).course):
             self.replace(route, found)
         elif found is not line:
-            self._edit(
-                {route: self._entry(route).with_line(stops=found.stops, headway_min=found.headway_min)}
+            self._revise(
+                revisions.edited,
+                {route: self._now.entry(route).with_line(stops=found.stops, headway_min=found.headway_min)},
             )
 
     def replace(self, route: int, line: Line) -> None:
         """With a line that a search found. It keeps its name, colour and set stops; its opposite follows."""
-        old, before, streets = self._entry(route), self._draft(route), self._streets
+        old, before, streets = self._now.entry(route), self._now.draft(route), self._streets
         draft, stops = Draft.of(line, streets), old.line.stops
         if streets.faults(draft.course, draft.closed):
             raise InputError(tr("That line is not legal on these roads."))
@@ -205,8 +198,11 @@ class Editor:
             stops=with_set_stops(line.stops, fixed),
             headway_min=line.headway_min,
         )
-        backs = {at: shaping.reversed_along(streets, self._draft(at), draft) for at in self._opposites(route)}
-        self._edit_both_ways(route, new, backs)
+        backs = {
+            at: shaping.reversed_along(streets, self._now.draft(at), draft)
+            for at in self._now.opposites(route)
+        }
+        self._revise(revisions.edited_both_ways, route, new, backs)
 
     # Routes
 
@@ -230,13 +226,13 @@ class Editor:
 
     def copy(self, route: int) -> int:
         """As a proposal of its own. A matched line's copy is made legal, and runs at the plan's headway."""
-        old, streets, notes = self._entry(route), self._streets, []
+        old, streets, notes = self._now.entry(route), self._streets, []
         line = replace(old.line, role=Role.DRAWN, number="", timetable=None, fit=None)
         entry = Entry(line, source=old.source, implied_m=old.implied_m)
         if old.line.fit:
             before = entry.draft(streets)
             draft = shaping.with_implied_waypoints(streets, shaping.made_legal(streets, before))
-            entry = self._laid(entry.with_line(stops=gathered(listed(line.stops))), draft)
+            entry = revisions.laid(self._now, entry.with_line(stops=gathered(listed(line.stops))), draft)
             if not draft.course.is_same(before.course):
                 notes.append(tr("The copy goes round the roads and turns that are closed to this vehicle."))
         elif old.method != DRAWN:
@@ -245,35 +241,30 @@ class Editor:
 
     def delete(self, route: int) -> None:
         """Later routes move up by one. Its opposite direction stays, as a route of its own."""
-        entries = self._unscored([route])
-        for back in self._opposites(route):
-            line = replace(entries[back].line, role=Role.DRAWN, number="", name=self.label(back))
-            entries[back] = replace(entries[back], line=line, method=EDITED)
-        del entries[route]
-        self._commit(entries.values())
+        self._revise(revisions.without, route)
 
     def rename(self, route: int, name: str) -> None:
         name = _name(name)
         if any(self.label(other) == name for other in self.lines if other != route):
             raise InputError(tr("Another route is called {name}.").format(name=name))
-        self._restyle(route, name=name)
+        self._revise(revisions.restyled, route, name=name)
 
     def recolour(self, route: int, colour: str) -> None:
         if not HEX_COLOUR.fullmatch(colour):
             raise InputError(tr("Give the colour as #rrggbb, such as #0072b2."))
-        self._restyle(route, colour=colour.lower())
+        self._revise(revisions.restyled, route, colour=colour.lower())
 
     # Stops
 
     def add_stop(self, route: int, at: Location) -> int:
         """Returns its number."""
-        line = self._own_line(route)
+        line = self._now.own_line(route)
         stops = listed(line.stops)
         return self._restop(route, stops, stop_at(self.area, line.route, self._point(at), stops))
 
     def move_stop(self, route: int, number: int, to: Location) -> int:
         """Returns its new number. A name that the planner gave goes with it."""
-        line = self._own_line(route)
+        line = self._now.own_line(route)
         stops = listed(line.stops)
         old = stops.pop(_checked(number, stops))
         new = stop_at(self.area, line.route, self._point(to), stops)
@@ -282,49 +273,23 @@ class Editor:
         )
 
     def rename_stop(self, route: int, number: int, name: str) -> None:
-        stops = listed(self._own_line(route).stops)
+        stops = listed(self._now.own_line(route).stops)
         old = stops.pop(_checked(number, stops))
-        self._restop(route, stops, replace(old, name=_name(name), is_set=True))
+        stops.append(replace(old, name=_name(name), is_set=True))
+        self._revise(revisions.restyled, route, stops=gathered(stops))
 
     def delete_stop(self, route: int, number: int) -> None:
-        stops = listed(self._own_line(route).stops)
+        stops = listed(self._now.own_line(route).stops)
         del stops[_checked(number, stops)]
         if len(stops) < 2:
             raise InputError(tr("A route needs two stops."))
-        self._edit({route: self._entry(route).with_line(stops=gathered(stops))})
+        self._revise(revisions.edited, {route: self._now.entry(route).with_line(stops=gathered(stops))})
 
     # Settings
 
     def change(self, **fields: Any) -> None:
         """Gives fields of the request new values, and mends the routes that a closure or a ban then cuts."""
-        if fixed := sorted(_FIXED_FIELDS & fields.keys()):
-            raise InputError(tr("This setting needs a new plan."), setting=fixed[0])
-        old, request = self._now, replace(self.request, **fields)
-        area = area_for(request, old.area.cache)
-        is_same_network = area.network is old.area.network
-        streets = old.streets if is_same_network else Streets(area.network, old.streets.yards)
-        same = replace(
-            request.service, **{name: getattr(old.request.service, name) for name in _UNSCORED_SERVICE}
-        )
-        keeps_scores = fields.keys() == {"service"} and same == old.request.service
-        entries = [replace(entry, is_scored=entry.is_scored and keeps_scores) for entry in old.entries]
-        if request.service.peak_headway_min != old.request.service.peak_headway_min:
-            entries = [
-                replace(entry, line=replace(entry.line, headway_min=None), buses=None) for entry in entries
-            ]
-        trial = self.snapshot()
-        trial._now = replace(
-            old,
-            request=request,
-            area=area,
-            streets=streets,
-            entries=tuple(entries),
-            is_as_asked=False,
-            notes=(),
-        )
-        if not is_same_network:
-            trial._mend()
-        self._become(trial._now)
+        self._revise(revisions.with_settings, fields)
 
     def open_road(self, road: shapely.LineString) -> None:
         """The closed road of a preview."""
@@ -365,7 +330,7 @@ class Editor:
 
     def quick_figures(self, route: int) -> dict[str, Any]:
         """The columns of `routes` that need no trips, and `over_budget` and `over_fleet`."""
-        return quick_figures(self._now, self._entry(route).line)
+        return quick_figures(self._now, self._now.entry(route).line)
 
     def trip_figures(self, watcher: Watcher | None = None) -> dict[int, dict[str, Any]]:
         """Every figure of every route, as in `plan().routes`, without the work of drawing the layers."""
@@ -385,23 +350,6 @@ class Editor:
             raise InputError(tr("There is no route. Draw one, or undo the deletion."))
         return now
 
-    def _entry(self, route: int) -> Entry:
-        if route not in range(1, len(self._now.entries) + 1):
-            raise InputError(tr("There is no route {route}.").format(route=route))
-        return self._now.entries[route - 1]
-
-    def _own_line(self, route: int) -> Line:
-        if not self.can_reshape(route):
-            raise NoWayError(tr("This line is a record of what runs. Copy it, and edit the copy."), None)
-        return self._entry(route).line
-
-    def _draft(self, route: int) -> Draft:
-        self._own_line(route)
-        return self._draft_of(self._entry(route), self._streets)
-
-    def _opposites(self, route: int) -> list[int]:
-        return [row + 1 for row in range(len(self._now.entries)) if self._now.opposite_of(row) == route - 1]
-
     def _point(self, location: Location) -> shapely.Point:
         if (point := in_frame(location, self.area.frame)) is None:
             raise NoWayError(tr("Give a point as longitude and latitude, in degrees."), None)
@@ -411,10 +359,10 @@ class Editor:
         return aim(self.area.network, self.request.vehicle, self._point(location))
 
     def _along_m(self, route: int, location: Location) -> float:
-        return aim_along(self._own_line(route).route, self.area.side, self._point(location))
+        return aim_along(self._now.own_line(route).route, self.area.side, self._point(location))
 
     def _grabbed_m(self, route: int, grab: Grab) -> float:
-        draft = self._draft(route)
+        draft = self._now.draft(route)
         if isinstance(grab, int | np.integer):
             return draft.waypoints_m[_checked(grab, draft.waypoints_m)]
         along_m = self._along_m(route, grab)
@@ -425,7 +373,7 @@ class Editor:
     def _hold(self, route: int, grab: Grab) -> Drag:
         key = self._now, route, tuple(np.ravel(grab))
         if self._held is None or self._held[0] != key:
-            self._held = key, Drag(self._streets, self._draft(route), self._grabbed_m(route, grab))
+            self._held = key, Drag(self._streets, self._now.draft(route), self._grabbed_m(route, grab))
         return self._held[1]
 
     def _dragged(self, drag: Drag, positions: Sequence[Position]) -> Dragged:
@@ -444,89 +392,21 @@ class Editor:
             raise no_way(network, self.request.vehicle, min(passed, key=lambda one: looping[one.road]))
         return Course.of(route, self._streets.arrays), positions
 
-    def _laid(self, entry: Entry, draft: Draft) -> Entry:
-        before, entry = self._draft_of(entry, self._streets).course, entry.marked_as(draft)
-        if draft.course.is_same(before):
-            return entry
-        route = self._streets.route(draft.course, draft.closed)
-        return entry.with_line(
-            route=route, stops=restopped(self.area, entry.line, before, route, draft.stops_m)
-        )
-
-    def _reshape(self, route: int, draft: Draft, backs: Mapping[int, Draft | None]) -> None:
-        if draft.course.is_same(self._draft(route).course):
-            self._mark(route, draft)
-        else:
-            self._edit_both_ways(route, self._laid(self._entry(route), draft), backs)
-
-    def _edit_both_ways(self, route: int, new: Entry, backs: Mapping[int, Draft | None]) -> None:
-        laid = {at: self._laid(self._entry(at), back) for at, back in backs.items() if back}
-        note = tr("The opposite direction, route {route}, could not follow and stays as it was.")
-        self._edit({route: new} | laid, (note.format(route=at) for at in backs if at not in laid))
-
-    def _mend(self) -> None:
-        entries, notes = {}, []
-        for number, entry in enumerate(self._now.entries, 1):
-            before = None if entry.line.fit else self._draft(number)
-            if before and self._streets.faults(before.course, before.closed):
-                try:
-                    entries[number] = self._laid(entry, shaping.mended(self._streets, before))
-                except NoWayError as error:
-                    reason = tr("{route}: {reason}").format(route=self.label(number), reason=error)
-                    raise NoWayError(reason, error.preview.spot) from None
-                notes.append(tr("{route} now goes another way.").format(route=self.label(number)))
-                if len(entries[number].line.stops.set_by_hand) < len(entry.line.stops.set_by_hand):
-                    notes.append(tr("{route} lost a stop that you set.").format(route=self.label(number)))
-        self._edit(entries, notes)
-
     def _restop(self, route: int, others: list[Stop], stop: Stop) -> int:
-        self._edit({route: self._entry(route).with_line(stops=gathered([*others, stop]))})
+        self._revise(
+            revisions.edited, {route: self._now.entry(route).with_line(stops=gathered([*others, stop]))}
+        )
         return sum(other.along_m <= stop.along_m for other in others)
 
-    def _unscored(self, routes: Iterable[int]) -> dict[int, Entry]:
-        """A route's score counts what the others of its proposal leave, so theirs go with it."""
-        proposals = {line.proposal for line in (self._entry(route).line for route in routes) if not line.fit}
-        return {
-            number: replace(entry, is_scored=False)
-            if not entry.line.fit and entry.line.proposal in proposals
-            else entry
-            for number, entry in enumerate(self._now.entries, 1)
-        }
-
-    def _edit(self, edited: Mapping[int, Entry], notes: Iterable[str] = ()) -> None:
-        entries = self._unscored(edited)
-        for number, entry in edited.items():
-            line = retimed(entry.line, entry.buses, self.area.service)
-            method = DRAWN if entry.method == DRAWN else EDITED
-            entries[number] = replace(entry, line=line, method=method, is_scored=False)
-        self._commit(entries.values(), notes)
-
-    def _restyle(self, route: int, **fields: Any) -> None:
-        """For what changes no figure."""
-        if any(getattr(self._entry(route).line, name) != value for name, value in fields.items()):
-            self._put(route, self._entry(route).with_line(**fields))
-
-    def _mark(self, route: int, draft: Draft) -> None:
-        if (before := self._draft(route)).waypoints_m != draft.waypoints_m or before.asked_m != draft.asked_m:
-            self._put(route, self._entry(route).marked_as(draft))
-
-    def _put(self, route: int, entry: Entry) -> None:
-        self._commit([*self._now.entries[: route - 1], entry, *self._now.entries[route:]])
-
     def _add(self, entry: Entry, name: str, notes: Iterable[str] = ()) -> int:
-        lines = self.lines.values()
-        taken = {text for line in lines for text in (line.name, line.proposal)}
-        name = next(one for at in count(1) if (one := f"{name} {at}" if at > 1 else name) not in taken)
-        colour = min(COLOURS, key=[line.colour for line in lines].count)
-        line = replace(entry.line, name=name, proposal=name, colour=colour)
-        self._commit([*self._now.entries, replace(entry, line=line)], notes)
+        self._revise(revisions.added, entry, name, notes)
         return len(self._now.entries)
 
-    def _commit(self, entries: Iterable[Entry], notes: Iterable[str] = ()) -> None:
-        self._become(replace(self._now, entries=tuple(entries), notes=tuple(notes)))
-
-    def _become(self, new: DraftPlan) -> None:
-        self._past, self._now, self._future = (*self._past, self._now), new, ()
+    def _revise(
+        self, revision: Callable[Concatenate[DraftPlan, _P], DraftPlan], *args: _P.args, **kwargs: _P.kwargs
+    ) -> None:
+        if (new := revision(self._now, *args, **kwargs)) is not self._now:
+            self._past, self._now, self._future = (*self._past, self._now), new, ()
 
 
 def _checked(number: int, rows: Sequence[object]) -> int:

@@ -46,8 +46,24 @@ def test_an_unedited_plan_comes_back_with_the_same_figures(planned, editor):
     assert plan.layers.keys() == planned[0].layers.keys()
     before, after = planned[0].routes, plan.routes
     columns = before.columns.drop(["name", "colour", "geometry"])
-    pd.testing.assert_frame_equal(after[columns], before[columns], check_dtype=False, rtol=2e-3)
+    pd.testing.assert_frame_equal(after[columns], before[columns], check_dtype=False, rtol=1e-5)
     assert [(a.label, a.colour) for a in looks_of(after)] == [(b.label, b.colour) for b in looks_of(before)]
+
+
+def test_naming_a_stop_leaves_the_route_its_method_and_its_score(planned, editor):
+    editor.rename_stop(1, 0, "Square")
+    plan, columns = editor.plan(), ["method", "score"]
+    assert plan.layers["stops"]["name"][0] == "Square"
+    assert plan.routes[columns].equals(planned[0].routes[columns])
+
+
+def test_a_must_visit_point_after_a_turn_is_reached_at_the_same_time_in_the_editor(planned):
+    request = replace(planned[1], today=None, both_directions=False, via=[junction(1, 1.2), junction(1.2, 2)])
+    plan = cp.plan(request, cache=CACHE)
+    before, after = (
+        one.layers["stops"]["time_min"] for one in (plan, cp.Editor(plan, request, CACHE).plan())
+    )
+    assert after.tolist() == pytest.approx(before.tolist(), abs=0.011)
 
 
 def test_a_drag_is_local_is_followed_by_the_opposite_and_ends_the_score(editor):
