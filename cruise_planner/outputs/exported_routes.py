@@ -56,17 +56,25 @@ class ExportedRoute:
     @cached_property
     def timetable(self) -> ClockTimetable:
         """A plan from before they were stored gets the one that its settings and figures describe."""
-        rows, figures, service = self.rows("departures"), self.figures, service_of(self.plan)
+        rows, service = self.rows("departures"), service_of(self.plan)
         if "days" in rows and len(rows):
             return ClockTimetable.from_rows(rows, service.weekday)
         if len(rows):
             return ClockTimetable((Departures.given(service.day.days, rows["leaves_s"].to_numpy(float)),))
+        count = 1 if self.closed else 2
+        ways = self.plan.routes.set_index("route_id").loc[self._pair or [self.route_id] * count]
         # The stored run time is rounded down, which could save a bus that the figures count.
-        ways = 1 if self.closed else 2
-        run_min = min(
-            figures["run_min"] + 0.01, figures["cycle_min"] / least_cycle_min(ways, service.layover_share)
+        runs_min = np.minimum(
+            ways["run_min"] + 0.01, ways["cycle_min"] / least_cycle_min(count, service.layover_share)
         )
-        return RoundTrip([run_min] * ways, np.nan, service, figures["headway_min"]).timetable()
+        timetable = RoundTrip(list(runs_min), np.nan, service, ways["headway_min"].max()).timetable()
+        return timetable.each_way()[self._pair.index(self.route_id)] if self._pair else timetable
+
+    @cached_property
+    def _pair(self) -> list[int]:
+        """The two directions of a line between terminals, where the plan has both."""
+        pairs = self.plan.routes.reindex(columns=["opposite_of", "route_id"]).dropna().astype(int).to_numpy()
+        return next((pair for pair in pairs.tolist() if self.route_id in pair and not self.closed), [])
 
     @property
     def is_from_feed(self) -> bool:
@@ -75,12 +83,12 @@ class ExportedRoute:
     @property
     def comes_back(self) -> bool:
         """By a way that no route stands for."""
-        return bool(np.isfinite(self.timetable.day.back_s).any())
+        return len(self.stops) > 1 and bool(np.isfinite(self.timetable.day.back_s).any())
 
     @property
     def bus_of(self) -> int:
         """The route whose buses run it: itself, or the other direction of a line between terminals."""
-        return int(self.rows("departures").get("bus_of", pd.Series([self.route_id])).min())
+        return int(self.rows("departures").get("bus_of", pd.Series(self._pair or [self.route_id])).min())
 
     @cached_property
     def calls(self) -> gpd.GeoDataFrame:
@@ -102,11 +110,6 @@ class ExportedRoute:
         is_timed = calls["timing_point"].fillna(False).to_numpy(bool, copy=True)
         is_timed[[0, -1]] = True
         return calls.assign(arrival_s=arrivals_s, departure_s=departures_s, timing_point=is_timed)
-
-    def times_s(self, departures: Departures) -> Floats:
-        """Departures by calls: when the bus leaves each stop, and when it reaches the last."""
-        after_s = np.append(self.calls["departure_s"].iloc[:-1], self.calls["arrival_s"].iloc[-1])
-        return np.asarray(departures.leaves_s.round()[:, None] + after_s)
 
     def rows(self, layer: str) -> gpd.GeoDataFrame:
         """The route's own rows of a layer, in driving order; none where the plan lacks the layer."""
@@ -153,21 +156,6 @@ def runnable(routes: list[ExportedRoute], notes: list[str]) -> list[ExportedRout
     note = tr("Route {route} has fewer than two stops and is left out.")
     notes += [note.format(route=route.route_id) for route in routes if route not in kept]
     return kept
-
-
-def timetable_notes(routes: list[ExportedRoute]) -> list[str]:
-    """What their departures leave out."""
-    notes = {
-        tr(
-            "Lines from a feed keep the chosen day's departures, on the days that have the same ones, and "
-            "all with the stops of their usual trip. Their yearly figures are of the feed's whole week."
-        ): any(route.is_from_feed for route in routes),
-        tr(
-            "A route that is no loop has stops and times only in its planned direction. Its buses are "
-            "given as long to get back. To list that way too, add the opposite direction."
-        ): any(route.comes_back for route in routes),
-    }
-    return [note for note, holds in notes.items() if holds]
 
 
 def check_route_ids(route_ids: Collection[int] | None, known: Collection[int]) -> None:

@@ -72,6 +72,8 @@ class Statement:
         if len(routes) > len(mains):
             is_all = len(routes) == 2 * len(mains)
             yield tr("Buses run in both directions.") if is_all else tr("Part of it runs in both directions.")
+        elif all(route.comes_back for route in routes) and not self.option.is_today:
+            yield tr("Buses run in both directions.")
         elif all(route.closed for route in routes) and not self.option.is_today:
             yield tr("Buses go round in one direction.")
         yield from self._hours()
@@ -198,6 +200,8 @@ class Statement:
             yield from self._pace()
         if self.option.is_today:
             return
+        if any(route.comes_back for route in self.proposal.routes):
+            yield tr("The way back is taken to be as long and as slow. Its streets have not been planned.")
         new = figures.get("stops", 0) - figures.get("existing_stops", 0)
         checks = [
             (tr("one new stop") if new == 1 else tr("{count} new stops"), new),
