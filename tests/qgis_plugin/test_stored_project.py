@@ -30,13 +30,16 @@ def shown(project):
     ]
 
 
-def test_the_project_shows_the_proposal_and_its_depot_after_the_file_has_moved(plan, project, tmp_path):
+def test_the_project_shows_the_proposal_and_its_depot_under_another_file_name(plan, project, tmp_path):
     cp.write_plan(cp.propose(plan, "ring", NAME), tmp_path / "方案 1.gpkg")
-    (tmp_path / "away").mkdir()
+    renamed = (tmp_path / "方案 1.gpkg").rename(tmp_path / "方案 1 (2).gpkg")
+    cp.write_plan(
+        replace(plan, layers=plan.layers | {"depot": plan.layers["depot"][:0]}), tmp_path / "方案 1.gpkg"
+    )
     warnings = QSignalSpy(project.loadingLayerMessageReceived)
-    assert project.read(address((tmp_path / "方案 1.gpkg").rename(tmp_path / "away/方案 1.gpkg")))
+    assert project.read(address(renamed))
     assert len(warnings) == 0
-    assert all(layer.isValid() for layer in project.mapLayers().values())
+    assert all(layer.isValid() and layer.readOnly() for layer in project.mapLayers().values())
     assert shown(project)[:3] == ["Stops", "Depot", NAME]
     assert not [layer for layer in project.mapLayers().values() if "[%" in layer.name()]
     alternatives = project.layerTreeRoot().findGroup("Alternatives considered")
@@ -73,3 +76,13 @@ def test_overwriting_follows_the_choice_and_keeps_a_project_that_a_user_saved(pl
     for name, title in (("Cruise Planner", "Mine"), ("Cruise Planner 2", "Circle")):
         assert project.read(address(path, name))
         assert project.title() == title
+        assert [layer.featureCount() for layer in project.mapLayersByName("Depot")] == [1]
+
+
+def test_routes_that_start_together_show_one_first_stop(project, tmp_path):
+    made = served_plan(ring(), tmp_path, "a b c d a", "a d c b a", "a b c", "c d a")
+    cp.write_plan(made, tmp_path / "plan.gpkg")
+    assert project.read(address(tmp_path / "plan.gpkg"))
+    stops = list(project.mapLayersByName("Stops")[0].getFeatures())
+    assert [stop["route_id"] for stop in stops if stop["seq"] == 1] == [1, 4]
+    assert len(stops) == len(made.layers["stops"]) - 2

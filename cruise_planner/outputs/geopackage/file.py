@@ -55,7 +55,7 @@ def write_plan(
             with tables.connect(draft) as database:
                 for name, styles in layer_styles(plan).items():
                     tables.add_styles(database, name, styles)
-                store_project(database, plan, path)
+                store_project(database, plan)
                 is_whole = all(tables.count_rows(database, name) == len(layers[name]) for name in layers)
                 if not is_whole or not kept <= tables.table_names(database):
                     raise write_failed(path, tr("rows went missing"))

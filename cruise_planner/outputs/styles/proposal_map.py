@@ -19,7 +19,8 @@ from cruise_planner.outputs.styles import backdrop, qml
 from cruise_planner.outputs.styles import layers as styles
 
 MOST_ROUTE_LAYERS = 20  # more routes share one
-_STOP_MM = 4.2
+_STOP_MM, _SMALL_STOP_MM, _FEW_ROUTES = 4.2, 3.3, 2
+_SAME_START_M = 100.0
 _MARGIN, _LEAST_MARGIN_M = 0.07, 150.0
 
 
@@ -74,7 +75,7 @@ class ProposalMap:
             "departures": tr("Departures"),
         }
         groups = [
-            MapGroup(title, [*_points(option), *_lines(_in_lanes(option.looks), side)]),
+            MapGroup(title, [*_points(proposal), *_lines(_in_lanes(option.looks), side)]),
             MapGroup(tr("Today's lines"), _lines(proposal.today.looks if proposal.today else (), side)),
             MapGroup(tr("Alternatives considered"), _lines(others, side), is_shown=False),
             MapGroup(tr("Who gains"), [replace(layer, is_shown=False) for layer in details]),
@@ -104,12 +105,13 @@ def _view(proposal: Proposal) -> tuple[str, tuple[float, ...]]:
     return crs.to_wkt(), tuple(map(float, [*(low - margin), *(high + margin)]))
 
 
-def _points(option: Option) -> Iterator[MapLayer]:
+def _points(proposal: Proposal) -> Iterator[MapLayer]:
+    option = proposal.option
     if len(moves := option.rows_of("illegal_moves")):
         style = styles.illegal_move_style(set(moves["kind"]))
         yield MapLayer("illegal_moves", tr("Illegal moves"), style, _of_routes(option.route_ids))
     stop_style = _numbered_stops if len(option.looks) <= MOST_ROUTE_LAYERS else styles.stop_style
-    yield MapLayer("stops", tr("Stops"), stop_style(option.looks), _of_routes(option.route_ids))
+    yield MapLayer("stops", tr("Stops"), stop_style(option.looks), _distinct_stops(proposal))
     # Under the number of its stop, and large enough to show around that.
     for table, title, size in (("depot", tr("Depot"), 6.8), ("terminal", tr("Terminal"), 5.6)):
         name = qml.quiet_labels(qml.literal(title), styles.INK, 8, place="near", priority=9)
@@ -117,12 +119,26 @@ def _points(option: Option) -> Iterator[MapLayer]:
         yield MapLayer(table, title, qml.document(square, name))
 
 
+def _distinct_stops(proposal: Proposal) -> str:
+    """Routes that start together show one first stop."""
+    routes = [route for route in proposal.routes if len(route.stops)]
+    starts = [route.flat(route.stops[:1])[0] for route in routes]
+    later = [
+        route.route_id
+        for at, route in enumerate(routes)
+        if shapely.dwithin(starts[:at], starts[at], _SAME_START_M).any()
+    ]
+    own = _of_routes(proposal.option.route_ids)
+    return f'{own} AND NOT ("seq" = 1 AND {_of_routes(later)})' if later else own
+
+
 def _numbered_stops(looks: Sequence[RouteLook]) -> str:
     """In one layer, so that no route's numbers hide another's."""
+    size = _STOP_MM if len(looks) <= _FEW_ROUTES else _SMALL_STOP_MM
 
     def badge(fill: str, outline: str, ink: str) -> qml.Symbol:
-        disc = qml.marker("circle", fill, _STOP_MM, outline=outline, outline_width=0.35)
-        return "marker", [disc, qml.number("seq", ink, 0.56 * _STOP_MM)]
+        disc = qml.marker("circle", fill, size, outline=outline, outline_width=0.35)
+        return "marker", [disc, qml.number("seq", ink, 0.56 * size)]
 
     classes = []
     for look in looks:
@@ -133,7 +149,7 @@ def _numbered_stops(looks: Sequence[RouteLook]) -> str:
             label = title if look is looks[0] else f"{title}: {look.label}"
             classes.append((f"{look.route_id} {kind}", qml.inert(label), symbol))
     kinds = qml.categorized("""concat("route_id", if("existing", ' existing', ' new'))""", classes)
-    return qml.document(qml.kept_apart(kinds, _STOP_MM), qml.obstacles())
+    return qml.document(qml.kept_apart(kinds, size), qml.obstacles())
 
 
 def _in_lanes(looks: Sequence[RouteLook]) -> list[RouteLook]:
