@@ -20,6 +20,7 @@ from cruise_planner.units import Unit, Units
 STREET_COLOUR = "#c3c7cc"
 STREET_WIDTHS_MM = {"expressway": 0.9, "arterial": 0.65, "secondary": 0.45, "local": 0.22}
 ROUTE_WIDTH_MM = 0.9
+SELECTED = "cruise_planner_selected"  # a variable of the map: the routes that the panel highlights
 VALUE_FIELDS = ("reward", "q_value")
 _RAMP = ("#e8d94a", "#7ad151", "#22a884", "#2a788e", "#414487", "#440154")  # light to dark, as viridis
 _DASHES = {"main": "", "opposite": "4;1", "today": "0.9;0.6"}
@@ -150,13 +151,21 @@ def _default_style(name: str, layer: pd.DataFrame, plan: Plan) -> str | None:
     return _plain_style(layer)
 
 
-def _route_symbol(look: RouteLook, learned: bool, side: str | None) -> qml.Symbol:
+def _route_symbol(look: RouteLook, learned: bool, side: str | None, *, swept: bool = False) -> qml.Symbol:
+    """A highlighted route leaves its lane and lies under the highlight, or it would show twice."""
     if look.is_folded:
         return "line", [qml.stroke(look.colour, 0.4)]
-    colour, offset = look.colour, lane_offset(look.lane, side) * ROUTE_WIDTH_MM
+    colour, lane = look.colour, lane_offset(look.lane, side) * ROUTE_WIDTH_MM
+    offset = (
+        f"{lane:g}"
+        if learned or swept
+        else f'if("route_id" IS NULL OR array_contains(@{SELECTED}, "route_id"), 0, {lane:g})'
+    )
     width, size, dashes = (0.5, 2.6, "2;1") if learned else (ROUTE_WIDTH_MM, 3.6, _DASHES[look.role])
     # The triangle points up, so once it is turned along the line its x axis points to the right.
-    arrow = qml.marker("equilateral_triangle", colour, size, outline_width=0.2, angle=90, offset=(offset, 0))
+    arrow = qml.marker(
+        "equilateral_triangle", colour, size, outline_width=0.2, angle=90, offset=f"array({offset}, 0)"
+    )
     return "line", [
         qml.in_pieces(qml.stroke(colour, width, offset=offset, dashes=dashes)),
         qml.markers_along(arrow, interval=30, start=9 + 7 * look.lane),
@@ -177,7 +186,9 @@ def _sweep_style(budgets: Sequence[float], settings: Mapping[str, Any]) -> str:
         look = RouteLook(
             at, label.format(budget=units.text(budget, unit)), _RAMP[shade], at % len(_RAMP), "main"
         )
-        classes.append((f"{budget:.15g}", look.label, _route_symbol(look, False, driving_side(settings))))
+        classes.append(
+            (f"{budget:.15g}", look.label, _route_symbol(look, False, driving_side(settings), swept=True))
+        )
     return qml.document(qml.categorized("budget", classes))
 
 

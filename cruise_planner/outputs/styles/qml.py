@@ -42,13 +42,14 @@ def inert(text: str) -> str:
     return text.replace("[%", f"[{gap}%").replace("$CURRENT_DATE", f"${gap}CURRENT_DATE")
 
 
-def stroke(colour: str, width: float, *, offset: float = 0.0, dashes: str = "") -> Element:
-    """`dashes` are the lengths of dash and gap, as in "2;1"."""
+def stroke(colour: str, width: float, *, offset: float | str = 0.0, dashes: str = "") -> Element:
+    """`dashes` are the lengths of dash and gap, as in "2;1". The offset may be an expression."""
     return _layer(
         "SimpleLine",
+        *[_defined(offset=offset)] if isinstance(offset, str) else [],
         line_color=_rgba(colour),
         line_width=width,
-        offset=offset,
+        offset=0 if isinstance(offset, str) else offset,
         joinstyle="round",
         capstyle="flat" if dashes else "round",
         use_custom_dash=int(bool(dashes)),
@@ -86,11 +87,12 @@ def marker(
     outline: str = "#ffffff",
     outline_width: float = 0.3,
     angle: float = 0,
-    offset: tuple[float, float] = (0, 0),
+    offset: tuple[float, float] | str = (0, 0),
 ) -> Element:
-    """The offset turns with the marker."""
+    """The offset turns with the marker. It may be an expression."""
     return _layer(
         "SimpleMarker",
+        *[_defined(offset=offset)] if isinstance(offset, str) else [],
         name=shape,
         color=_rgba(colour),
         size=size,
@@ -98,7 +100,7 @@ def marker(
         outline_width=outline_width,
         joinstyle="round",
         angle=angle,
-        offset=f"{offset[0]},{offset[1]}",
+        offset="0,0" if isinstance(offset, str) else f"{offset[0]},{offset[1]}",
     )
 
 
@@ -114,17 +116,10 @@ def marker_at(expression: str, mark: Element) -> Element:
 
 def number(field: str, colour: str, size: float) -> Element:
     """A marker that is the field's value. Unlike a label, it is always drawn."""
-    entries = {"active": ("bool", "true"), "field": ("QString", field), "type": ("int", 2)}
-    source = [tag("Option", name=key, type=kind, value=value) for key, (kind, value) in entries.items()]
-    properties = tag("Option", tag("Option", source, name="char", type="Map"), name="properties", type="Map")
-    defined = tag("data_defined_properties", tag("Option", properties, type="Map"))
-    look = {
-        "font": "",
-        "color": _rgba(colour),
-        "size": size,
-    }  # QGIS warns of any named font that a system lacks
+    # QGIS warns of any named font that a system lacks.
+    look = {"font": "", "color": _rgba(colour), "size": size}
     look |= {"outline_color": _rgba(colour), "outline_width": size / 30}  # in place of bold
-    return _layer("FontMarker", defined, chr="1", offset=f"0,{-0.14 * size:.2f}", **look)
+    return _layer("FontMarker", _defined(char=f'"{field}"'), chr="1", offset=f"0,{-0.14 * size:.2f}", **look)
 
 
 def markers_along(mark: Element, *, interval: float, start: float) -> Element:
@@ -276,6 +271,18 @@ def _symbol(name: str, symbol: Symbol) -> Element:
 
 def _layer(kind: str, *children: Element, **options: object) -> Element:
     return tag("layer", _options(**options), *children, enabled=1, class_=kind)
+
+
+def _defined(**expressions: str) -> Element:
+    """Properties of a symbol layer that depend on the feature. Its legend shows the fixed ones."""
+
+    def source(expression: str) -> list[Element]:
+        entries = {"active": ("bool", "true"), "expression": ("QString", expression), "type": ("int", 3)}
+        return [tag("Option", name=key, type=kind, value=value) for key, (kind, value) in entries.items()]
+
+    listed = [tag("Option", source(one), name=key, type="Map") for key, one in expressions.items()]
+    properties = tag("Option", listed, name="properties", type="Map")
+    return tag("data_defined_properties", tag("Option", properties, type="Map"))
 
 
 def _options(**options: object) -> Element:

@@ -23,13 +23,33 @@ def test_the_maps_follow_the_switches_and_the_selected_proposal(user, shown):
     def visible(role):
         return [(one.name(), one.layer().featureCount()) for one in nodes_in(shown, role) if one.isVisible()]
 
+    def legends(role):
+        return [one.name() for one in nodes_in(shown, role) if one.isExpanded() and one.parent().isExpanded()]
+
     assert (visible("gains"), visible("zones"), len(visible("existing_lines"))) == ([], [], 1)
     user.compare.switches["gains"].click()
     for position, name in ((0, "west"), (3, "east"), (2, "west")):
         user.select_route(position)
         assert visible("gains") == [(name, 1)]
+        assert (legends("gains"), legends("zones")) == ([name], [])
     user.compare.switches["zones"].click()
     assert (visible("gains"), [count for _, count in visible("zones")]) == ([], [2])
+
+
+def test_the_selected_route_leaves_its_lane_for_the_highlight(user, shown):
+    def lanes_mm():
+        context, lanes = user.canvas.createExpressionContext(), []
+        for route in (node.layer() for node in nodes_in(shown, "routes")):
+            context.setFeature(next(route.getFeatures()))
+            line = route.renderer().symbol()[0].subSymbol()[0]
+            lanes.append(line.dataDefinedProperties().valueAsDouble(line.Property.Offset, context, -1)[0])
+        return lanes
+
+    assert lanes_mm() == [0.45, 1.35, 2.25]
+    user.select_route(2)
+    assert lanes_mm() == [0.45, 0, 2.25]
+    user.select_route(0)  # the total of the first two
+    assert lanes_mm() == [0, 0, 2.25]
 
 
 def test_the_dots_of_places_give_way_to_a_map_of_zones(user, shown):

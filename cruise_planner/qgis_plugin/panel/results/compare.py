@@ -18,6 +18,7 @@ from qgis.PyQt.QtWidgets import (
 
 from cruise_planner.language import tr
 from cruise_planner.outputs.route_looks import ALL_OF_TODAY
+from cruise_planner.outputs.styles.layers import SELECTED
 from cruise_planner.qgis_plugin.panel.map.overlay import Mark, Overlay, from_shapely
 from cruise_planner.qgis_plugin.panel.results import runs
 from cruise_planner.qgis_plugin.panel.results.details import Details
@@ -239,6 +240,15 @@ class ComparePage(QWidget):
             if not any(self.switches[role].isChecked() for role in ("gains", "zones")):
                 marks.insert(0, dots)
         self._overlay.draw(HIGHLIGHT_MARKS, marks)
+        self._take_out_of_lanes(run.route_ids(self.route_of(run)["route_id"]) if run and marks else [])
+
+    def _take_out_of_lanes(self, route_ids: list[int]) -> None:
+        variables = self._overlay.canvas.expressionContextScope()
+        if (variables.variable(SELECTED) or []) != route_ids:
+            variables.setVariable(SELECTED, route_ids)
+            for group in runs.plan_groups(QgsProject.instance()).values():
+                for node in runs.nodes_in(group, "routes"):
+                    node.layer().triggerRepaint()
 
     def _switch_to(self, role: str) -> None:
         rival = _RIVALS.get(role)

@@ -78,17 +78,22 @@ class Run:
         """Empty if the plan has no such layer or column."""
         table = self.plan.layers.get(layer)
         if column == "route_id" and value <= ALL_OF_TODAY and layer in _OF_TOTALS and table is not None:
-            routes = self.plan.routes
-            is_part = (
-                routes["method"] == "matched" if value == ALL_OF_TODAY else routes["proposal_id"] == -value
-            )
-            return table[table[column].isin(routes[column][is_part])]
+            return table[table[column].isin(self.route_ids(value))]
         return pd.DataFrame() if table is None or column not in table else table[table[column] == value]
+
+    def route_ids(self, route_id: int) -> list[int]:
+        """Itself, or the lines of a total."""
+        routes = self.plan.routes
+        if route_id > ALL_OF_TODAY:
+            return [int(route_id)]
+        is_part = (
+            routes["method"] == "matched" if route_id == ALL_OF_TODAY else routes["proposal_id"] == -route_id
+        )
+        return list(map(int, routes["route_id"][is_part]))
 
     def stops(self, route: Route) -> list[Any]:
         """The points of a route's stops, or of all its lines' for a proposal's total."""
-        routes, at = self.plan.routes, route["route_id"]
-        ids = routes["route_id"][routes["proposal_id"] == -at] if at < ALL_OF_TODAY else [at]
+        ids = [] if route["route_id"] == ALL_OF_TODAY else self.route_ids(route["route_id"])
         return [point for one in ids for point in self.rows("stops", "route_id", one).get("geometry", ())]
 
     def places(self, route: Route, *, reached: bool) -> pd.DataFrame:
@@ -128,17 +133,22 @@ def subgroup(group: QgsLayerTreeGroup, role: str) -> QgsLayerTreeGroup | None:
 
 
 def switch_map(group: QgsLayerTreeGroup, role: str, route: Route, is_on: bool) -> None:
-    """Show or hide a layer, or a subgroup and within it only the route's scheme or proposal."""
+    """Show or hide a layer, or a subgroup and within it only the route's own, with its legend."""
     key, own = (
         (PROPOSAL_ID, f"{route.get('proposal_id', 0):.0f}") if role == "gains" else (SCHEME, route["scheme"])
     )
     if (maps := subgroup(group, role)) is not None:
-        maps.setItemVisibilityChecked(is_on)
+        _show(maps, is_on)
         for node in nodes_in(maps, role) if is_on else ():
-            node.setItemVisibilityChecked(node.layer().customProperty(key) == own)
+            _show(node, node.layer().customProperty(key) == own)
     else:
         for node in nodes_in(group, role):
-            node.setItemVisibilityChecked(is_on)
+            _show(node, is_on)
+
+
+def _show(node: Any, is_on: bool) -> None:
+    node.setItemVisibilityChecked(is_on)
+    node.setExpanded(is_on)
 
 
 def remove_group(project: QgsProject, group: QgsLayerTreeGroup) -> None:
