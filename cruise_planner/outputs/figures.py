@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cruise_planner.arrays import Floats
+from cruise_planner.arrays import Bools, Floats
 from cruise_planner.language import Text, tr
 from cruise_planner.outputs.exported_routes import plain_text, service_of, units_of
 from cruise_planner.outputs.plan import Plan
-from cruise_planner.transit.metrics import Metric, Rank, budget_unit, named, ranked
+from cruise_planner.transit.metrics import Group, Metric, Rank, budget_unit, named, ranked
 from cruise_planner.transit.operation import RUN_TIME_MARGIN
 from cruise_planner.units import Unit, Units, digits
 
@@ -31,6 +31,7 @@ class Figure:
     totals: Floats  # the 5 of "3 of 5", or NaN
     highs: Floats  # the end of a range, or NaN
     is_share: bool  # for want of a head count
+    in_minutes: Bools  # as the score of a scheme for trips is
 
     @property
     def heading(self) -> str:
@@ -60,6 +61,8 @@ class Figure:
             return ""
         if metric.words:
             return str(metric.words[bool(value)])
+        if self.in_minutes[at]:
+            return self.units.text(value, Unit.MINUTES, 0)
         if metric.up_to:
             return "–".join(dict.fromkeys(map(about, (value, self.highs[at]))))
         text = (self.units.text if with_unit else self.units.number)(value, metric.unit, metric.decimals)
@@ -97,8 +100,9 @@ def figures_of(plan: Plan, rows: pd.DataFrame, metrics: Iterable[Metric]) -> dic
         as_share = None if plan.has_head_count else metric.as_share
         label = (as_share or metric.label).format(**terms)
         tip = metric.help.format(**terms) if metric.help else ""
+        in_minutes = np.isnan(column("score_pois")) & (metric.group is Group.SCORE)  # any other has parts
         figures[metric.key] = Figure(
-            metric, units, label, tip, held, totals, column(metric.up_to), bool(as_share)
+            metric, units, label, tip, held, totals, column(metric.up_to), bool(as_share), in_minutes
         )
     return figures
 

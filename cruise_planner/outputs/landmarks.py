@@ -4,9 +4,9 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
-from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import plain_text
 from cruise_planner.outputs.plan import Plan
+from cruise_planner.transit.key_trips import place_name
 
 # The best known first. A place of another category goes by its kind of key place.
 _KINDS = (
@@ -30,16 +30,10 @@ def landmarks(plan: Plan, reached: set[int]) -> gpd.GeoDataFrame:
     rank = rank.mask(rank.isna() & is_filler, len(ranks)).mask(places["name"].isin(pinned), -1)
     ranked = places.assign(rank=rank, far=~is_reached, lighter=-weight)[rank.notna()]
     ranked = ranked.sort_values(["rank", "far", "lighter"], kind="stable")
-    ranked["name"] = list(map(_label, map(plain_text, ranked["name"]), ranked["category"]))
+    ranked["name"] = list(map(place_name, map(plain_text, ranked["name"]), ranked["category"]))
     ranked, kept = ranked[ranked["name"] != ""].drop_duplicates("name"), list[int]()
     points, (low, high) = ranked.geometry.to_numpy(), plan.routes.total_bounds.reshape(2, 2)
     for at, point in enumerate(points):
         if len(kept) < _MOST and not shapely.dwithin(points[kept], point, _APART * (high - low).max()).any():
             kept.append(at)
     return ranked.iloc[kept]
-
-
-def _label(name: str, category: object) -> str:
-    """A railway station often has only its town's name."""
-    is_bare = name and category == "station" and "station" not in name.lower() and not name.endswith("站")
-    return tr("{name} station").format(name=name) if is_bare else name

@@ -89,7 +89,7 @@ def overview_map(routes: Sequence[ExportedRoute]) -> Figure:
 
 def route_map(route: ExportedRoute, walk_m: float) -> Figure:
     """Low enough to leave the page room for its list of stops."""
-    tallest = float(np.clip(1.2 - 0.0115 * len(route.stops), 0.68, 1.0))
+    tallest = float(np.clip(1.14 - 0.0115 * len(route.stops), 0.68, 1.0))
     return _own_figure(View([route], walk_m * 0.5, REPORT_WIDTH_PX, (0.68, tallest)), [route], Detail.STOPS)
 
 

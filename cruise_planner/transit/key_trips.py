@@ -9,6 +9,7 @@ import pandas as pd
 import shapely
 
 from cruise_planner.arrays import Floats
+from cruise_planner.language import tr
 from cruise_planner.progress import Progress
 from cruise_planner.transit.demand.travel_demand import TravelDemand
 from cruise_planner.transit.evaluation import Evaluation, LineResult
@@ -58,6 +59,12 @@ def key_trips(evaluation: Evaluation, progress: Progress) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS).replace(np.inf, np.nan).round(1)
 
 
+def place_name(name: str, category: object) -> str:
+    """A railway station often has only its town's name."""
+    is_bare = name and category == "station" and "station" not in name.lower() and not name.endswith("站")
+    return tr("{name} station").format(name=name) if is_bare else name
+
+
 def _times_between(area: StudyArea, spot_xy: Floats, stop_xy: Floats, progress: Progress) -> ZoneTimes:
     """By the service that stays. Each spot is a zone of no size, as is each stop, where riders may change."""
     xy, count = np.vstack([spot_xy, stop_xy]), len(spot_xy)
@@ -105,7 +112,8 @@ def _busy_stops(results: Sequence[LineResult]) -> list[Spot]:
 def _pins(area: StudyArea, results: Sequence[LineResult]) -> Iterator[Spot]:
     """The stops at the terminals and the must-visit points. Other waypoints only shape a line."""
     via_xy = [area.frame.point(via).coords[0] for via in getattr(area.request, "via", ())]
-    for line in (one.line for one in results if len(one.line.stops)):
+    lines = [one.line for one in results if len(one.line.stops)]
+    for line in sorted(lines, key=lambda line: not line.stops.set_by_hand):  # the planner's names lead
         stops, waypoints_m = line.stops, np.array(line.waypoints_m or (0.0,))
         xy = line.route.xy_at(waypoints_m)
         rows = {
@@ -126,4 +134,4 @@ def _key_places(area: StudyArea, results: Sequence[LineResult], kind: str, depot
     served = np.sum([np.isin(rows, one.walks.index) for one in results], axis=0)
     is_for_buses = places["category"].to_numpy()[rows] == "bus_station"
     order = np.lexsort((np.hypot(*(xy - depot_xy).T), -served, is_for_buses))
-    return [(places["name"].iloc[rows[at]], xy[at]) for at in order]
+    return [(place_name(*places[["name", "category"]].iloc[rows[at]]), xy[at]) for at in order]

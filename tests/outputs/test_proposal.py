@@ -12,11 +12,13 @@ import pytest
 import cruise_planner as cp
 from cruise_planner.cli import main
 from cruise_planner.design.request import DemandRequest
-from cruise_planner.outputs.figures import key_trip_table
+from cruise_planner.outputs.figures import figures_of, key_trip_table
 from cruise_planner.outputs.lettering import shortened, width_of, wrapped
 from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.outputs.report.gains import key_times
+from cruise_planner.outputs.report.route_pages import route_details, stop_maps
 from cruise_planner.outputs.statement import Statement
+from cruise_planner.transit.metrics import named
 from tests.transit.served_builder import ring, served_plan
 
 PARTS = (
@@ -215,3 +217,25 @@ def test_a_journey_that_was_deleted_from_the_key_trips_is_left_blank(plan):
 def test_a_last_bus_after_midnight_is_given_by_the_clock(tmp_path):
     night = served_plan(ring(), tmp_path, "a b c d a", headways="Sat 22:00-03:00 every 30")
     assert "every 30 min between 22:00 and 02:30, Sat." in said(night)
+
+
+def test_a_line_is_said_to_come_back_by_a_way_that_was_not_planned(plan):
+    for sentence in ("Buses run in both directions.", "Its streets have not been planned."):
+        assert sentence in said(cp.propose(plan, "pair"))
+        assert sentence not in said(plan)
+
+
+def test_the_turns_and_the_stops_are_each_printed_as_one_block(plan):
+    (page,) = route_details(Proposal.of(plan))
+    (block,) = page.findall(".//div[@class='whole']")
+    assert (block[0].text, len(block.findall(".//tbody/tr"))) == ("Turn by turn", 4)
+    (block,) = next(stop_maps(Proposal.of(plan))).findall("div[@class='whole']")
+    assert (len(block.findall(".//tbody/tr")), block[-1].text[:11]) == (
+        plan.routes["stops"][2],
+        "* New stop.",
+    )
+
+
+def test_a_score_for_trips_is_shown_in_whole_minutes(plan):
+    rows = pd.DataFrame({"score": [1.23456, 480863.912], "score_pois": [1.5, np.nan]})
+    assert figures_of(plan, rows, named("score"))["score"].texts == ["1.235", "480,864 min"]

@@ -1,5 +1,7 @@
 """6,000 residents at 150 m and 2,000 at 4,150 m along a street all go to a hospital at 2,150 m."""
 
+from dataclasses import replace
+
 import geopandas as gpd
 import pandas as pd
 import pytest
@@ -17,10 +19,10 @@ def layer(shapes, **fields):
     return gpd.GeoDataFrame(fields, geometry=shapes, crs=FRAME.crs).to_crs(4326)
 
 
-def town(**settings):
+def town(category="hospital", **settings):
     roads = Town()
     roads.street((-500, 0), (4500, 0), (4500, 500), (-500, 500), (-500, 0))
-    hospital = layer([Point(2150, 0)], name=["<Infirmary>"], category=["hospital"])
+    hospital = layer([Point(2150, 0)], name=["<Infirmary>"], category=[category])
     request = cp.AreaRequest(
         roads=roads.source(),
         drive_on="right",
@@ -72,6 +74,14 @@ def test_a_busy_stop_far_from_the_key_places_joins_them():
     trips = plan_of(area, cp.Line(line.route, line.stops)).layers["key_trips"]
     assert trips["from_name"].unique().tolist() == ["150", "<Infirmary>", "4150"]
     assert trips["proposal_min"][:2].tolist() == near([10, 15])
+
+
+def test_key_trips_name_a_station_as_one_and_a_stop_as_the_planner_did():
+    area = town("station")
+    line = shuttle(area, 150, 2150, 4150)
+    renamed = replace(line.stops, names=("Square", *line.stops.names[1:]), set_by_hand=(0,))
+    trips = plan_of(area, cp.Line(line.route, line.stops), cp.Line(line.route, renamed)).layers["key_trips"]
+    assert trips["from_name"].unique().tolist()[:2] == ["Square", "<Infirmary> station"]
 
 
 def test_the_total_leads_the_comparison_and_a_useless_line_is_named(plan):

@@ -55,12 +55,12 @@ def _stop_list(route: ExportedRoute) -> Content:
     stops = route.stops.to_dict("records")
     if not stops:
         return []
-    names = [plain_text(stop["name"]) + ("" if stop["existing"] else " *") for stop in stops]
+    names = [plain_text(stop["name"]) + ("" if stop["existing"] else "\N{NO-BREAK SPACE}*") for stop in stops]
     figures = figures_of(route.plan, route.stops, STOP_METRICS).values()
     rows = zip((str(stop["seq"]) for stop in stops), names, *(one.texts for one in figures), strict=True)
     headings = [one.units.name(one.metric.unit) or one.label for one in figures]  # half a page is narrow
     note = remark(tr("* New stop. Each place counts at its nearest stop."))
-    return [_in_two_columns([tr("No."), tr("Stop"), *headings], list(rows)), note]
+    return tag("div", _in_two_columns([tr("No."), tr("Stop"), *headings], list(rows)), note, class_="whole")
 
 
 def _turn_list(route: ExportedRoute) -> Content:
@@ -70,7 +70,8 @@ def _turn_list(route: ExportedRoute) -> Content:
         for step in directions(route)
     ]
     headings = [units.name(Unit.LONG_M), tr("Direction"), units.name(Unit.SHORT_M)]
-    return [tag("h3", tr("Turn by turn")), _in_two_columns(headings, rows)] if rows else []
+    turns = [tag("h3", tr("Turn by turn")), _in_two_columns(headings, rows)]
+    return tag("div", turns, class_="whole") if rows else []
 
 
 def _in_two_columns(headings: list[str], rows: Sequence[Sequence[str]], text: int = 1) -> Content:
