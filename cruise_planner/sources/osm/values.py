@@ -126,6 +126,8 @@ class Holds(IntEnum):
 
 def conditional_values(value: str) -> list[tuple[str, str]]:
     """Each "value @ condition" as a pair."""
+    if "@" not in value:
+        return []
     parts = (part.partition("@") for part in _NEXT_VALUE.split(value.lower()))
     return [(what.strip(), when.strip()) for what, at, when in parts if at]
 
