@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from multiprocessing.connection import Connection
+from tempfile import TemporaryFile
 from typing import TypeVar, cast
 
 from cruise_planner.errors import InputError
@@ -28,6 +29,7 @@ def can_fork() -> bool:
         and threading.active_count() == 1
         and "qgis.core" not in sys.modules
         and multiprocessing.parent_process() is None
+        and not multiprocessing.active_children()  # the cores are taken
     )
 
 
@@ -40,38 +42,49 @@ def on_cores(jobs: Sequence[Job[T]], progress: Progress, meanwhile: Job[object] 
 
 
 def in_forks(jobs: Sequence[Job[T]], progress: Progress, meanwhile: Callable[[Progress], object]) -> list[T]:
-    """The jobs run in copies of this process, one for each core, so only their results come back.
+    """A process for each core takes the next job whenever it is free. This one runs `meanwhile` first.
 
-    `meanwhile` runs here.
+    The others are copies of it, so only the results of their jobs come back.
     """
-    count = min(len(os.sched_getaffinity(0)), len(jobs), _MOST_AT_ONCE)
+    copies = min(len(os.sched_getaffinity(0)) - 1, _MOST_AT_ONCE - 1, len(jobs))
     with ExitStack() as stack:
-        pipes, shares = [_start(jobs[first::count], stack) for first in range(count)], []
-        meanwhile(progress.part(0, 0.5))
-        for pipe, part in progress.part(0.5, 1).each(pipes):
+        # Forks share a file's position, which makes it a counter that needs no lock.
+        counter = stack.enter_context(TemporaryFile()).fileno()
+
+        def take_jobs(progress: Progress) -> dict[int, T]:
+            results = {}
+            while (at := os.lseek(counter, 1, os.SEEK_CUR) - 1) < len(jobs):
+                results[at] = jobs[at](progress.part(at / len(jobs), (at + 1) / len(jobs)))
+            return results
+
+        pipes = [_start(take_jobs, stack) for _ in range(copies)]
+        meanwhile(progress.part(0, 0.25))
+        results = take_jobs(progress.part(0.25, 1))
+        for pipe in pipes:
             while not pipe.poll(POLL_S):
-                part.check()
+                progress.check()
             try:
-                shares.append(pipe.recv())
+                share = pipe.recv()
             except EOFError:
                 message = tr(
                     "The system ended the work, most likely for lack of memory. Close other programs, or "
                     "choose a smaller area."
                 )
                 raise InputError(message) from None
-            if isinstance(shares[-1], Exception):
-                raise shares[-1]
-    return [shares[at % count][at // count] for at in range(len(jobs))]
+            if isinstance(share, Exception):
+                raise share
+            results |= share
+    return [results[at] for at in range(len(jobs))]
 
 
-def _start(jobs: Sequence[Job[T]], stack: ExitStack) -> Connection:
+def _start(job: Job[T], stack: ExitStack) -> Connection:
     reader, writer = multiprocessing.Pipe(duplex=False)
 
     def run() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
         reader.close()
         try:
-            writer.send([job(UNWATCHED) for job in jobs])
+            writer.send(job(UNWATCHED))
         except BrokenPipeError:
             pass  # the parent is gone
         except Exception as error:

@@ -32,14 +32,24 @@ def test_results_keep_their_order_and_a_failure_leaves_no_process():
         from cruise_planner.cores import can_fork, in_forks
         from cruise_planner.progress import UNWATCHED
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
-        jobs = [lambda _, n=n: (n, os.getpid()) for n in range(5)]
+        parent, meeting = os.getpid(), multiprocessing.Barrier(2)
+        def job(number):  # the first two meet, so each process has one of them
+            number > 1 or meeting.wait(60)
+            return number, os.getpid()
+        jobs = [lambda _, n=n: job(n) for n in range(5)]
         numbers, processes = zip(*in_forks(jobs, UNWATCHED, lambda _: print("meanwhile", flush=True)))
-        print(can_fork(), *numbers, len({os.getpid(), *processes}))
-        try:
-            in_forks([lambda _: 1 / 0, lambda _: time.sleep(600)], UNWATCHED, id)
-        except ZeroDivisionError:
-            print(multiprocessing.active_children())
-    """) == ["meanwhile", "True", *"01234", "3", "[]"]
+        print(can_fork(), *numbers, len(set(processes)), parent in processes)
+        def either(here, there):
+            if os.getpid() == parent:
+                print(can_fork(), flush=True)
+            meeting.wait(60)
+            return here() if os.getpid() == parent else there()
+        for pair in ((lambda: 1 / 0, lambda: time.sleep(600)), (int, lambda: 1 / 0)):
+            try:
+                in_forks([lambda _: either(*pair)] * 2, UNWATCHED, id)
+            except ZeroDivisionError:
+                print(multiprocessing.active_children())
+    """) == ["meanwhile", "True", *"01234", "2", "True", *["False", "[]"] * 2]
 
 
 @needs_forks
@@ -60,5 +70,5 @@ def test_routes_are_the_same_on_several_cores_on_one_and_when_watched():
         show()
         show(on_plan=id)
     """)
-    assert (several[:2], one[:2]) == ("2:", "0:")
+    assert (several[:2], one[:2]) == (f"{min(len(os.sched_getaffinity(0)) - 1, 2)}:", "0:")
     assert several[2:] == one[2:] == watched[2:]
