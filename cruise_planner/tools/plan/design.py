@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 
 import numpy as np
@@ -15,7 +15,7 @@ from cruise_planner.language import tr
 from cruise_planner.progress import Progress
 from cruise_planner.routing.opposite import opposite_route
 from cruise_planner.tools.plan.designed import Designed, improving_stage
-from cruise_planner.tools.plan.for_places import PlaceDesigner
+from cruise_planner.tools.plan.for_places import Outcome, PlaceDesigner
 from cruise_planner.tools.plan.for_trips import TripDesigner, lines_of
 from cruise_planner.tools.plan.problem import Anchored, RouteProblem
 from cruise_planner.tools.plan.request import PlanRequest
@@ -84,7 +84,8 @@ class Design:
                 0, 1, improving_stage(", ".join(d.rewards.scheme.name for d in designers))
             )
             self.anchored.network.arrays.vertices  # noqa: B018  # once for all the processes
-            outcomes = in_forks([designer.solve for designer in designers], progress, self._prepare)
+            jobs = [partial(_solve_apart, designer) for designer in designers]
+            outcomes = in_forks(jobs, progress, self._prepare)
             for designer, outcome in zip(designers, outcomes, strict=True):
                 self._keep(designer.designed(outcome), progress)
         else:
@@ -210,3 +211,8 @@ class Design:
         if self.on_change is not None:
             self._shown[self._key(rank, route.rewards.scheme.name)] = route
             self.on_change([self._shown[key] for key in sorted(self._shown)])
+
+
+def _solve_apart(designer: PlaceDesigner, progress: Progress) -> Outcome:
+    """On a copy, so that all its tables are freed before the next scheme's are made."""
+    return replace(designer).solve(progress)
