@@ -1,9 +1,11 @@
 """The report as a whole: its sections, in order."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import tostring  # nosec B405
 
+from cruise_planner.cores import Job, on_cores
 from cruise_planner.language import tr
 from cruise_planner.outputs.exports import REPORT
 from cruise_planner.outputs.markup import Content, tag
@@ -13,14 +15,13 @@ from cruise_planner.outputs.report.alternatives import alternatives, other_budge
 from cruise_planner.outputs.report.assumptions import method
 from cruise_planner.outputs.report.gains import key_times, who_gains
 from cruise_planner.outputs.report.opening import opening
-from cruise_planner.outputs.report.route_pages import route_details, stop_maps
+from cruise_planner.outputs.report.route_pages import route_details, stop_map
 from cruise_planner.outputs.report.simulation import simulations
 from cruise_planner.outputs.report.timetable import timetables
 from cruise_planner.progress import UNWATCHED, Progress
 
-# After the opening page. Each yields its `elements.section`s, or none if the plan has nothing for it.
+# After the opening and the stop maps. Each yields its `elements.section`s, if the plan has anything for it.
 SECTIONS: list[Callable[[Proposal], Iterator[Content]]] = [
-    stop_maps,
     key_times,
     who_gains,
     timetables,
@@ -41,11 +42,8 @@ def write_report(
     proposal = Proposal.to_export(plan)
     title = title or (tr("Bus service review") if proposal.option.is_today else tr("Bus service proposal"))
     with REPORT.draft(plan, path, overwrite=overwrite) as draft:
-        body = [opening(proposal, title)]
-        for sections, part in progress.each(SECTIONS):
-            for section in sections(proposal):
-                part.check()
-                body.append(section)
+        # The opening loads matplotlib and its fonts, once for all cores.
+        body = [opening(proposal, title), on_cores(_parts(proposal), progress)]
         head = tag(
             "head",
             tag("meta", charset="utf-8"),
@@ -58,3 +56,15 @@ def write_report(
         page = tostring(tag("html", head, tag("body", body), lang=tr("en")), "unicode", "html")
         draft.write_text(f"<!DOCTYPE html>\n{page}\n", encoding="utf-8")
         progress.check()
+
+
+def _parts(proposal: Proposal) -> list[Job[Content]]:
+    def written(sections: Iterable[Content], progress: Progress) -> Content:
+        done = []
+        for section in sections:
+            progress.check()
+            done.append(section)
+        return done
+
+    maps = (map(stop_map, [route]) for route in proposal.routes)
+    return [partial(written, lazy) for lazy in (*maps, *(sections(proposal) for sections in SECTIONS))]

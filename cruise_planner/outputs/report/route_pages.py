@@ -21,17 +21,16 @@ from cruise_planner.units import Unit
 _SHORT_LIST = 6  # rows, which are not worth two columns
 
 
-def stop_maps(proposal: Proposal) -> Iterator[Content]:
+def stop_map(route: ExportedRoute) -> Content:
     caption = tr(
         "Filled circle: existing stop. Open circle: new stop. Black square: depot. Yellow mark: sharp turn. "
         "Shading and dots: the area and the places within a walk."
     )
-    for route in proposal.routes:
-        yield section(
-            swatched(route.colour, tr("Stops: {route}").format(route=route.name)),
-            map_figure(route_map(route, service_of(route.plan).walk_m), route.plan, caption),
-            _stop_list(route),
-        )
+    return section(
+        swatched(route.colour, tr("Stops: {route}").format(route=route.name)),
+        map_figure(route_map(route, service_of(route.plan).walk_m), route.plan, caption),
+        _stop_list(route),
+    )
 
 
 def route_details(proposal: Proposal) -> Iterator[Content]:

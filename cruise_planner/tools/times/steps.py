@@ -13,7 +13,7 @@ from cruise_planner.outputs.exported_routes import ExportedRoute, exported_route
 from cruise_planner.outputs.exporter import LINE_TOOLS
 from cruise_planner.outputs.geopackage.file import read_plan
 from cruise_planner.outputs.geopackage.record import to_record
-from cruise_planner.outputs.plan import Plan
+from cruise_planner.outputs.plan import OF_LEARNING, Plan
 from cruise_planner.outputs.ways import ways_of
 from cruise_planner.progress import Progress
 from cruise_planner.sources.bus_lines.line import OFF_ROAD_STOP_M, no_overlap
@@ -99,7 +99,7 @@ def planned_schedules(
 def _chosen_routes(request: TimesRequest, notes: list[str]) -> list[ExportedRoute]:
     if request.plan is None:
         return []
-    plan = read_plan(request.plan.path or request.plan.label)
+    plan = read_plan(request.plan.path or request.plan.label, without=OF_LEARNING)
     if plan.command not in LINE_TOOLS:
         raise InputError(tr("This plan holds no bus lines."), setting="plan")
     routes = exported_routes(plan, request.route_ids or plan.proposed or proposal_of(plan))
