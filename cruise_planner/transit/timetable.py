@@ -139,14 +139,17 @@ class ClockTimetable:
 
 
 def timing_points(time_min: Floats, weights: Floats, run_min: float, *, is_loop: bool) -> Bools:
-    """The terminals, and the stop of most weight in about every five minutes of the run."""
+    """The terminals, and the stop of most weight in about every five minutes of the run.
+
+    One of infinite weight is taken wherever in those minutes it lies.
+    """
     is_timed, count = np.zeros(len(time_min), dtype=bool), round(run_min / _TIMING_GAP_MIN)
     is_timed[:1] = True
     is_timed[-1:] |= not is_loop
     gaps = min(max(count, 2), _MOST_TIMING_GAPS)
     for at in range(1, gaps):
         off = np.abs(time_min * gaps - at * run_min)
-        if len(near := np.flatnonzero(off < 0.35 * run_min)):
+        if len(near := np.flatnonzero(off < np.where(np.isinf(weights), 0.5, 0.35) * run_min)):
             is_timed[near[np.lexsort((off[near], -weights[near]))[0]]] = True
     return is_timed
 

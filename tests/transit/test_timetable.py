@@ -74,6 +74,8 @@ def test_a_fleet_is_enough_for_any_periods_and_no_bus_makes_two_trips_at_once(se
 def test_timing_points_are_the_terminals_and_the_busiest_stop_of_each_stretch():
     time_min, riders = np.arange(16.0), np.array([0, 9, 0, 0, 0, 0, 3, 0, 9, 0, 0, 0, 0, 0, 0, 0])
     assert np.flatnonzero(timing_points(time_min, riders, 15, is_loop=False)).tolist() == [0, 6, 10, 15]
+    pinned = np.where(time_min == 7, np.inf, riders)  # far from both the fifth minute and the tenth
+    assert np.flatnonzero(timing_points(time_min, pinned, 15, is_loop=False)).tolist() == [0, 7, 10, 15]
 
 
 @pytest.mark.parametrize(
