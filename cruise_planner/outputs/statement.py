@@ -75,7 +75,12 @@ class Statement:
         elif all(route.comes_back for route in routes) and not self.option.is_today:
             yield tr("Buses run in both directions.")
         elif all(route.closed for route in routes) and not self.option.is_today:
-            yield tr("Buses go round in one direction.")
+            driven_m, again_m = (sum(row.get(key, 0) for row in mains) for key in ("length_m", "repeated_m"))
+            yield (
+                tr("Most of the way, buses go out and back along the same streets.")
+                if 2 * again_m > driven_m / 2
+                else tr("Buses go round in one direction.")
+            )
         yield from self._hours()
 
     def streets_and_stops(self) -> Iterator[str]:

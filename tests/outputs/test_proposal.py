@@ -16,7 +16,7 @@ from cruise_planner.outputs.figures import figures_of, key_trip_table
 from cruise_planner.outputs.lettering import shortened, width_of, wrapped
 from cruise_planner.outputs.proposal import Proposal
 from cruise_planner.outputs.report.gains import key_times
-from cruise_planner.outputs.report.route_pages import route_details, stop_maps
+from cruise_planner.outputs.report.route_pages import route_details, stop_map
 from cruise_planner.outputs.statement import Statement
 from cruise_planner.transit.metrics import named
 from tests.transit.served_builder import ring, served_plan
@@ -148,6 +148,8 @@ PEOPLE |= {"helps_few": False, "cost_per_rider": 2.5}
             ["no price", "one bus.", "needs 2"],
             "that costs",
         ),
+        ({"repeated_m": 900.0}, ["out and back"], "go round"),
+        ({"repeated_m": 700.0}, ["go round"], "out and back"),
         ({"illegal_moves": 2}, ["Spots to check: 2", "against walking alone"], "in addition"),
     ],
 )
@@ -229,7 +231,7 @@ def test_the_turns_and_the_stops_are_each_printed_as_one_block(plan):
     (page,) = route_details(Proposal.of(plan))
     (block,) = page.findall(".//div[@class='whole']")
     assert (block[0].text, len(block.findall(".//tbody/tr"))) == ("Turn by turn", 4)
-    (block,) = next(stop_maps(Proposal.of(plan))).findall("div[@class='whole']")
+    (block,) = stop_map(Proposal.of(plan).routes[0]).findall("div[@class='whole']")
     assert (len(block.findall(".//tbody/tr")), block[-1].text[:11]) == (
         plan.routes["stops"][2],
         "* New stop.",
