@@ -70,6 +70,7 @@ _TITLE_PT, _LEAD_PT, _SMALL_PT = 18, 9, 7
 _LEFT_MM, _WIDTH_MM, _TOP_MM, _FOOT_MM = 12, 186, 11, 287
 _COLUMNS, _LEGEND_ROW_MM = 4, 6.4  # of the legend and the list of stops
 _NAME_MM = 44
+_SCALE_ROOM_MM = 7  # on top of the map's margin, so that the scale bar covers no route
 _MOST_TABLE_MM, _MOST_STOP_ROWS, _STOP_ROWS_A_PAGE = 50, 12, 76  # any more go on to another page
 
 
@@ -244,7 +245,9 @@ def _add_map(layout: QgsPrintLayout, layers: list[Any], shown: ProposalMap, box:
     item.setFrameEnabled(True)
     item.setMapFlags(item.mapFlags() & ~QgsLayoutItemMap.MapItemFlag.ShowPartialLabels)
     item.setLabelMargin(QgsLayoutMeasurement(1))
-    item.zoomToExtent(QgsRectangle(*shown.bounds))
+    view = QgsRectangle(*shown.bounds)
+    view.setYMinimum(view.yMinimum() - view.height() * _SCALE_ROOM_MM / box.height())
+    item.zoomToExtent(view)
     layout.setReferenceMap(item)
     return item
 

@@ -8,6 +8,8 @@ from qgis.PyQt.QtCore import QSize
 from qgis.PyQt.QtTest import QSignalSpy
 
 import cruise_planner as cp
+from cruise_planner.qgis_plugin.print_layout import Sheet, add_layout
+from tests.sources.osm.builder import Osm
 from tests.transit.served_builder import ring, served_plan
 
 NAME = "<b>[% 6 * 7 %] 环线 & co"
@@ -86,3 +88,17 @@ def test_routes_that_start_together_show_one_first_stop(project, tmp_path):
     stops = list(project.mapLayersByName("Stops")[0].getFeatures())
     assert [stop["route_id"] for stop in stops if stop["seq"] == 1] == [1, 4]
     assert len(stops) == len(made.layers["stops"]) - 2
+
+
+def test_the_same_map_in_a_layout_ends_above_the_scale_bar(project, tmp_path):
+    town = Osm(a=(0, 0), b=(0, 3000))
+    town.way("a b", "highway=residential")
+    made = served_plan(town, tmp_path, "a b")
+    cp.write_plan(made, tmp_path / "plan.gpkg")
+    layout = add_layout(
+        project, tmp_path / "plan.gpkg", project.layerTreeRoot().addGroup(""), Sheet.of(made), ""
+    )
+    item, bar = layout.itemById("map"), layout.itemById("scale")
+    south = made.routes.to_crs(item.crs().toWkt()).total_bounds[1]
+    clear_mm = (south - item.extent().yMinimum()) / item.scale() * 1000
+    assert clear_mm > item.sceneBoundingRect().bottom() - bar.pos().y() + 4

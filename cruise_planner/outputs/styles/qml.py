@@ -26,7 +26,8 @@ _PLACEMENTS: dict[Place, dict[str, float]] = {
         "minDistanceToDuplicates": 40,
     },
     "beside": {"placement": 6, "dist": 1.4},
-    "near": {"placement": 6, "dist": 1.2, "maximumDistance": 14},  # with a line to it if it must move away
+    # From the symbol's edge, and with a line to it if it must move away.
+    "near": {"placement": 6, "offsetType": 1, "dist": 0.4, "maximumDistance": 10},
     "over": {"placement": 1, "quadOffset": 4},
 }
 
