@@ -11,6 +11,7 @@ from cruise_planner.design.objective import Cover
 # As shares of a good route's worth.
 _SHAPE_GRAIN = 0.01
 _VIA_VALUE = 10.0  # so much that no route gives one up
+_MOST_BITS_OF_A_VIA = 16_384
 
 
 class LegValues:
@@ -32,7 +33,8 @@ class LegValues:
         )
         via_values = np.full(len(graph.via_segments), _VIA_VALUE * (worth + 1))
         shape = Cover.merged(drives @ objective.shape_and_vias, np.append(objective.shape.value, via_values))
-        self.shape = Bits.of(shape.value, _SHAPE_GRAIN * worth + 1e-6)
+        least_grain = via_values.max(initial=0) / _MOST_BITS_OF_A_VIA  # for a town with nothing to earn
+        self.shape = Bits.of(shape.value, max(_SHAPE_GRAIN * worth + 1e-6, least_grain))
         on_hops = self.shape.rows(shape.items)
         self.shape_bits = legs.joined(np.bitwise_or, on_hops)
         self.shape_gain = legs.joined(np.add, self.shape.value(on_hops).astype(float))
