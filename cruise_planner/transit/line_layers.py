@@ -175,8 +175,11 @@ def _apart_m(source: shapely.LineString, shape: shapely.LineString) -> float:
 
 
 def _numbered(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    joined = pd.concat(tables, keys=range(1, len(tables) + 1), names=["route_id", None])
-    return joined.reset_index("route_id").reset_index(drop=True)
+    joined = pd.concat(tables, ignore_index=True)
+    joined.insert(
+        0, "route_id", np.repeat(np.arange(len(tables), dtype=np.int64) + 1, list(map(len, tables)))
+    )
+    return joined
 
 
 def _line_row(line: Line) -> dict[str, Any]:

@@ -141,8 +141,9 @@ def _pool(pieces: Geometries, kinds: np.ndarray) -> Ints:
     boxes, pooled = shapely.bounds(pieces), np.arange(len(pieces))
     _, corner, count = np.unique(squares_of(boxes[:, :2], _CROWD_M), return_inverse=True, return_counts=True)
     own = np.flatnonzero(count[corner] > _CROWD)
-    crowds = pd.Series(own).groupby([*(boxes[own] // _CROWD_M).T, kinds[own]], sort=False)
-    pooled[own] = np.where(crowds.transform("size") > _CROWD, crowds.transform("first"), own)
+    if len(own):
+        crowds = pd.Series(own).groupby([*(boxes[own] // _CROWD_M).T, kinds[own]], sort=False)
+        pooled[own] = np.where(crowds.transform("size") > _CROWD, crowds.transform("first"), own)
     return pooled
 
 
