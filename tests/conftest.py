@@ -14,11 +14,22 @@ import pytest
 from cruise_planner.design.annealing import Schedule
 from cruise_planner.design.riders.search import EFFORTS, Effort
 from cruise_planner.design.search import SEARCH_PLANS
+from cruise_planner.learning.settings import ROUTE_LEARNING
+
+
+def pytest_configure():
+    """At Python's own threshold, a fiftieth of the run goes on collecting garbage."""
+    gc.set_threshold(50_000)
 
 
 def pytest_collection_finish():
     """Spares every later garbage collection a walk through all that the imports made."""
     gc.freeze()
+
+
+@pytest.fixture
+def qgis_show_map():
+    """In place of pytest-qgis's, which makes a folder for every test."""
 
 
 @pytest.fixture(autouse=True)
@@ -31,11 +42,14 @@ def process_wide_settings():
 
 @pytest.fixture
 def brief_search(request, monkeypatch):
-    """Shortens each round of the effort "quick", for tests that need a route but not a good one."""
+    """Shortens the learning and the search, for tests that need a route but not a good one."""
     if request.node.get_closest_marker("whole_search"):
         return
+    learning = replace(ROUTE_LEARNING, episodes_per_check=200, r2_threshold=0.9)
+    monkeypatch.setattr("cruise_planner.tools.plan.request.ROUTE_LEARNING", learning)
     quick = SEARCH_PLANS["quick"]
     brief = replace(quick.rounds[0], waypoints=16, chains=8, seed_routes=2, schedule=Schedule(8, 0.02, 0.002))
+    monkeypatch.setitem(SEARCH_PLANS, "normal", replace(quick, rounds=(brief,), most_rounds=3))
     monkeypatch.setitem(SEARCH_PLANS, "quick", replace(quick, rounds=(brief,), most_rounds=2))
     monkeypatch.setitem(EFFORTS, "quick", Effort(30, ((2, 40, 1000), (1, 40, 1000))))
 

@@ -88,7 +88,7 @@ def test_the_exact_model_agrees_with_brute_force(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_search_finds_the_optimum_of_a_small_town(seed):
     objective = objective_for(random_town(seed, size=4).road_map(), (430, 0), 3600, SCHEMES[seed % 4])
-    optimum = solve_exactly(objective, seconds=600).bound
+    optimum = max(map(objective.score, all_walks(objective.search_graph)))
     assert objective.score(improve(objective, [], seed)) == pytest.approx(optimum, abs=2e-3)
 
 

@@ -9,9 +9,14 @@ from cruise_planner.sources.sample_town import sample_town
 from cruise_planner.transit.demand.categories import KEY_PLACES, default_weights
 
 
-@pytest.fixture(scope="module", params=[0, 1, 2])
-def town(request):
-    return sample_town(request.param)
+@pytest.fixture(scope="module")
+def towns():
+    return [sample_town(seed) for seed in range(3)]
+
+
+@pytest.fixture(params=range(3))
+def town(request, towns):
+    return towns[request.param]
 
 
 def directed_roads(town):
@@ -92,8 +97,8 @@ def test_its_places_have_weighted_categories_and_include_key_places(town):
     assert all(categories & key for key in KEY_PLACES.values())
 
 
-def test_the_seed_decides_the_town():
-    first, again, other = sample_town(3), sample_town(3), sample_town(4)
+def test_the_seed_decides_the_town(towns):
+    first, again, other = towns[1], sample_town(1), towns[2]
     assert first.roads.equals(again.roads)
     assert first.places.table.equals(again.places.table)
     assert not first.roads.equals(other.roads)

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import shapely
 
-from cruise_planner import InputError, RoadSource, Source, plan, read_plan
+from cruise_planner import Cache, InputError, RoadSource, Source, plan, read_plan
 from cruise_planner.cli import main
 from cruise_planner.design.cost_to_go import find_costs_to_go
 from cruise_planner.network.budget import Budget
@@ -15,6 +15,7 @@ from tests.town import at, grid, random_town
 pytestmark = pytest.mark.usefixtures("brief_search")
 
 ZIGZAG = [(1, 1), (2, 1), (2, 2), (3, 2), (3, 3)]
+TOWN, CACHE = quick_request(), Cache()
 
 
 def drawn(*ways, locate=junction):
@@ -24,7 +25,8 @@ def drawn(*ways, locate=junction):
 
 
 def keeping(*ways, **changes):
-    return plan(quick_request(keep=Source(drawn(*ways)), **changes)).routes
+    request = quick_request(roads=TOWN.roads, places=TOWN.places, keep=Source(drawn(*ways)), **changes)
+    return plan(request, cache=CACHE).routes
 
 
 def steps(line):

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 import shapely
 
-from cruise_planner import Cache, load, plan, read_plan, write_plan, write_report
+import cruise_planner as cp
+from cruise_planner import Cache, load, read_plan, write_plan, write_report
 from cruise_planner.design.schemes.scheme_file import load_scheme
 from cruise_planner.design.search import SEARCH_PLANS
 from cruise_planner.errors import CancelledError, InputError
@@ -45,11 +46,17 @@ def grid(size=5, x=0):
 
 
 PLACES = layer(shapely.points(np.random.default_rng(1).uniform(0, 1600, (150, 2))))
+ROADS, CACHE = RoadSource(layer(grid())), Cache()
+
+
+def plan(request, **options):
+    """The usual town is read once."""
+    return cp.plan(request, cache=CACHE if request.roads is ROADS else None, **options)
 
 
 def request(lines=None, depot=(200, 0), **changes):
     settings = {"max_km": 4, "schemes": ["demand"], "effort": "quick", "places": [PlaceSource(PLACES)]}
-    settings |= {"roads": RoadSource(layer(lines or grid()))} | changes
+    settings |= {"roads": RoadSource(layer(lines)) if lines else ROADS} | changes
     return PlanRequest(depot=spot(*depot), **settings)
 
 
@@ -270,7 +277,7 @@ def test_routes_are_shown_as_they_improve_and_progress_only_grows():
             return False
 
     asked = request(schemes=["demand", "riders"])  # the second has the town's trips read late
-    made = plan(asked, watcher=Watcher(), on_routes=lambda routes: shown.append(routes["score"][0]))
+    made = cp.plan(asked, watcher=Watcher(), on_routes=lambda routes: shown.append(routes["score"][0]))
     assert shown == sorted(shown)
     assert shown[-1] == made.routes["score"][0]
     assert fractions == sorted(fractions)
@@ -372,7 +379,7 @@ def test_places_from_openstreetmap_bring_their_credit(tmp_path):
 
 def test_a_scheme_gets_the_same_route_beside_others_as_alone_and_agreement_is_said():
     twin = replace(load_scheme("demand"), name="twin")
-    made, alone = plan(request(schemes=["demand", twin])), plan(request(schemes=[twin]))
+    made, alone = plan(request(schemes=["demand", twin])), cp.plan(request(schemes=[twin]))
     last = made.routes.iloc[1]
     assert last.geometry.equals_exact(alone.routes.geometry[0], 0)
     assert last[["score", "pois_walk"]].tolist() == alone.routes.loc[0, ["score", "pois_walk"]].tolist()

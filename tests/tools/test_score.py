@@ -17,6 +17,8 @@ from tests import grid_town
 from tests.sources.feed_builder import write_feed
 from tests.town import FRAME, grid
 
+pytestmark = pytest.mark.usefixtures("brief_search")
+
 ROADS = RoadSource(grid_town.roads(), oneway_field="dir", class_field="kind")
 PLACES = [PlaceSource(grid_town.poi_layer())]
 OWN_COLUMNS = "^(method|role|name|colour|learned_score|score.*|.*_missed|direction|geometry)$"

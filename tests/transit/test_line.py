@@ -97,6 +97,7 @@ def test_a_line_comes_back_whole_from_its_geopackage(tmp_path):
     same_figures(area, [read], layers["routes"])
 
 
+@pytest.mark.usefixtures("brief_search")
 @pytest.mark.parametrize("settings", [{}, {"turn_at_depot": True}, {"end": at(600, 500)}])
 def test_a_planned_line_and_todays_outlive_their_plan(tmp_path, settings):
     feed = cp.Source(write_feed(tmp_path / "feed.zip", timetable([*hourly(7, 9), trip("c 8:00, 007 8:09")])))

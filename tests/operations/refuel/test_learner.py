@@ -35,7 +35,7 @@ def test_a_short_training_beats_no_training_and_the_simple_rules(body):
     def cost(purchases):
         return sum(actions.run.cost(purchases(actions)) / actions.run.tank.size for actions in runs)
 
-    trained = train(TrainingSettings(body=body, updates=800, expert_episodes=10))
+    trained = train(TrainingSettings(body=body, updates=400 if body == "dense" else 800, expert_episodes=10))
     untrained = train(TrainingSettings(body=body, updates=1, expert_episodes=0))
     rules = [lambda a, end=end: a.play(lambda _, __, safe: np.flatnonzero(safe)[end]) for end in (0, -1)]
     assert cost(trained.purchases) < 0.92 * min(map(cost, [untrained.purchases, *rules]))

@@ -15,6 +15,8 @@ from cruise_planner.outputs.route_looks import looks_of
 from cruise_planner.outputs.styles.layers import layer_styles
 from tests.grid_town import junction, quick_request, write_extras, write_town
 
+pytestmark = pytest.mark.usefixtures("brief_search")
+
 CACHE = cp.Cache()
 
 
