@@ -1,7 +1,7 @@
 """Shortens booked tours by taking some rides out and inserting them again, under simulated annealing."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import permutations
 from operator import itemgetter
 
@@ -36,7 +36,7 @@ def reinsert(
     search = _Search(rides, [rides.schedule(tour) for tour in start], seed, progress)
     best, least = list(search.tours), search.cost
     if steps and search.tour_of:
-        progress = shortening(_used(best), progress)
+        progress = shortening(search.as_driven(_used(best)), progress)
         steps, done = min(steps, _STEPS_PER_PAIR * len(rides.rides) ** 2), 0.0
         scale = sum(tour.cost for tour in best) / len(search.tour_of)
         while done < steps:
@@ -45,10 +45,7 @@ def reinsert(
             done += search.step_size
             if search.cost < least:
                 best, least = list(search.tours), search.cost
-    best = _joined(_used(best))
-    if not rides.problem.max_tours:
-        best = [part for tour in best for part in _split_at_breaks(tour)]
-    return list(map(tour_of, best))
+    return list(map(tour_of, search.as_driven(_joined(_used(best), search.cost_of))))
 
 
 def shortening(first: Sequence[Schedule], progress: Progress) -> Progress:
@@ -66,6 +63,7 @@ class _Search:
         self._penalty = sum(alone.cost for alone in self._alone.values()) + 1  # for a ride left out
         self._nearest = self._by_likeness()
         self._before: dict[int, Schedule] = {}  # of the tours that this step changed
+        self._costs: dict[Schedule, float] = {}  # of the tours, as last summed
         start, built = list(map(self._mended, start)), []
         for share in _OWN_TOUR_SHARES:
             self._resume(start)
@@ -84,6 +82,15 @@ class _Search:
     def _urgency(self, ride: Ride) -> tuple[float, float]:
         """The earliest first, and else the furthest."""
         return self._alone[ride].schedule.latest_s[0], -self._alone[ride].cost
+
+    def as_driven(self, tours: list[Schedule]) -> list[Schedule]:
+        """Split at their breaks, unless tours are limited."""
+        return tours if self._rides.problem.max_tours else [part for one in tours for part in _split(one)]
+
+    def cost_of(self, tour: Schedule) -> float:
+        """As driven."""
+        breaks = () if self._rides.problem.max_tours else _breaks(tour)
+        return tour.cost + sum(_by_depot(tour, at - 1, tour, at) for at in breaks)
 
     @property
     def step_size(self) -> float:
@@ -187,7 +194,9 @@ class _Search:
         return [ride for ride in self._all if ride not in self.tour_of]
 
     def _total(self) -> float:
-        return sum(tour.cost for tour in self.tours) + self._penalty * (len(self._all) - len(self.tour_of))
+        known, left_out = self._costs, len(self._all) - len(self.tour_of)
+        self._costs = {tour: known.get(tour) or self.cost_of(tour) for tour in self.tours}
+        return sum(self._costs.values()) + self._penalty * left_out
 
     def _by_likeness(self) -> np.ndarray:
         """For each ride all rides, by the seconds between their pickups, their drop-offs and their times."""
@@ -211,39 +220,49 @@ def _riding(tour: Schedule) -> list[Ride]:
     return [call.ride for call in tour.calls if call.ride and call.boarding > 0]
 
 
-def _joined(tours: Sequence[Schedule]) -> list[Schedule]:
+def _joined(tours: Sequence[Schedule], cost_of: Callable[[Schedule], float]) -> list[Schedule]:
     """A bus that ends empty drives straight on to another tour. The greatest savings come first."""
-
-    def saving(pair: tuple[int, int]) -> float:
-        *_, last, back = tours[pair[0]].calls
-        (out, first, *_), cost = tours[pair[1]].calls, tours[0].travel.cost_from
-        by_depot = cost[last.position][back.position] + cost[out.position][first.position]
-        return by_depot - cost[last.position][first.position]
-
     joined, ends = dict(enumerate(tours)), {at: at for at in range(len(tours))}  # by the first, and the last
     pairs = [
         (a, b)
         for a, b in permutations(joined, 2)
         if not tours[a].loads[-1] and tours[a].times_s[-2] <= tours[b].latest_s[1]
     ]
-    for a, b in sorted(pairs, key=saving, reverse=True):
+    for a, b in sorted(
+        pairs, key=lambda pair: _by_depot(tours[pair[0]], -2, tours[pair[1]], 1), reverse=True
+    ):
         if b in joined and (head := ends.get(a, b)) != b:
             before, after = joined[head], joined[b]
             both = before.with_calls([*before.calls[:-1], *after.calls[1:-1], before.calls[-1]])
-            if both.is_feasible and both.cost < before.cost + after.cost:
+            if both.is_feasible and cost_of(both) < cost_of(before) + cost_of(after):
                 joined[head] = both
                 del joined[b], ends[a]
                 ends = {last: head if first == b else first for last, first in ends.items()}
     return list(joined.values())
 
 
-def _split_at_breaks(tour: Schedule) -> list[Schedule]:
-    """A bus that would have to stand empty for long goes back to the depot."""
+def _breaks(tour: Schedule) -> list[int]:
+    """The calls before which the bus would have to stand empty for long."""
+    times_s, non_stop_s = tour.times_s, tour.non_stop_s
+    return [
+        at
+        for at in range(2, len(times_s) - 1)
+        if not tour.loads[at - 1]
+        and times_s[at] - tour.latest_s[at - 1] - non_stop_s[at] + non_stop_s[at - 1] > _LONGEST_STAND_S
+    ]
+
+
+def _split(tour: Schedule) -> list[Schedule]:
+    """At each break, the bus goes back to the depot."""
     start, *_, end = calls = tour.calls
-    for at in range(2, len(calls) - 1):
-        stand_s = tour.times_s[at] - tour.latest_s[at - 1] - tour.non_stop_s[at] + tour.non_stop_s[at - 1]
-        if stand_s > _LONGEST_STAND_S and not tour.loads[at - 1]:
-            before, after = tour.with_calls([*calls[:at], end]), tour.with_calls([start, *calls[at:]])
-            if before.is_feasible and after.is_feasible:
-                return [before, *_split_at_breaks(after)]
+    for at in _breaks(tour):
+        before, after = tour.with_calls([*calls[:at], end]), tour.with_calls([start, *calls[at:]])
+        if before.is_feasible and after.is_feasible:
+            return [before, *_split(after)]
     return [tour]
+
+
+def _by_depot(before: Schedule, last: int, after: Schedule, first: int) -> float:
+    """What it adds to go from one call to the other by way of the depot."""
+    cost, here, there = before.travel.cost_from, before.calls[last].position, after.calls[first].position
+    return cost[here][before.calls[-1].position] + cost[after.calls[0].position][there] - cost[here][there]

@@ -155,6 +155,15 @@ def test_a_bus_that_ends_empty_drives_on_to_the_next_tour():
         assert [tour.calls for tour in reinsert(Rides(problem), lone, 0, 0)] == tours
 
 
+def test_the_way_to_the_depot_and_back_in_a_break_is_counted():
+    """The two far rides in one tour and the two near ones in another would be 3,000 m, but for the break."""
+    xy, each = np.array([0, *[1000, 1000, 500, 500] * 2]), np.ones(4)
+    apart, times_s = np.abs(xy[:, None] - xy).astype(float), np.outer([0, 6000, 0, 3000], [1.0, 1.0])
+    timing = Timing(apart, 0 * each, times_s, times_s, 100 * each)
+    problem = Problem(apart, np.array([-1, *range(4), *range(4)]), np.ones(4, int), 1, timing, 4)
+    assert problem.length_m(solve(problem).tours) == 4000
+
+
 def test_a_booking_larger_than_the_bus_is_named():
     with pytest.raises(InputError, match="Booking 2"):
         Problem.from_distances(np.ones((3, 3)), [1, 11], 10)
