@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pyvrp
 
+from benchmarks.common import timed
 from cruise_planner import load
 from cruise_planner.operations.pickups import Problem
 from cruise_planner.operations.pickups.problem import Timing, Tour
@@ -45,11 +46,9 @@ def library_row(path: Path) -> str:
     data = pyvrp.read(path, round_func="round")
     passengers, seats = [client.delivery[0] for client in data.clients()], data.vehicle_type(0).capacity[0]
     problem = Problem.from_distances(data.distance_matrix(0), passengers, seats)
-    length, known = (
-        problem.length_m(solve(problem).tours),
-        int(path.with_suffix(".sol").read_text().split()[-1]),
-    )
-    return f"| {path.stem} | {length:.0f} | {known} | {length / known - 1:.2%} | 1% |"
+    tours, seconds = timed(lambda: solve(problem).tours)
+    length, known = problem.length_m(tours), int(path.with_suffix(".sol").read_text().split()[-1])
+    return f"| {path.stem} | {length:.0f} | {known} | {length / known - 1:.2%} | {seconds:.1f} |"
 
 
 def dial_a_ride(path: Path) -> Problem:
@@ -126,11 +125,8 @@ def city_row(shared: Path, city: str, *, door_to_door: bool = False) -> str:
         table[["to_lon", "to_lat"]] = rng.permutation(table[["lon", "lat"]].to_numpy())
     bookings = BookingSource(table)
     request = PickupsRequest(roads=RoadSource(osm), bookings=bookings, depot=(depot.lon, depot.lat), seats=20)
-    cache, began = Cache(), time.perf_counter()
-    load(request, cache=cache)
-    loaded = time.perf_counter()
-    plan = plan_pickups(request, cache, UNWATCHED)
-    ratio = (time.perf_counter() - loaded) / (loaded - began)
+    load(request, cache=(cache := Cache()))
+    plan, seconds = timed(lambda: plan_pickups(request, cache, UNWATCHED))
     with tempfile.TemporaryDirectory() as folder:
         write_plan(plan, file := Path(folder) / "tours.gpkg")
         command = [sys.executable, shared / "tools" / "referee.py", osm, file]
@@ -138,7 +134,7 @@ def city_row(shared: Path, city: str, *, door_to_door: bool = False) -> str:
     legal, calls = sum(not json.loads(report)["faults"] for report in reports), plan.layers["calls"]
     name, km = city + ", door to door" * door_to_door, plan.routes.length_m.sum() / 1000
     figures = f"{calls.booking_id.nunique()} | {calls.kerb_side.mean():.0%} | {km:.0f}"
-    return f"| {name} | {figures} | {ratio:.1f} | {legal} of {len(plan.routes)} | all |"
+    return f"| {name} | {figures} | {seconds:.1f} | {legal} of {len(plan.routes)} | all |"
 
 
 def main(shared: Path) -> None:
@@ -147,10 +143,10 @@ def main(shared: Path) -> None:
     for bookings in range(4, 9):
         gaps = learner_gaps(bookings)
         print(f"| {bookings} | {np.mean(gaps):.2%} | {max(gaps):.2%} | 2% |", flush=True)
-    print("\n| CVRPLIB | Default method | Best known | Gap | Target |\n|---|---|---|---|---|")
+    print("\n| CVRPLIB | Default method | Best known | Gap | CPU seconds |\n|---|---|---|---|---|")
     for path in sorted((shared / "cvrp").glob("*.vrp")):
         print(library_row(path), flush=True)
-    print(f"\n| City | Served of {BOOKINGS} | Kerb side | km | Time / loading | Legal tours | Target |")
+    print(f"\n| City | Served of {BOOKINGS} | Kerb side | km | CPU seconds | Legal tours | Target |")
     print("|---|---|---|---|---|---|---|")
     for city in ("aachen", "milan"):
         print(city_row(shared, city), flush=True)

@@ -21,7 +21,7 @@ from cruise_planner.operations.simulation.modes import IDLE_POLICIES, MODES, ON_
 from cruise_planner.operations.simulation.simulation import Simulation
 from cruise_planner.progress import UNWATCHED
 from cruise_planner.tools.simulate.planned import Planned
-from cruise_planner.tools.simulate.steps import set_up
+from cruise_planner.tools.simulate.steps import set_up, simulate_day
 from cruise_planner.transit.run_times import time_budget
 
 DEPOTS = {"cities/aachen.osm.pbf": (6.0910374, 50.7687790), "newport/newport.osm.pbf": (-2.99445, 51.58768)}
@@ -51,10 +51,16 @@ def speed() -> None:
     if python := os.environ.get("RIDEPY_PYTHON"):
         seconds, served = in_ridepy(python, planned, simulation)
         rows.append(["RidePy", f"{seconds:.2f}", f"{served / simulation.count:.0%}", "", ""])
-    rows.append(
-        ["A default simulate", f"{timed(lambda: cp.simulate(request, cache=cache))[1]:.2f}", "", "", ""]
-    )
+    began, shown = _cpu_s(), []
+    simulate_day(request, cache, UNWATCHED, lambda _: shown.append(_cpu_s()))
+    for name, seconds in (("its first figures", shown[0]), ("in all", _cpu_s())):
+        rows.append([f"A default simulate, {name}", f"{seconds - began:.2f}", "", "", ""])
     print_table("2,000 requests and 10 buses", ["", "Seconds", "Served", "Ten times both", "Served"], rows)
+
+
+def _cpu_s() -> float:
+    """With that of the processes that have shared the work."""
+    return sum(os.times()[:4])
 
 
 def in_ridepy(python: str, planned: Planned, simulation: Simulation) -> tuple[float, int]:
