@@ -59,9 +59,9 @@ def city_row(shared: Path, city: str) -> str:
     start, end = (tuple(pois.iloc[int(share * len(pois))][["lon", "lat"]]) for share in (0.2, 0.8))
     roads, cache, seconds = RoadSource(shared / "cities" / f"{city}.osm.pbf"), Cache(), []
     for method in ("dijkstra", "dijkstra", "q-learning"):
-        began = time.perf_counter()
+        began = time.process_time()
         plan = find_path(PathRequest(roads=roads, start=start, end=end, method=method), cache, UNWATCHED)
-        seconds.append(time.perf_counter() - began)
+        seconds.append(time.process_time() - began)
     route, (cold, warm, learning) = plan.routes.iloc[0], seconds
     figures = (
         f"{route.length_m / 1000:.1f} | {route.gap_percent:.2f}% | {warm / cold:.2f} | {learning / warm:.0f}"

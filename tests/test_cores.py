@@ -72,3 +72,24 @@ def test_routes_are_the_same_on_several_cores_on_one_and_when_watched():
     """)
     assert (several[:2], one[:2]) == (f"{min(len(os.sched_getaffinity(0)) - 1, 2)}:", "0:")
     assert several[2:] == one[2:] == watched[2:]
+
+
+@needs_forks
+def test_a_simulation_is_the_same_on_several_cores_and_on_one():
+    several, one = printed_by("""
+        import hashlib, os
+        from cruise_planner.operations.simulation import idle, simulation
+        from dataclasses import replace
+        from tests.tools.simulate.simulated import Scored
+        from tests.town import grid
+        simulation._STUDY_REQUESTS, idle._LEARNING = 1, replace(idle._LEARNING, max_episodes=10)
+        ring, forks = Scored(grid(3, 800), [(0, 0), (1600, 0), (1600, 800), (0, 800), (0, 0)]), []
+        os.register_at_fork(after_in_parent=lambda: forks.append(1))
+        for _ in range(2):
+            layers = ring.simulate(requests_per_hour=4, days=2, days_only=False).layers
+            text = "".join(layer.to_csv() for layer in layers.values())
+            print(len(forks) > 0, hashlib.sha256(text.encode()).hexdigest(), sep=":")
+            forks.clear()
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    """)
+    assert several.split(":") == ["True", one.removeprefix("False:")]
