@@ -89,6 +89,17 @@ class LineResult:
         return np.asarray(np.diff(at_stops, append=at_stops[0] + barred[-1] if route.closed else -1) == 0)
 
     @cached_property
+    def pinned_stops(self) -> list[int]:
+        """Those at the terminals and the must-visit points. Other waypoints only shape a line."""
+        line, waypoints_m = self.line, np.array(self.line.waypoints_m or (0.0,))
+        if not len(line.stops):
+            return []
+        xy = line.route.xy_at(waypoints_m)
+        vias = (self.area.frame.point(via).coords[0] for via in getattr(self.area.request, "via", ()))
+        rows = {0, 0 if line.route.closed else len(xy) - 1, *(np.hypot(*(xy - at).T).argmin() for at in vias)}
+        return [int(np.abs(line.stops.along_m - along_m).argmin()) for along_m in waypoints_m[sorted(rows)]]
+
+    @cached_property
     def sharp_turns(self) -> tuple[Floats, Floats, Floats]:
         return find_sharp_turns(self.line.route)
 

@@ -89,7 +89,7 @@ def _spots(area: StudyArea, results: Sequence[LineResult]) -> list[Spot]:
             if len(spots) < most and all(name != n and math.dist(xy, at) > apart_m for n, at in spots):
                 spots.append((name, xy))
 
-    add(_pins(area, results), _MOST_PINS)
+    add(_pins(results), _MOST_PINS)
     if spots:
         for kind in ("hospitals", "stations"):
             add(_key_places(area, results, kind, spots[0][1]), _MOST_OF_A_KIND)
@@ -109,21 +109,9 @@ def _busy_stops(results: Sequence[LineResult]) -> list[Spot]:
     return [(name, xy) for _, name, xy in sorted(stops, key=lambda stop: -stop[0])]
 
 
-def _pins(area: StudyArea, results: Sequence[LineResult]) -> Iterator[Spot]:
-    """The stops at the terminals and the must-visit points. Other waypoints only shape a line."""
-    via_xy = [area.frame.point(via).coords[0] for via in getattr(area.request, "via", ())]
-    lines = [one.line for one in results if len(one.line.stops)]
-    for line in sorted(lines, key=lambda line: not line.stops.set_by_hand):  # the planner's names lead
-        stops, waypoints_m = line.stops, np.array(line.waypoints_m or (0.0,))
-        xy = line.route.xy_at(waypoints_m)
-        rows = {
-            0,
-            0 if line.route.closed else len(xy) - 1,
-            *(np.hypot(*(xy - at).T).argmin() for at in via_xy),
-        }
-        for along_m in waypoints_m[sorted(rows)]:
-            stop = np.abs(stops.along_m - along_m).argmin()
-            yield stops.names[stop], stops.door_xy[stop]
+def _pins(results: Sequence[LineResult]) -> Iterator[Spot]:
+    for one in sorted(results, key=lambda one: not one.line.stops.set_by_hand):  # the planner's names lead
+        yield from ((one.line.stops.names[at], one.line.stops.door_xy[at]) for at in one.pinned_stops)
 
 
 def _key_places(area: StudyArea, results: Sequence[LineResult], kind: str, depot_xy: Floats) -> list[Spot]:

@@ -33,7 +33,6 @@ from cruise_planner.transit.timetable import timing_points
 Layers = dict[str, pd.DataFrame]
 
 _SAME_LENGTH_M = 0.5
-_AT_WAYPOINT_M = 50.0
 _MOST_SOURCES = 4
 _OF_A_LINE = ("routes", "lines", "stops", "departures", "illegal_moves")
 _MOVE_COLUMNS = {
@@ -207,11 +206,11 @@ def _departure_rows(result: LineResult, lines: list[Line]) -> pd.DataFrame:
 
 
 def _timing_points(result: LineResult, places: Ints) -> Bools:
-    """A stop that the planner asked for comes before the busiest."""
+    """The stop of a must-visit point comes before the busiest."""
     line, (time_s, _, run_s) = result.line, result.times_s
     riders = np.nan_to_num(result.gains.boardings + result.gains.alightings)
-    is_asked = (np.abs(line.stops.along_m[:, None] - line.waypoints_m) <= _AT_WAYPOINT_M).any(axis=1)
-    weights = np.where(is_asked, np.inf, riders if riders.any() else places)
+    weights = np.array(riders if riders.any() else places, dtype=float)
+    weights[result.pinned_stops] = np.inf
     return timing_points(time_s / 60, weights, run_s / 60, is_loop=line.route.closed)
 
 

@@ -59,13 +59,12 @@ def test_naming_a_stop_leaves_the_route_its_method_and_its_score(planned, editor
     assert plan.routes[columns].equals(planned[0].routes[columns])
 
 
-def test_a_must_visit_point_after_a_turn_is_reached_at_the_same_time_in_the_editor(planned):
+def test_a_must_visit_point_after_a_turn_has_the_same_times_and_timing_points_in_the_editor(planned):
     request = replace(planned[1], today=None, both_directions=False, via=[junction(1, 1.2), junction(1.2, 2)])
     plan = cp.plan(request, cache=CACHE)
-    before, after = (
-        one.layers["stops"]["time_min"] for one in (plan, cp.Editor(plan, request, CACHE).plan())
-    )
-    assert after.tolist() == pytest.approx(before.tolist(), abs=0.011)
+    before, after = (one.layers["stops"] for one in (plan, cp.Editor(plan, request, CACHE).plan()))
+    assert after["time_min"].tolist() == pytest.approx(before["time_min"].tolist(), abs=0.011)
+    assert after["timing_point"].tolist() == before["timing_point"].tolist()
 
 
 def test_a_drag_is_local_is_followed_by_the_opposite_and_ends_the_score(editor):
