@@ -10,12 +10,13 @@ import processing
 import pytest
 from processing.gui.Postprocessing import handleAlgorithmResults
 from qgis.core import QgsApplication, QgsProcessingAlgRunnerTask, QgsProcessingContext, QgsProcessingFeedback
-from qgis.PyQt.QtCore import QEventLoop, QTimer
+from qgis.PyQt.QtCore import QEventLoop
 
 from cruise_planner import read_plan
 from cruise_planner.qgis_plugin import background
 from cruise_planner.qgis_plugin.panel.results.runs import plan_groups
 from tests.grid_town import DEPOT_TEXT, spot
+from tests.qgis_plugin.panel.user import wait_until
 
 PATH = {
     "FROM": f"{DEPOT_TEXT} [EPSG:4326]",
@@ -62,9 +63,7 @@ def test_a_temporary_result_of_the_toolbox_is_copied_in_the_background(
     assert handleAlgorithmResults(algorithm, context, feedback)
     assert not project.layerTreeRoot().children()
     del context  # as the toolbox does
-    QTimer(loop, interval=10, timeout=lambda: plan_groups(project) and loop.quit()).start()
-    QTimer.singleShot(20_000, loop.quit)
-    loop.exec()
+    wait_until(lambda: plan_groups(project))
     [path] = plan_groups(project)
     assert path.is_relative_to(profile)
     assert Path(read_plan(path).settings["roads"]["data"]) == grid_town.osm
