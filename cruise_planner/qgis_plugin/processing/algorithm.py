@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import Any
 
 from qgis.core import (
@@ -37,6 +38,7 @@ _LAYER_TYPES = ("source", "multilayer", "file")
 @dataclass
 class _Watcher:
     feedback: QgsProcessingFeedback
+    is_awaited: bool  # by the main thread, which then has nothing else to do
     stage: str = ""
     percent: int = 0
 
@@ -49,7 +51,8 @@ class _Watcher:
             self.feedback.setProgress(self.percent)
 
     def is_cancelled(self) -> bool:
-        give_way()
+        if not self.is_awaited:
+            give_way()
         return bool(self.feedback.isCanceled())
 
 
@@ -130,7 +133,8 @@ class ToolAlgorithm(QgsProcessingAlgorithm):
     def processAlgorithm(
         self, parameters: Parameters, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Parameters:
-        failure = self._refusal or run_on_python_thread(lambda: self._work(feedback))
+        watcher = _Watcher(feedback, current_thread() is main_thread())
+        failure = self._refusal or run_on_python_thread(lambda: self._work(feedback, Progress(watcher)))
         if failure:
             self._given.clear()  # QGIS never frees this exception's frames, so let go of the layers' data
             raise QgsProcessingException(failure)
@@ -150,7 +154,7 @@ class ToolAlgorithm(QgsProcessingAlgorithm):
             for path in self._files.values():
                 check_not_loaded(path, context.project())
 
-    def _work(self, feedback: QgsProcessingFeedback) -> str:
+    def _work(self, feedback: QgsProcessingFeedback, progress: Progress) -> str:
         """Why it failed, if it did. Only text leaves this thread, as a traceback would carry CRSs along."""
         if problem := stock_problem():
             return problem
@@ -159,7 +163,7 @@ class ToolAlgorithm(QgsProcessingAlgorithm):
 
         try:
             with algorithm_cache() as cache:
-                outcome = run_form(self._tool, self._given, Progress(_Watcher(feedback)), cache)
+                outcome = run_form(self._tool, self._given, progress, cache)
         except InputError as error:
             return str(error)
         except CancelledError:
