@@ -65,7 +65,7 @@ screenshots: compiled-translations
 	$(RUN) python scripts/screenshots.py
 
 # Both need the real cities: set CRUISE_PLANNER_TEST_DATA. Leave the machine to them.
-BENCHMARKS ?= speed search solvers learning paper scale gravity times run_times riders redesign editing simulate paths pickups refuel
+BENCHMARKS ?= speed tools search solvers learning paper scale gravity times run_times riders redesign editing simulate paths pickups refuel
 bench: $(RUN)
 	set -e; for name in $(BENCHMARKS); do $(RUN) python -m benchmarks.$$name; done
 
