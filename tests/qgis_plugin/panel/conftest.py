@@ -1,14 +1,16 @@
 import shutil
 import sys
+from dataclasses import replace
 
 import pytest
-from qgis.core import QgsApplication, QgsCoordinateReferenceSystem, QgsSettings
-from qgis.PyQt.QtCore import Qt
+from qgis.core import QgsApplication, QgsSettings
 
-from cruise_planner import RoadSource, classFactory, plan, read_plan, write_plan
+from cruise_planner import RoadSource, plan, read_plan, write_plan
+from cruise_planner.qgis_plugin.panel import planning
 from cruise_planner.qgis_plugin.panel.results.runs import Run
 from tests.grid_town import quick_request
-from tests.qgis_plugin.panel.user import User, flush
+from tests.qgis_plugin.panel.desktop import Desktop
+from tests.qgis_plugin.panel.user import flush, wait_until
 
 
 @pytest.fixture(autouse=True)
@@ -29,31 +31,49 @@ def no_error_in_slots(monkeypatch):
         raise errors[0]
 
 
+@pytest.fixture(autouse=True)
+def only_the_result(request, monkeypatch):
+    """The routes so far cost as much to show as the plan does. The marker `watched` asks for them."""
+    if not request.node.get_closest_marker("watched"):
+        real = planning.PLAN.compute
+
+        def compute(*arguments, on_plan, stop):
+            return real(*arguments, stop=stop)
+
+        monkeypatch.setattr(planning, "PLAN", replace(planning.PLAN, compute=compute))
+
+
+@pytest.fixture(scope="module")
+def desktop(qgis_iface):
+    desktop = Desktop(qgis_iface)
+    yield desktop
+    desktop.unload()
+    qgis_iface.mapCanvas().setRenderFlag(True)
+
+
+@pytest.fixture(autouse=True)
+def no_plugin_unasked(request, desktop):
+    if "user" not in request.fixturenames or "plugin" in request.fixturenames:
+        desktop.unload()
+
+
 @pytest.fixture
-def plugin(qgis_iface, project):
-    plugin = classFactory(qgis_iface)
-    plugin.initGui()
-    yield plugin
-    plugin.unload()
+def plugin(desktop, project):
+    """Loaded for this test alone, so it may be unloaded."""
+    yield desktop.load()
+    desktop.unload()
+
+
+@pytest.fixture
+def user(request, desktop, project, qgis_iface):
+    """Has the panel open on an empty project. Unless the test is `watched`, only its end is painted."""
+    qgis_iface.mainWindow().setUpdatesEnabled(bool(request.node.get_closest_marker("watched")))
+    yield desktop.new_user()
+    qgis_iface.mainWindow().setUpdatesEnabled(True)
     flush()
-
-
-@pytest.fixture
-def user(plugin, qgis_iface):
-    """Has just clicked the toolbar icon."""
-    window, canvas = qgis_iface.mainWindow(), qgis_iface.mapCanvas()
-    window.setCentralWidget(canvas)
-    canvas.setDestinationCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
-    canvas.setRenderFlag(False)
-    plugin.action.trigger()
-    window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, plugin.panel)  # pytest-qgis docks nothing
-    window.resize(1366, 768)
-    window.show()
-    user = User(plugin.panel, qgis_iface)
-    user.wait()
-    yield user
-    window.hide()
-    canvas.setRenderFlag(True)
+    if panel := desktop.plugin and desktop.plugin.panel:
+        panel.runner.cancel()
+        wait_until(lambda: not panel.runner.is_busy)
 
 
 @pytest.fixture(scope="session")

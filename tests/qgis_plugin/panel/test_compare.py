@@ -126,6 +126,7 @@ def test_a_saved_plan_opens_in_an_empty_project_and_repeats(user, grid_town, pro
     assert again.routes[0]["geometry"].equals(run.routes[0]["geometry"])
 
 
+@pytest.mark.watched
 def test_the_panel_plans_as_the_python_api_does(user, grid_town):
     run = user.plan_grid_town(grid_town)
     request = from_record(read_plan(run.path).settings, PlanRequest)

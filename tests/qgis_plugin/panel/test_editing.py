@@ -15,7 +15,7 @@ from cruise_planner.qgis_plugin.panel.edit.route_tool import PREVIEW_MARKS, ROUT
 from cruise_planner.qgis_plugin.panel.results.runs import nodes_in, plan_groups
 from tests import grid_town
 from tests.grid_town import junction
-from tests.qgis_plugin.panel.user import LEFT, NO_KEY, User, add_layer, column, flush, saved_layer, wait_until
+from tests.qgis_plugin.panel.user import LEFT, NO_KEY, User, add_layer, column, flush, saved_layer
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 RING = [(0.5, 0), (3, 0.5), (2.5, 3), (0, 2.5)]  # round three blocks by three
@@ -29,19 +29,10 @@ class Hand(User):
         self._save_soon = self.editing.autosave.save_soon
         self._save_soon.setInterval(600_000)
 
-    def wait(self):
-        """Too briefly for the edits to be saved, which they are on `rest`, and when the plugin unloads."""
-
-        def is_idle():
-            timers = {*self._timers, *self.editing.findChildren(QTimer), *self.tool.findChildren(QTimer)}
-            timers.remove(self._save_soon)
-            for timer in timers:
-                if timer.isActive() and timer.interval() > 100:  # no need to sit out a pause
-                    timer.setInterval(0)
-            return not self.is_busy and not any(map(QTimer.isActive, timers))
-
-        flush()
-        wait_until(is_idle)
+    def timers(self):
+        """But for that of saving: edits are saved on `rest`, and when the project closes."""
+        timers = {*super().timers(), *self.editing.findChildren(QTimer), *self.tool.findChildren(QTimer)}
+        return timers - {self._save_soon}
 
     def rest(self):
         assert self._save_soon.isActive()
@@ -92,8 +83,7 @@ class Hand(User):
 def hand(user, qgis_iface, grid_town):
     """Has the town's roads, and no plan."""
     hand = Hand(user.panel, qgis_iface)
-    hand.open_roads(grid_town.osm)
-    hand.choose_quick_settings()
+    hand.take_grid_town(grid_town)
     return hand
 
 
@@ -149,6 +139,7 @@ def test_a_planned_route_is_edited_and_joins_the_runs(hand, tmp_path):
     assert hand.compare.run.routes[0]["label"] == "demand"
 
 
+@pytest.mark.watched
 def test_a_drag_previews_and_the_figures_follow(ring):
     before = ring.line
     assert before.route.closed
@@ -291,6 +282,7 @@ def test_a_line_is_drawn_with_no_depot_and_no_plan(hand):
     assert (route["label"], route["colour"]) == ("New route, copy", "#123456")
 
 
+@pytest.mark.watched
 def test_one_of_todays_lines_is_copied_and_edited(hand, tmp_path):
     hand.click_map(grid_town.DEPOT)
     hand.form.demand.today.choose({"data": str(grid_town.write_extras(tmp_path).lines)})

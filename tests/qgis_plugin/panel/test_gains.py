@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from shapely import LineString
 
@@ -7,13 +9,19 @@ from tests.qgis_plugin.panel.user import column, figure
 from tests.transit.test_gain_layers import layer, plan_of, shuttle, town
 
 
-@pytest.fixture
-def shown(user, tmp_path, project):
+@pytest.fixture(scope="module")
+def proposals(tmp_path_factory):
     """Two lines of the proposal "west", and one of "east" beside the existing service."""
     area = town(existing_service=cp.Source(layer([LineString([(3150, 0), (4150, 0)])], name=["Old"])))
     lines = [shuttle(area, 150, end, proposal="west") for end in (2150, 1150)]
-    plan, path = plan_of(area, *lines, shuttle(area, 2150, 4150, proposal="east")), tmp_path / "plan.gpkg"
-    cp.write_plan(plan, path)
+    path = tmp_path_factory.mktemp("proposals") / "plan.gpkg"
+    cp.write_plan(plan_of(area, *lines, shuttle(area, 2150, 4150, proposal="east")), path)
+    return path
+
+
+@pytest.fixture
+def shown(user, proposals, tmp_path, project):
+    path = shutil.copyfile(proposals, tmp_path / "plan.gpkg")
     user.panel.runs.add(Run.of(path, cp.read_plan(path)))
     user.wait()
     return plan_groups(project)[user.compare.run.path]

@@ -12,6 +12,7 @@ from tests.grid_town import DEPOT, junction
 from tests.qgis_plugin.panel.user import column, figure, wait_until
 
 
+@pytest.mark.watched
 def test_three_clicks_give_four_compared_routes_on_the_sample_town(user, project):
     user.form.search.rows["effort"].set_value("quick")
     user.press(user.form.roads.sample)
@@ -65,16 +66,14 @@ def test_each_missing_setting_is_named_beside_its_field(user, grid_town):
 
 
 def test_too_small_a_budget_is_explained_beside_it(user, grid_town):
-    user.open_roads(grid_town.osm)
-    user.set_up_quick_plan()
+    user.set_up_grid_town(grid_town)
     user.form.depot.budget.length.setValue(0.2)
     assert user.plan() is None
     assert "shortest" in user.form.depot.alert.text()
 
 
 def test_the_driving_side_is_asked_once_where_the_roads_do_not_show_it(user, grid_town):
-    user.open_roads(grid_town.osm)
-    user.set_up_quick_plan()
+    user.set_up_grid_town(grid_town)
     user.choose(user.form.depot.side, "As the roads show")
     assert user.plan() is None
     user.press(user.dialog.left)
@@ -85,8 +84,7 @@ def test_the_driving_side_is_asked_once_where_the_roads_do_not_show_it(user, gri
 
 
 def test_the_budget_follows_the_projects_units(user, project, grid_town):
-    user.open_roads(grid_town.osm)
-    user.set_up_quick_plan()
+    user.set_up_grid_town(grid_town)
     project.setDistanceUnits(Qgis.DistanceUnit.Feet)
     assert user.form.depot.budget.length.text() == "1.86 mi"
     user.form.depot.budget.length.setValue(2)
@@ -96,8 +94,7 @@ def test_the_budget_follows_the_projects_units(user, project, grid_town):
 
 
 def test_a_vehicle_of_ones_own_reaches_the_plan(user, grid_town):
-    user.open_roads(grid_town.osm)
-    user.set_up_quick_plan()
+    user.set_up_grid_town(grid_town)
     user.choose(user.form.depot.vehicle, "Minibus")
     user.press(user.form.depot.edit_vehicle)
     user.dialog.boxes["sharpest_turn_deg"].setValue(100)
@@ -172,6 +169,7 @@ def endless(user, grid_town, monkeypatch):
 
 
 @pytest.mark.parametrize("edits", [False, True])
+@pytest.mark.watched
 def test_the_routes_so_far_have_figures_and_can_be_kept_or_edited(user, endless, edits):
     endless()
     assert user.compare.isVisible()
@@ -186,6 +184,7 @@ def test_the_routes_so_far_have_figures_and_can_be_kept_or_edited(user, endless,
     assert user.panel.editing.page.isVisible() == edits
 
 
+@pytest.mark.watched
 def test_cancel_leaves_no_run_no_file_and_no_preview(user, endless, profile):
     endless()
     user.press(user.panel.run_bar.cancel)
@@ -195,6 +194,7 @@ def test_cancel_leaves_no_run_no_file_and_no_preview(user, endless, profile):
     assert user.panel.run_bar.plan.isVisible()
 
 
+@pytest.mark.watched
 def test_closing_the_project_during_a_run_leaves_the_new_one_empty(user, endless, project):
     endless()
     project.clear()
@@ -205,6 +205,7 @@ def test_closing_the_project_during_a_run_leaves_the_new_one_empty(user, endless
     assert not project.readEntry("cruise_planner", "settings")[1]
 
 
+@pytest.mark.watched
 def test_unloading_during_a_run_leaves_nothing_behind(user, endless, plugin, qgis_iface, qgis_app):
     endless()
     assert user.bands()

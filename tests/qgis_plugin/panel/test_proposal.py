@@ -17,8 +17,7 @@ NEAR = 1e-4  # in degrees: two pixels or so
 
 @pytest.fixture
 def form(user, grid_town):
-    user.open_roads(grid_town.osm)
-    user.set_up_quick_plan()
+    user.set_up_grid_town(grid_town)
     user.panel.tabs.setCurrentWidget(user.form.refine)
     return user.form
 
@@ -28,6 +27,7 @@ def lines(tmp_path):
     return town.write_extras(tmp_path).lines
 
 
+@pytest.mark.watched
 def test_pins_are_placed_dragged_ordered_and_removed_and_the_line_keeps_to_them(user, form):
     trip = form.trip
     user.press(trip.pin)
@@ -118,6 +118,7 @@ def test_each_refusal_stands_beside_its_field_on_its_own_tab(user, form):
     assert "over the budget" in form.depot.alert.text()
 
 
+@pytest.mark.watched
 def test_todays_line_comes_first_and_its_illegal_move_can_be_zoomed_to(user, form, lines):
     user.press(form.demand.today.open)
     user.name_file(lines)
@@ -156,6 +157,7 @@ def test_a_file_without_bus_lines_is_named_beside_its_field(user, form):
     assert form.demand.alert.isVisible()
 
 
+@pytest.mark.watched
 def test_a_click_on_the_sweep_shows_that_budgets_route(user, form):
     user.press(form.alternatives.sweep)
     QTest.keyClicks(form.alternatives.budgets, "two")
@@ -197,6 +199,7 @@ def test_budgets_are_read_as_people_type_them(text, has_comma, budgets):
     assert parse_list(text, has_decimal_comma=has_comma) == budgets
 
 
+@pytest.mark.watched
 def test_the_exact_method_shows_its_bound(user, form):
     form.depot.budget.length.setValue(1.2)
     user.choose(form.schemes.method, "Exact")

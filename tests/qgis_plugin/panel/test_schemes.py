@@ -70,8 +70,7 @@ def test_the_published_method_brings_its_own_presets_and_defaults(user):
 
 
 def test_the_published_method_plans_without_a_budget(user, grid_town):
-    user.open_roads(grid_town.osm)
-    user.set_up_quick_plan()
+    user.set_up_grid_town(grid_town)
     user.choose(user.form.schemes.method, "Published")
     user.form.depot.budget.length.setValue(0)
     run = user.plan()

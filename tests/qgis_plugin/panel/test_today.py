@@ -24,12 +24,12 @@ def feed(tmp_path):
 
 @pytest.fixture
 def demand(user, grid_town):
-    user.open_roads(grid_town.osm)
-    user.set_up_quick_plan()
+    user.set_up_grid_town(grid_town)
     user.panel.tabs.setCurrentWidget(user.form.refine)
     return user.form.demand
 
 
+@pytest.mark.watched
 def test_a_whole_feed_is_one_column_and_one_layer(user, demand, feed, project):
     user.press(demand.today.open)
     user.name_file(feed)

@@ -10,8 +10,7 @@ from tests.qgis_plugin.panel.user import figure, saved_layer
 
 @pytest.fixture
 def travellers(user, grid_town):
-    user.open_roads(grid_town.osm)
-    user.set_up_quick_plan()
+    user.set_up_grid_town(grid_town)
     user.panel.tabs.setCurrentWidget(user.form.refine)
     assert user.form.travellers.isCollapsed()
     user.form.travellers.setCollapsed(False)

@@ -3,7 +3,6 @@
 import time
 
 from qgis.core import (
-    QgsApplication,
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
     QgsPointXY,
@@ -11,7 +10,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from qgis.gui import QgsMapMouseEvent, QgsRubberBand
-from qgis.PyQt.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QTimer
+from qgis.PyQt.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from qgis.PyQt.QtGui import QMouseEvent
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QPushButton
@@ -21,18 +20,17 @@ from tests import grid_town
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
-def flush():
-    QCoreApplication.processEvents()
+def flush(flags=QEventLoop.ProcessEventsFlag.AllEvents):
+    QCoreApplication.processEvents(flags)
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def wait_until(condition, limit_s=60):
-    end = time.monotonic() + limit_s
+    end, heartbeat = time.monotonic() + limit_s, QTimer(interval=20)  # some conditions bring no event
+    heartbeat.start()
     while not condition():
         assert time.monotonic() < end, "it never happened"
-        # Without a worker, what is left needs only turns of the event loop.
-        time.sleep(0.01 if QgsApplication.taskManager().countActiveTasks() else 0.002)
-        flush()
+        flush(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 def add_layer(path, name):
@@ -59,9 +57,22 @@ class User:
     def is_busy(self):
         return self.panel.runner.is_busy or self.panel.runs.is_adding
 
+    def timers(self):
+        return self._timers
+
     def wait(self):
-        flush()
-        wait_until(lambda: not self.is_busy and not any(map(QTimer.isActive, self._timers)))
+        """Until all is done. With nothing else to do, the next timer need not be sat out."""
+
+        def is_done():
+            flush()
+            if self.is_busy:
+                return False
+            if timer := min(filter(QTimer.isActive, self.timers()), key=QTimer.remainingTime, default=None):
+                timer.stop()
+                QTimer.singleShot(0, timer.timeout)
+            return timer is None
+
+        wait_until(is_done)
 
     def press(self, button, wait=True):
         assert isinstance(button, QAbstractButton)
@@ -153,6 +164,11 @@ class User:
             is_wanted = item.data(Qt.ItemDataRole.UserRole) in names
             item.setCheckState(Qt.CheckState.Checked if is_wanted else Qt.CheckState.Unchecked)
 
+    def take_grid_town(self, town):
+        """With quick settings, for tests that are not about choosing roads."""
+        self.form.roads.choose({"data": str(town.osm)})
+        self.choose_quick_settings()
+
     def set_up_quick_plan(self):
         self.click_map(grid_town.DEPOT)
         self.choose_quick_settings()
@@ -165,13 +181,16 @@ class User:
         self.form.search.rows["effort"].set_value("quick")
         self.choose(self.form.depot.side, "Keeps right")
 
+    def set_up_grid_town(self, town):
+        self.take_grid_town(town)
+        self.click_map(grid_town.DEPOT)
+
     def plan(self):
         self.press(self.panel.run_bar.plan)
         return self.compare.run
 
     def plan_grid_town(self, town):
-        self.open_roads(town.osm)
-        self.set_up_quick_plan()
+        self.set_up_grid_town(town)
         return self.plan()
 
     def run_titles(self):
