@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +30,13 @@ def verdicts(
     """For each route its `km` and its `faults`, judged by the raw file."""
     if routes.empty:
         raise ValueError("There is no route to judge.")
-    (city, boxes), spot = _city(osm), depot and "{},{}".format(*depot)
+    (city, ways, boxes), spot = _city(osm), depot and "{},{}".format(*depot)
     options = Namespace(max_km=max_km, depot=spot, turn_at_depot=turn_at_depot, open=is_open, pois=None)
     lines = [shapely.LineString(shapely.get_coordinates(line)) for line in routes.to_crs(city.crs).geometry]
-    judged = {line: _referee().judge(_around(line, city, boxes), line, options) for line in set(lines)}
+    judged = {
+        line: _referee().judge(_only(city, ways[boxes.query(line, "dwithin", _MARGIN_M)]), line, options)
+        for line in set(lines)
+    }
     return [judged[line] for line in lines]
 
 
@@ -40,24 +44,22 @@ def faults(osm: Path, routes: gpd.GeoDataFrame, **options: Any) -> list[str]:
     return [fault for verdict in verdicts(osm, routes, **options) for fault in verdict["faults"]]
 
 
-def _around(line: shapely.LineString, city: Any, boxes: shapely.STRtree) -> Any:
-    """The ways that may lie under the line, with their restrictions. The referee indexes all that it gets."""
-    near = set(np.array(list(city.ways))[boxes.query(line, "dwithin", _MARGIN_M)].tolist())
+def _only(city: Any, ways: np.ndarray) -> Any:
+    """Those that may lie under a line, with their restrictions. The referee indexes all that it gets."""
+    near = set(ways.tolist())
     rules = [rule for rule in city.restrictions if rule.source in near]
     wanted = near | {way for rule in rules for way in (*rule.via_ways, rule.target)}
     return replace(city, ways={way: city.ways[way] for way in wanted & city.ways.keys()}, restrictions=rules)
 
 
 @lru_cache(maxsize=1)
-def _city(osm: Path) -> tuple[Any, shapely.STRtree]:
-    """With a box round each way."""
+def _city(osm: Path) -> tuple[Any, np.ndarray, shapely.STRtree]:
+    """With its ways, and a box round each."""
     city = _referee().read_city(str(osm))
-    nodes = [(at, *city.xy[node]) for at, way in enumerate(city.ways.values()) for node in way[0] if node]
-    table = np.array(nodes)
-    points = shapely.multipoints(
-        table[:, 1:], indices=table[:, 0].astype(int), out=np.full(len(city.ways), None)
-    )
-    return city, shapely.STRtree(shapely.envelope(points))
+    spots = {way: xy for way, (nodes, _) in city.ways.items() if (xy := [city.xy[n] for n in nodes if n])}
+    xy, starts = np.array(list(chain(*spots.values()))), np.cumsum([0, *map(len, spots.values())])[:-1]
+    corners = np.hstack([np.minimum.reduceat(xy, starts), np.maximum.reduceat(xy, starts) + 0.01])
+    return city, np.array(list(spots)), shapely.STRtree(shapely.box(*corners.T))
 
 
 @cache

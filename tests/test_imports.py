@@ -1,5 +1,6 @@
 """Declarations load no library, and a plan only those that it uses. docs/development.md gives the rules."""
 
+import os
 import subprocess
 import sys
 
@@ -34,12 +35,13 @@ assert application.processingRegistry().algorithmById("cruiseplanner:plan").para
 
 
 @pytest.fixture
-def loaded_by(pytestconfig):
+def loaded_by(pytestconfig, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath), prepend=os.pathsep)
+
     def run(code):
         script = SCRIPT.format(code=code)
-        done = subprocess.run(
-            [sys.executable, "-c", script], cwd=pytestconfig.rootpath, capture_output=True, text=True
-        )
+        # A QGIS with no profile leaves its styles in the folder where it runs.
+        done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         modules = set(done.stdout.splitlines()[-1].split())
         assert "cruise_planner.tools.toolbox" in modules

@@ -8,7 +8,18 @@ import shapely
 
 from benchmarks.referee import faults
 from benchmarks.soak import CITIES, City, soak
-from cruise_planner import Cache, Editor, ScoreRequest, Source, plan, score
+from cruise_planner import (
+    BookingSource,
+    Cache,
+    Editor,
+    PickupsRequest,
+    ScoreRequest,
+    Source,
+    pickups,
+    plan,
+    score,
+    write_plan,
+)
 from cruise_planner.cli import main
 from cruise_planner.sources.options import PlaceSource, RoadSource
 from cruise_planner.tools.plan.request import PlanRequest
@@ -50,15 +61,27 @@ def test_the_driving_side_is_read_from_the_roads(city):
 
 
 @pytest.mark.usefixtures("brief_search")
-def test_the_file_that_the_command_line_writes_passes_the_referee(shared, tmp_path):
-    case, path = first_case(shared, "helsinki"), tmp_path / "plan.gpkg"
-    roads = shared / "cities/helsinki.osm.pbf"
+@pytest.mark.parametrize("city", ["helsinki"], indirect=True)
+def test_the_file_that_the_command_line_writes_passes_the_referee(city, shared, tmp_path):
+    case, roads, path = first_case(shared, city.name), city.osm, tmp_path / "plan.gpkg"
     options = ["--depot={},{}".format(*case["depot"]), "--max-km", str(case["max_km"]), "--effort", "quick"]
     assert main(["plan", str(roads), *options, "-o", str(path)]) == 0
     for layer in ("routes", "learned_routes"):
         assert faults(roads, gpd.read_file(path, layer=layer), **case) == []
 
 
+@pytest.mark.parametrize("city", ["aachen"], indirect=True)
+def test_two_hundred_bookings_pass_the_referee(city, shared, tmp_path):
+    pytest.importorskip("pyvrp")
+    pois, depot = pd.read_csv(shared / "cities/aachen.pois.csv"), (6.0910374, 50.7687790)
+    bookings = BookingSource(pois.sample(200, random_state=1)[["lon", "lat"]].assign(passengers=2))
+    request = PickupsRequest(roads=city.roads, bookings=bookings, depot=depot, seats=50, effort="quick")
+    write_plan(made := pickups(request, cache=city.cache), tmp_path / "tours.gpkg")
+    assert faults(city.osm, gpd.read_file(tmp_path / "tours.gpkg", layer="routes")) == []
+    assert len(made.layers["calls"]) >= 195
+
+
+@pytest.mark.usefixtures("brief_search")
 @pytest.mark.parametrize("city", ["aachen"], indirect=True)
 def test_constrained_routes_and_yards_pass_the_referee(city):
     variants = [

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 import shapely
 
-from benchmarks.referee import faults
 from cruise_planner.errors import InputError
 from cruise_planner.jobs.pickups import pickups_problem
 from cruise_planner.outputs.geopackage.file import read_plan, write_plan
@@ -217,14 +216,3 @@ def test_a_request_comes_back_from_its_record(tmp_path):
     again = from_record(record, PickupsRequest)
     assert (again.bookings.path, again.bookings.datum, again.seats) == (bookings.path, "gcj02", 8)
     assert to_record(again) == record
-
-
-def test_two_hundred_bookings_in_aachen_pass_the_referee(shared, tmp_path):
-    pytest.importorskip("pyvrp")
-    osm, pois = shared / "cities/aachen.osm.pbf", pd.read_csv(shared / "cities/aachen.pois.csv")
-    bookings = BookingSource(pois.sample(200, random_state=1)[["lon", "lat"]].assign(passengers=2))
-    depot = (6.0910374, 50.7687790)
-    request = PickupsRequest(roads=RoadSource(osm), bookings=bookings, depot=depot, seats=50, effort="quick")
-    write_plan(plan := plan_pickups(request, Cache(), UNWATCHED), tmp_path / "tours.gpkg")
-    assert faults(osm, gpd.read_file(tmp_path / "tours.gpkg", layer="routes")) == []
-    assert len(plan.layers["calls"]) >= 195
