@@ -83,7 +83,7 @@ class ExportedRoute:
     @property
     def comes_back(self) -> bool:
         """By a way that no route stands for."""
-        return len(self.stops) > 1 and bool(np.isfinite(self.timetable.day.back_s).any())
+        return bool(np.isfinite(self.timetable.day.back_s).any())
 
     @property
     def bus_of(self) -> int:
@@ -110,6 +110,11 @@ class ExportedRoute:
         is_timed = calls["timing_point"].fillna(False).to_numpy(bool, copy=True)
         is_timed[[0, -1]] = True
         return calls.assign(arrival_s=arrivals_s, departure_s=departures_s, timing_point=is_timed)
+
+    def times_s(self, departures: Departures) -> Floats:
+        """Departures by calls: when the bus leaves each stop, and when it reaches the last."""
+        after_s = np.append(self.calls["departure_s"].iloc[:-1], self.calls["arrival_s"].iloc[-1])
+        return np.asarray(departures.leaves_s.round()[:, None] + after_s)
 
     def rows(self, layer: str) -> gpd.GeoDataFrame:
         """The route's own rows of a layer, in driving order; none where the plan lacks the layer."""
@@ -156,6 +161,21 @@ def runnable(routes: list[ExportedRoute], notes: list[str]) -> list[ExportedRout
     note = tr("Route {route} has fewer than two stops and is left out.")
     notes += [note.format(route=route.route_id) for route in routes if route not in kept]
     return kept
+
+
+def timetable_notes(routes: list[ExportedRoute]) -> list[str]:
+    """What their departures leave out."""
+    notes = {
+        tr(
+            "Lines from a feed keep the chosen day's departures, on the days that have the same ones, and "
+            "all with the stops of their usual trip. Their yearly figures are of the feed's whole week."
+        ): any(route.is_from_feed for route in routes),
+        tr(
+            "A route that is no loop has stops and times only in its planned direction. Its buses are "
+            "given as long to get back. To list that way too, add the opposite direction."
+        ): any(route.comes_back for route in routes),
+    }
+    return [note for note, holds in notes.items() if holds]
 
 
 def check_route_ids(route_ids: Collection[int] | None, known: Collection[int]) -> None:

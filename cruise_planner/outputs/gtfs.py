@@ -17,6 +17,7 @@ from cruise_planner.outputs.exported_routes import (
     exported_routes,
     plain_text,
     runnable,
+    timetable_notes,
 )
 from cruise_planner.outputs.exports import GTFS
 from cruise_planner.outputs.gtfs_settings import (
@@ -26,7 +27,6 @@ from cruise_planner.outputs.gtfs_settings import (
     suggest_timezone,
 )
 from cruise_planner.outputs.plan import Plan
-from cruise_planner.outputs.ways import Way, timetable_notes, ways_of
 from cruise_planner.sources.gtfs.calendar import WEEK
 from cruise_planner.transit.service_week import Days, clock
 
@@ -49,13 +49,11 @@ def write_gtfs(
     """Returns notes on what was assumed or left out, which the caller must show to the user."""
     feed, notes = feed or FeedSettings(), list[str]()
     routes = runnable(exported_routes(plan, plan.to_export(route_ids)), notes)
-    if len({plain_text(route.figures.get("scheme")) for route in routes}) > 1:
-        notes.append(tr("The feed runs several schemes at once. To test one alternative, export it alone."))
-    notes += timetable_notes(ways := ways_of(routes))
+    notes += _service_notes(routes)
     tables = _agency_tables(plan, routes, feed, notes)
     stop_ids: dict[tuple[str, ...], int] = {}
-    for way in ways:
-        for name, rows in _way_tables(way, feed, stop_ids).items():
+    for route in routes:
+        for name, rows in _route_tables(route, feed, stop_ids).items():
             tables.setdefault(name, []).extend(rows)
     tables["stops"] = [
         {"stop_id": number, "stop_name": name, "stop_lon": lon, "stop_lat": lat}
@@ -72,6 +70,13 @@ def write_gtfs(
             writer.writerows(rows)
             archive.writestr(f"{name}.txt", text.getvalue())
     return notes
+
+
+def _service_notes(routes: list[ExportedRoute]) -> list[str]:
+    notes = []
+    if len({plain_text(route.figures.get("scheme")) for route in routes}) > 1:
+        notes.append(tr("The feed runs several schemes at once. To test one alternative, export it alone."))
+    return notes + timetable_notes(routes)
 
 
 def _agency_tables(
@@ -121,25 +126,25 @@ def _agency_tables(
     return tables
 
 
-def _way_tables(way: Way, feed: FeedSettings, stop_ids: dict[tuple[str, ...], int]) -> dict[str, list[_Row]]:
-    """A way back has no shape, as the route's own may lead against one-way streets."""
-    route, number, stops = way.route, way.route.route_id, way.calls.to_dict("records")
-    for stop, (lon, lat) in zip(stops, route.lonlat(route.flat(way.calls)), strict=True):
+def _route_tables(
+    route: ExportedRoute, feed: FeedSettings, stop_ids: dict[tuple[str, ...], int]
+) -> dict[str, list[_Row]]:
+    number, stops = route.route_id, route.calls.to_dict("records")
+    for stop, (lon, lat) in zip(stops, route.lonlat(route.flat(route.calls)), strict=True):
         key = (plain_text(stop["name"]), f"{lon:.7f}", f"{lat:.7f}")
         stop["stop_id"] = stop_ids.setdefault(key, len(stop_ids) + 1)
     first_m = stops[0]["along_m"]
 
-    trips, starts_s, headsign, bus_of = list[_Row](), list[int](), _headsign(way), route.bus_of
-    for kind in way.timetable.kinds:
+    trips, starts_s, headsign, bus_of = list[_Row](), list[int](), _headsign(route), route.bus_of
+    for kind in route.timetable.kinds:
         service = _service_id(kind.days)
         starts_s += map(round, kind.leaves_s.tolist())
         trips += [
             {
                 "route_id": number,
                 "service_id": service,
-                "trip_id": f"{way.number}-{service}-{seq}",
-                "direction_id": int(way.is_back),
-                "shape_id": "" if way.is_back else number,
+                "trip_id": f"{number}-{service}-{seq}",
+                "shape_id": number,
                 "trip_headsign": headsign,
                 # Trips that share a block let riders stay on past the depot.
                 "block_id": "" if np.isnan(bus) else f"{bus_of}-{service}-bus-{bus:.0f}",
@@ -152,31 +157,28 @@ def _way_tables(way: Way, feed: FeedSettings, stop_ids: dict[tuple[str, ...], in
         row: _Row = {
             "stop_id": stop["stop_id"],
             "stop_sequence": seq,
-            "shape_dist_traveled": "" if way.is_back else f"{stop['along_m'] - first_m:.2f}",
+            "shape_dist_traveled": f"{stop['along_m'] - first_m:.2f}",
             "timepoint": int(stop["timing_point"]),
         }
         if feed.hail_and_ride:  # 0 allows it up to the next stop
             row |= dict.fromkeys(("continuous_pickup", "continuous_drop_off"), 0 if stop["can_hail"] else 1)
         calls.append(row)
 
-    times = [
-        {
-            "trip_id": each["trip_id"],
-            "arrival_time": _clock(leaves_s + stop["arrival_s"]),
-            "departure_time": _clock(leaves_s + stop["departure_s"]),
-            **call,
-        }
-        for each, leaves_s in zip(trips, starts_s, strict=True)
-        for call, stop in zip(calls, stops, strict=True)
-    ]
-    if way.is_back:
-        return {"trips": trips, "stop_times": times}
     names = {"route_short_name": number, "route_long_name": route.name}
     colours = {"route_color": route.colour[1:].upper(), "route_text_color": _text_colour(route.colour)}
     return {
         "routes": [{"route_id": number, "agency_id": 1, **names, "route_type": _BUS, **colours}],
         "trips": trips,
-        "stop_times": times,
+        "stop_times": [
+            {
+                "trip_id": each["trip_id"],
+                "arrival_time": _clock(leaves_s + stop["arrival_s"]),
+                "departure_time": _clock(leaves_s + stop["departure_s"]),
+                **call,
+            }
+            for each, leaves_s in zip(trips, starts_s, strict=True)
+            for call, stop in zip(calls, stops, strict=True)
+        ],
         "shapes": _shape(route, first_m, stops[-1]["along_m"]),
     }
 
@@ -185,10 +187,10 @@ def _service_id(days: Days) -> str:
     return "".join(WEEK[day][:2].title() for day in days)
 
 
-def _headsign(way: Way) -> str:
+def _headsign(route: ExportedRoute) -> str:
     """A loop ends where it starts, so its sign names the stop that lies furthest away."""
-    names, points = way.calls["name"], way.route.flat(way.calls)
-    if not way.route.closed:
+    names, points = route.stops["name"], route.flat(route.stops)
+    if not route.closed:
         return plain_text(names.iloc[-1])
     furthest = names.iloc[np.argmax(shapely.distance(points[0], points))]
     return tr("Loop via {stop}").format(stop=plain_text(furthest))

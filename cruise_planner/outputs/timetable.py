@@ -6,19 +6,21 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from cruise_planner.arrays import Floats
 from cruise_planner.language import tr
 from cruise_planner.outputs.atomic_write import output_error
 from cruise_planner.outputs.exported_routes import (
+    ExportedRoute,
     exported_routes,
     plain_text,
     runnable,
+    timetable_notes,
     units_of,
 )
 from cruise_planner.outputs.exports import TIMETABLE
 from cruise_planner.outputs.figures import figures_of
 from cruise_planner.outputs.plan import Plan
 from cruise_planner.outputs.spreadsheet import write_csv
-from cruise_planner.outputs.ways import Way, timetable_notes, ways_of
 from cruise_planner.outputs.workbook import Look, Row, Sheet, write_workbook
 from cruise_planner.transit.metrics import named
 from cruise_planner.transit.service_week import clock, days_name
@@ -34,14 +36,14 @@ def write_timetable(
 ) -> list[str]:
     """Returns notes, which the caller must show to the user."""
     notes: list[str] = []
-    ways = ways_of(runnable(exported_routes(plan, plan.to_export(route_ids)), notes))
-    notes += timetable_notes(ways)
-    days = [(way, kind) for way in ways for kind in way.timetable.kinds]
+    routes = runnable(exported_routes(plan, plan.to_export(route_ids)), notes)
+    notes += timetable_notes(routes)
+    days = [(route, kind) for route in routes for kind in route.timetable.kinds]
     with TIMETABLE.draft(plan, path, overwrite=overwrite) as draft:
         if draft.suffix != ".csv":
-            sheets = [_day_sheet(*day) for day in days] + _bus_sheets(ways)
-            write_workbook([*sheets, _stop_sheet(ways), _summary_sheet(ways, notes)], draft)
-        elif sum(len(way.calls) for way in ways) > _MOST_CSV_STOPS:
+            sheets = [_day_sheet(*day) for day in days] + _bus_sheets(routes)
+            write_workbook([*sheets, _stop_sheet(routes), _summary_sheet(routes, notes)], draft)
+        elif sum(len(route.calls) for route in routes) > _MOST_CSV_STOPS:
             message = tr(
                 "These routes have too many stops for one table. Choose some, or write an .xlsx file."
             )
@@ -51,37 +53,46 @@ def write_timetable(
     return notes
 
 
-def _csv_rows(way: Way, kind: Departures) -> pd.DataFrame:
-    times_s, names = way.times_s(kind), map(plain_text, way.calls["name"])
+def _csv_rows(route: ExportedRoute, kind: Departures) -> pd.DataFrame:
+    times_s, names = route.times_s(kind), map(plain_text, route.calls["name"])
     columns = {
-        tr("Route"): way.route.route_id,
-        tr("Name"): way.name,
+        tr("Route"): route.route_id,
+        tr("Name"): route.name,
         tr("Days"): days_name(kind.days),
         tr("Bus"): kind.bus,
-        tr("Layover (min)"): way.layover_min(kind).round(2),
+        tr("Way back (min)"): route.figures["run_min"] if route.comes_back else np.nan,
+        tr("Layover (min)"): _layover_min(route, kind).round(2),
     }
     for seq, (name, at_s) in enumerate(zip(names, times_s.T.tolist(), strict=True), 1):
-        columns[f"{way.number}.{seq} {name}".strip()] = list(map(clock, at_s))
+        columns[f"{route.route_id}.{seq} {name}".strip()] = list(map(clock, at_s))
     return pd.DataFrame(columns)
 
 
-def _day_sheet(way: Way, kind: Departures) -> Sheet:
+def _layover_min(route: ExportedRoute, kind: Departures) -> Floats:
+    """With that at the far terminal, where the way back is part of the trip."""
+    return np.asarray((kind.until_s - kind.leaves_s) / 60 - route.figures["run_min"] * (1 + route.comes_back))
+
+
+def _day_sheet(route: ExportedRoute, kind: Departures) -> Sheet:
     """Only the timing points show, until the other stops are unfolded."""
     before, after = {tr("Trip"): list(range(1, len(kind) + 1))}, dict[str, Sequence[object]]()
-    if not way.route.is_from_feed:
+    if route.comes_back:
+        after[tr("Starts back")] = list(map(clock, kind.back_s))
+        after[tr("Back at the start, about")] = list(map(clock, kind.back_s + 60 * route.figures["run_min"]))
+    if not route.is_from_feed:
         before[tr("Bus")] = kind.bus.tolist()
-        after[tr("Layover (min)")] = way.layover_min(kind).round(1).tolist()
-    names = [f"{seq}. {plain_text(name)}" for seq, name in enumerate(way.calls["name"], 1)]
-    names[-1] = tr("{stop} (arrives)").format(stop=plain_text(way.calls["name"].iloc[-1]))
-    times = [list(map(clock, at_s)) for at_s in way.times_s(kind).T.tolist()]
-    days, is_timed = days_name(kind.days), way.calls["timing_point"].to_numpy()
+        after[tr("Layover (min)")] = _layover_min(route, kind).round(1).tolist()
+    names = [f"{seq}. {plain_text(name)}" for seq, name in enumerate(route.calls["name"], 1)]
+    names[-1] = tr("{stop} (arrives)").format(stop=plain_text(route.calls["name"].iloc[-1]))
+    times = [list(map(clock, at_s)) for at_s in route.times_s(kind).T.tolist()]
+    days, is_timed = days_name(kind.days), route.calls["timing_point"].to_numpy()
     top = [
-        Row([f"{tr('Route')} {way.number}: {way.name}"], [Look.TITLE]),
+        Row([f"{tr('Route')} {route.route_id}: {route.name}"], [Look.TITLE]),
         Row([": ".join(filter(None, [days, ", ".join(map(str, kind.periods))]))], [Look.STRONG], spans=True),
         Row([*before, *names, *after], [Look.HEADING]),
     ]
     return Sheet(
-        f"{tr('Route')} {way.number} {days}",
+        f"{tr('Route')} {route.route_id} {days}",
         top
         + [
             Row(cells, [Look.CENTRED])
@@ -94,20 +105,20 @@ def _day_sheet(way: Way, kind: Departures) -> Sheet:
     )
 
 
-def _by_buses(ways: Sequence[Way]) -> dict[str, list[Way]]:
-    """Those that share their buses, by their numbers."""
-    shared: dict[int, list[Way]] = {}
-    for way in ways:
-        shared.setdefault(way.route.bus_of, []).append(way)
-    return {" + ".join(way.number for way in own): own for own in shared.values()}
+def _by_buses(routes: Sequence[ExportedRoute]) -> dict[str, list[ExportedRoute]]:
+    """The routes that share their buses, by their numbers."""
+    shared: dict[int, list[ExportedRoute]] = {}
+    for route in routes:
+        shared.setdefault(route.bus_of, []).append(route)
+    return {" + ".join(str(route.route_id) for route in own): own for own in shared.values()}
 
 
-def _bus_sheets(ways: Sequence[Way]) -> list[Sheet]:
+def _bus_sheets(routes: Sequence[ExportedRoute]) -> list[Sheet]:
     """None where all the lines are a feed's."""
     rows = [
         Row([numbers, days_name(kinds[0].days), *spell], [*[Look.CENTRED] * 7, Look.TEXT])
-        for numbers, own in _by_buses([way for way in ways if not way.route.is_from_feed]).items()
-        for kinds in zip(*(way.timetable.kinds for way in own), strict=True)
+        for numbers, own in _by_buses([route for route in routes if not route.is_from_feed]).items()
+        for kinds in zip(*(route.timetable.kinds for route in own), strict=True)
         for spell in _spells(kinds)
     ]
     headings = [
@@ -135,27 +146,27 @@ def _spells(directions: Sequence[Departures]) -> Iterator[list[object]]:
         yield [bus, clock(from_s), clock(until_s), round((until_s - from_s) / 3600, 2), len(spell), leaves]
 
 
-def _stop_sheet(ways: Sequence[Way]) -> Sheet:
-    units = units_of(ways[0].route.plan)
+def _stop_sheet(routes: Sequence[ExportedRoute]) -> Sheet:
+    units = units_of(routes[0].plan)
     headings = [tr("Route"), tr("No."), tr("Stop"), tr("Timing point"), tr("Minutes from the start")]
     rows = [
         Row([tr("Stops and running times")], [Look.TITLE]),
         Row([*headings, f"{tr('Distance')} ({units.name(Unit.LONG_M)})"], [Look.HEADING]),
     ]
-    for way in ways:
-        calls, kind = way.calls, way.timetable.day
-        minutes = ((way.times_s(kind)[0] - kind.leaves_s[0]) / 60).round(1)
+    for route in routes:
+        calls, kind = route.calls, route.timetable.day
+        minutes = ((route.times_s(kind)[0] - kind.leaves_s[0]) / 60).round(1)
         along = ((calls["along_m"] - calls["along_m"].iloc[0]) / units.size(Unit.LONG_M)).round(2)
         for seq, (name, is_timed, *so_far) in enumerate(
             zip(calls["name"], calls["timing_point"], minutes, along, strict=True), 1
         ):
             looks = [Look.CENTRED, Look.CENTRED, Look.STRONG if is_timed else Look.TEXT, Look.CENTRED]
-            rows.append(Row([way.number, seq, plain_text(name), tr("yes") * is_timed, *so_far], looks))
+            rows.append(Row([route.route_id, seq, plain_text(name), tr("yes") * is_timed, *so_far], looks))
     return Sheet(tr("Stops"), rows, [8, 6, 50, 10, 12, 12], top_rows=2, is_wide=False)
 
 
-def _summary_sheet(ways: Sequence[Way], notes: Sequence[str]) -> Sheet:
-    plan, looks = ways[0].route.plan, [Look.CENTRED, Look.TEXT, Look.CENTRED]
+def _summary_sheet(routes: Sequence[ExportedRoute], notes: Sequence[str]) -> Sheet:
+    plan, looks = routes[0].plan, [Look.CENTRED, Look.TEXT, Look.CENTRED]
     headings = [
         tr("Days"),
         tr("First bus"),
@@ -168,20 +179,20 @@ def _summary_sheet(ways: Sequence[Way], notes: Sequence[str]) -> Sheet:
         Row([tr("Summary")], [Look.TITLE]),
         Row([tr("Route"), tr("Name"), *headings, tr("Headways")], [Look.HEADING]),
     ]
-    for way in ways:
-        for kind in way.timetable.kinds:
+    for route in routes:
+        for kind in route.timetable.kinds:
             span = [days_name(kind.days), clock(kind.leaves_s[0]), clock(kind.leaves_s[-1]), len(kind)]
             cells = [
-                way.number,
-                way.name,
+                route.route_id,
+                route.name,
                 *span,
                 kind.buses or None,
                 round(kind.hours, 2),
                 "\n".join(map(str, kind.periods)),
             ]
             rows.append(Row(cells, [*looks, *[Look.CENTRED] * 5, Look.TEXT]))
-    shared = _by_buses(ways)
-    firsts = pd.DataFrame([own[0].route.figures for own in shared.values()])
+    shared = _by_buses(routes)
+    firsts = pd.DataFrame([own[0].figures for own in shared.values()])
     yearly = figures_of(plan, firsts, named(*_YEARLY)).values()
     rows += [Row([]), Row([tr("Route"), tr("Name"), *(figure.heading for figure in yearly)], [Look.HEADING])]
     for at, (numbers, own) in enumerate(shared.items()):

@@ -27,7 +27,7 @@ SERVICE = cp.ServiceSettings(
 NAME = '=HYPERLINK("x")<b>&</b>'
 WEEK = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 DAYS = {"Mon–Fri": 5, "Sat": 1}
-# A loop, a line whose way back is no route, and a line with a longer way back.
+# A loop, a line that has no way back, and a line with a longer way back.
 WAYS = (
     [(100, 0), (1600, 0), (1600, 1600), (0, 1600), (0, 0), (100, 0)],
     [(100, 800), (1500, 800)],
@@ -82,7 +82,7 @@ def trips(feed):
     return feed["trips"].assign(
         leaves=pd.to_timedelta(calls["departure_time"].first()).dt.total_seconds().to_numpy() / 60,
         arrives=pd.to_timedelta(calls["arrival_time"].last()).dt.total_seconds().to_numpy() / 60,
-        km=calls["shape_dist_traveled"].last().ffill().to_numpy() / 1000,
+        km=calls["shape_dist_traveled"].last().to_numpy() / 1000,
         days=feed["trips"]["service_id"].map(days),
     )
 
@@ -97,31 +97,31 @@ def test_the_timetable_and_the_feed_have_the_same_trips_times_and_buses(plan, fo
             one.block_id[-1],
         )
         assert (
-            row.iloc[5:].dropna().tolist() == calls.get_group(one.trip_id)["departure_time"].str[:5].tolist()
+            row.iloc[6:].dropna().tolist() == calls.get_group(one.trip_id)["departure_time"].str[:5].tolist()
         )
     assert (
-        trips.query("days == 5 and direction_id == 0").groupby("route_id").size().tolist()
-        == plan.routes["departures_day"].tolist()
+        trips.query("days == 5").groupby("route_id").size().tolist() == plan.routes["departures_day"].tolist()
     )
     assert trips.query("route_id == 1")["leaves"].max() == 24 * 60
 
 
 @pytest.mark.parametrize("route_ids", [[1], [2], [3, 4]])
 def test_fleet_hours_distance_and_cost_follow_from_the_exported_files(plan, folder, trips, route_ids):
+    ways = 2 if route_ids == [2] else 1
     table = pd.read_csv(folder / "times.csv")
     own = trips.assign(layover=table["Layover (min)"]).query("route_id in @route_ids").sort_values("leaves")
-    driving = own["arrives"] - own["leaves"]
+    driving = (own["arrives"] - own["leaves"]) * ways
     assert (own["layover"] >= 0.1 * driving - 0.03).all()
     idle = (own.groupby("block_id")["leaves"].shift(-1) - own["leaves"] - driving - own["layover"]).dropna()
     assert ((idle.abs() < 0.03) | (idle > 60)).all()  # a bus goes on at once, or rests until a later period
     hours = ((driving + own["layover"]) * own["days"]).sum() / 60 * 365 / 7
-    km = (own["km"] * own["days"]).sum() * 365 / 7
+    km = (own["km"] * ways * own["days"]).sum() * 365 / 7
     for figures in plan.routes.query("route_id in @route_ids").itertuples():
         assert figures.vehicles == own.groupby("service_id")["block_id"].nunique().max() > 1
         assert (figures.revenue_hours_year, figures.revenue_km_year) == pytest.approx((hours, km), rel=1e-3)
         assert figures.cost_year == pytest.approx(60 * hours + 1.5 * km, rel=1e-3)
     spells = pd.read_excel(folder / "times.xlsx", "Buses", header=1, dtype={"Route": str})
-    spells = spells[spells["Route"] == {1: "1", 2: "2 + 2b", 3: "3 + 4"}[route_ids[0]]]
+    spells = spells[spells["Route"] == " + ".join(map(str, route_ids))]
     assert (spells["Revenue hours"] @ spells["Days"].map(DAYS)) * 365 / 7 == pytest.approx(hours, rel=1e-3)
 
 
@@ -130,27 +130,7 @@ def test_the_two_directions_of_a_line_take_turns_on_one_bus(trips):
         assert block["route_id"].tolist() == [3, 4] * (len(block) // 2)
 
 
-def test_a_line_with_no_opposite_comes_back_by_the_same_stops_after_a_layover(plan, folder, feed, trips):
-    there, back = (feed["stop_times"].query(f"trip_id == '{way}-Sa-1'") for way in ("2", "2b"))
-    assert back["stop_id"].tolist() == there["stop_id"].tolist()[::-1]
-    # 1.4 km at 17 km/h, three dwells and a junction; then a tenth of that, up to a whole minute.
-    assert (there["arrival_time"].iloc[-1], *back["arrival_time"].iloc[[0, -1]]) == (
-        "08:05:58",
-        "08:07:00",
-        "08:12:58",
-    )
-    for _, block in trips.query("route_id == 2").sort_values("leaves").groupby("block_id"):
-        assert block["direction_id"].tolist() == [0, 1] * (len(block) // 2)
-    assert trips.query("direction_id == 1")["shape_id"].isna().all()
-    sheet = openpyxl.load_workbook(folder / "times.xlsx")["Route 2b Sat"]
-    assert [cell.value for cell in sheet[4][2:-1]] == back["departure_time"].str[:5].tolist()
-    section = next(timetables(Proposal.of(replace(plan, proposed=(2,)))))
-    assert ["Sat", "08:07", "17:47", "24", "1"] in [
-        [cell.text for cell in row][1:] for row in section.iter("tr")
-    ]
-
-
-def test_two_directions_that_store_no_timetable_share_their_buses_and_add_no_way_back(plan, trips, tmp_path):
+def test_two_directions_that_store_no_timetable_share_their_buses(plan, trips, tmp_path):
     layers = {name: layer for name, layer in plan.layers.items() if name != "departures"}
     layers["routes"] = plan.routes.assign(opposite_of=[None, None, None, 3], headway_min=8, cycle_min=80)
     old = feed_of(cp.Plan(layers, plan.settings), tmp_path / "feed.zip")["trips"].query("route_id >= 3")

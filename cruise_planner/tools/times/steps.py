@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from cruise_planner.arrays import within_bounds
 from cruise_planner.errors import InputError
@@ -14,7 +15,6 @@ from cruise_planner.outputs.exporter import LINE_TOOLS
 from cruise_planner.outputs.geopackage.file import read_plan
 from cruise_planner.outputs.geopackage.record import to_record
 from cruise_planner.outputs.plan import OF_LEARNING, Plan
-from cruise_planner.outputs.ways import ways_of
 from cruise_planner.progress import Progress
 from cruise_planner.sources.bus_lines.line import OFF_ROAD_STOP_M, no_overlap
 from cruise_planner.sources.named_points import listing, read_named_points
@@ -25,7 +25,7 @@ from cruise_planner.transit.cache import Cache
 from cruise_planner.transit.line import Role
 from cruise_planner.transit.request import AreaRequest
 from cruise_planner.transit.run_times import USUAL_KMH
-from cruise_planner.transit.schedules import Schedule, repeated, schedules_of
+from cruise_planner.transit.schedules import Schedule, backwards, has_opposite, repeated, schedules_of
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.travel_times import median_minutes, spread_departures
@@ -84,15 +84,19 @@ def planned_schedules(
     routes: Sequence[ExportedRoute], area: StudyArea, weekday: int | None = None
 ) -> list[Schedule]:
     """By their stored stops and timetable: of that day of the week, or else the one of their figures."""
+    routes = [route for route in routes if len(route.stops) > 1]
+    terminals = [shapely.get_coordinates(route.line)[[0, -1]] for route in routes]
     schedules = []
-    for way in ways_of([route for route in routes if len(route.stops) > 1]):
-        route, calls = way.route, way.calls
+    for route, own in zip(routes, terminals, strict=True):
+        calls = route.calls
         check_same_world(calls.crs, area.frame, route.name)
         xy = area.frame.project_xy(calls.get_coordinates().to_numpy(), calls.crs)
         if not within_bounds(xy, area.road_map.roads.total_bounds, OFF_ROAD_STOP_M).any():
             raise no_overlap(route.name)
-        times_s = calls[["arrival_s", "departure_s"]].to_numpy(float)
-        schedules += repeated(xy, times_s, way.timetable, weekday, is_loop=route.closed)
+        times_s, timetable = calls[["arrival_s", "departure_s"]].to_numpy(float), route.timetable
+        schedules += repeated(xy, times_s, timetable, weekday, is_loop=route.closed)
+        if route.comes_back and not has_opposite(own, terminals):
+            schedules += repeated(*backwards(xy, times_s), timetable.each_way()[1], weekday)
     return schedules
 
 
