@@ -83,7 +83,7 @@ class ExportedRoute:
     @property
     def comes_back(self) -> bool:
         """By a way that no route stands for."""
-        return bool(np.isfinite(self.timetable.day.back_s).any())
+        return len(self.stops) > 1 and bool(np.isfinite(self.timetable.day.back_s).any())
 
     @property
     def bus_of(self) -> int:
