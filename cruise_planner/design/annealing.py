@@ -15,7 +15,7 @@ from cruise_planner.design.leg_values import LegValues
 from cruise_planner.progress import Progress
 
 # A route may overrun its budget by this share, at a price that rises through the run, steeply at its end.
-_MOST_OVERRUN = 0.2
+MOST_OVERRUN = 0.2
 _KEENNESS_AT, _KEENNESS = (0.0, 0.8, 1.0), (0.2, 0.8, 5.0)
 # Half of the chains start hotter: a few valuable places need more heat than many small ones.
 _HEAT = 2.5
@@ -94,10 +94,7 @@ class Chains:
     def _step(self, temperature: Floats, fine: float, noise: np.ndarray) -> None:
         """Each test prices more of the truth than the one before, for fewer waypoints."""
         values, rows = self._values, self._rows
-        opened, gap = self._open()
-        start, end = opened[rows, gap - 1], opened[rows, gap + 1]
-        pairs = self._pairs(opened)
-        pairs[rows, gap] = 0
+        opened, gap, start, end, pairs = self._open()
         rest_use, rest_gain, rest_places, rest_shape = self._totals(pairs)
         rest_gain += values.shape.value(rest_shape)
         to_beat = self._fined(fine) + temperature * self._rng.gumbel(size=len(rows))
@@ -109,7 +106,7 @@ class Chains:
         over = self._use[0].take(start, 0) + self._use[1].take(end, 0) + over_rest
         lead = heat * noise - fine * np.maximum(over, 0) + head_start
         is_open = lead + self._hope[0].take(start, 0) + self._hope[1].take(end, 0) > -hope
-        is_open &= (over < np.maximum(over_now, _MOST_OVERRUN)) & (np.abs(over - over_now) > 1e-6)
+        is_open &= (over < np.maximum(over_now, MOST_OVERRUN)) & (np.abs(over - over_now) > 1e-6)
         tried = is_open.ravel().nonzero()[0]
         if len(tried) > (most := _PRICED_PER_CHAIN * len(rows)):
             luck = noise.take(tried)
@@ -133,18 +130,22 @@ class Chains:
         won = (leads.argmax(1)[row] == 1 + waypoint).nonzero()[0]
 
         row, waypoint = row[won], waypoint[won]
-        opened[row, gap[row]] = waypoint
-        keeps = np.zeros(len(rows), dtype=bool)
-        keeps[row] = self._keeps_order(opened[row])
         use = rest_use[row] + self._legs.use[start[row], waypoint] + self._legs.use[waypoint, end[row]]
-        self.use[keeps], self.value[keeps] = use[keeps[row]], (rest_gain[row] + gain[won])[keeps[row]]
+        self._close(opened, gap, row, waypoint, use, rest_gain[row] + gain[won])
+
+    def _close(self, opened: Ints, gap: Ints, row: Ints, waypoint: Ints, use: Floats, value: Floats) -> None:
+        """Some of the chains take a waypoint into their gap."""
+        opened[row, gap[row]] = waypoint
+        keeps = np.zeros(len(self._rows), dtype=bool)
+        keeps[row] = self._keeps_order(opened[row])
+        self.use[keeps], self.value[keeps] = use[keeps[row]], value[keeps[row]]
         self.routes = np.where(
             keeps[:, None], opened, self.routes.take(np.arange(opened.shape[1]), 1, mode="clip")
         )
         self._simplify()
 
-    def _open(self) -> tuple[Ints, Ints]:
-        """The routes with a gap between any two waypoints on their way, and the column that closes it."""
+    def _open(self) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+        """The routes with a gap anywhere on their way, the column that closes it, its ends, and the legs left."""
         legs, rows, routes = self._legs, self._rows, self.routes
         where, size = self._rng.random((2, len(rows)))
         leg = self._between.take(self._pairs(routes))
@@ -160,8 +161,10 @@ class Chains:
         source = column + (column >= gap[:, None]) * (at[1] - gap - 1)[:, None]
         opened = routes.take(np.minimum(source, routes.shape[1] - 1) + rows[:, None] * routes.shape[1])
         opened[rows, gap - 1] = opened[rows, gap] = start
-        opened[rows, gap + 1] = np.where(cuts[1] < total, end, routes[:, -1])
-        return opened, gap
+        opened[rows, gap + 1] = end = np.where(cuts[1] < total, end, routes[:, -1])
+        pairs = self._pairs(opened)
+        pairs[rows, gap] = 0
+        return opened, gap, start.astype(np.intp), end, pairs
 
     def _keeps_order(self, routes: Ints) -> Bools | bool:
         """Of the via points, where they have one."""

@@ -4,6 +4,7 @@ Most legs pass other waypoints. So only hops, which pass none, are traced on the
 a shorter leg and a hop.
 """
 
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -69,12 +70,33 @@ class Legs:
         return waypoints[waypoints >= 0]
 
     def walk_of(self, route: Ints) -> Walk:
-        legs = self.between[route[:-1], route[1:]]
-        is_passed = np.arange(self.passes.shape[1]) < self.hops[legs, None]
-        passed = np.append(self.passes[legs][is_passed], route[-1])
-        hops = self.between[passed[:-1], passed[1:]] - 1
-        steps = expand_ranges(self.hop_starts[hops], self.hop_starts[hops + 1])[1]
-        return [int(self.segments[route[0]]), *self.hop_segments[steps].tolist()]
+        turns = self.turns_of(route[None])[0]
+        return [int(self.segments[route[0]]), *self.objective.search_graph.turns.after[turns].tolist()]
+
+    def turns_of(self, routes: Ints) -> tuple[Ints, Ints]:
+        """Those of one route after those of another, and where each route's begin."""
+        legs = self.between[routes[:, :-1], routes[:, 1:]].ravel()
+        leg, level = expand_ranges(np.zeros_like(legs), self.hops.take(legs))
+        hops = self._hop_ids[legs.take(leg), level]
+        hop, steps = expand_ranges(self.hop_starts.take(hops), self.hop_starts.take(hops + 1))
+        starts = np.searchsorted(hop, np.searchsorted(leg, np.arange(len(routes) + 1) * (routes.shape[1] - 1)))
+        return self._turns.take(steps), starts
+
+    def on_segments(self, of_leg: Floats) -> Floats:
+        """For each segment, the sum over the legs that drive it."""
+        leg, level = expand_ranges(np.zeros_like(self.hops), self.hops)
+        of_hop = np.bincount(self._hop_ids[leg, level], of_leg[leg], len(self.hop_starts) - 1)
+        size = self.objective.search_graph.size
+        return np.bincount(self.hop_segments, np.repeat(of_hop, np.diff(self.hop_starts)), size).astype(float)
+
+    @cached_property
+    def _hop_ids(self) -> Ints:
+        """The hops of each leg, in order."""
+        ids = np.zeros(self.passes.shape, dtype=np.int32)
+        for level, (first, stop) in enumerate(pairwise(self._levels)):
+            ids[first:stop] = ids[self._head[first:stop]]
+            ids[first:stop, level] = (self._tail[first:stop] if level else np.arange(first, stop)) - 1
+        return ids
 
     def _link(self, last: Ints) -> None:
         """Numbers the legs by how many hops they have, so that each comes after its two parts."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cruise_planner.arrays import Ints
 from cruise_planner.design.annealing import Chains, Schedule, Worth
 from cruise_planner.design.cost_to_go import CostToGo
 from cruise_planner.design.dog_legs import straightened
@@ -77,9 +78,10 @@ class Search:
         plan: SearchPlan,
         rng: np.random.Generator,
         on_better: Callable[[Walk], None] = lambda _: None,
+        sampler: WaypointSampler | None = None,
     ) -> None:
         self._objective, self._plan, self._rng, self._on_better = objective, plan, rng, on_better
-        self._sampler = WaypointSampler(objective, costs_to_go)
+        self._sampler = sampler or WaypointSampler(objective, costs_to_go)
         self._found: list[_Found] = []  # the best first
         self._worth, self._best_start = Worth(0.0, 0.0), -np.inf
         self.played = self._idle = self._gains = 0
@@ -97,11 +99,13 @@ class Search:
     def is_done(self) -> bool:
         return self._idle >= self._plan.patience + self._gains // 3 or self.played >= self._plan.most_rounds
 
-    def add(self, walk: Walk) -> None:
-        """A route to start from, at any time. The next round takes it up."""
-        start = self._priced(walk, walk[:: len(walk) // _TURNING_POINTS + 1])
+    def add(self, walk: Walk) -> float:
+        """A route to start from, at any time. The next round takes it up. Returns its value."""
+        turning_points = walk[:: len(walk) // _TURNING_POINTS + 1]
+        start = _Found(self._scores([walk])[0], walk, turning_points, frozenset(walk))
         self._best_start = max(self._best_start, start.value)
         self._keep(start)
+        return start.value
 
     def play(self, progress: Progress) -> None:
         """One round."""
@@ -116,16 +120,20 @@ class Search:
             # In a small area, one round sees about all that there is.
             self._idle += 1 + (self._objective.search_graph.size < _SMALL * this.waypoints)
 
-    def finish(self, progress: Progress) -> Walk:
-        while not self.is_done:
+    def play_on(self, progress: Progress, rounds: float = np.inf) -> None:
+        """To the end, or until it has played so many rounds."""
+        while not self.is_done and self.played < rounds:
             # The end is not known ahead, so the bar nears it ever more slowly.
             self.play(progress.part(1 - 0.8**self.played, 1 - 0.8 ** (self.played + 1)))
+
+    def finish(self, progress: Progress) -> Walk:
+        self.play_on(progress)
         least = max(self._found[0].value - _FOR_PLAINNESS * abs(self._found[0].value), self._best_start)
         return straightened(self._objective, self.best, least)
 
     def _anneal(self, this: Round, progress: Progress) -> None:
         graph, sampler, rng = self._objective.search_graph, self._sampler, self._rng
-        chosen = _distinct(self._found, this.routes, this.likeness)
+        chosen = unlike(self._found, this.routes, this.likeness)
         seeds = sampler.seed_routes(this.seed_routes, rng)
         walks = [one.walk for one in chosen] + [walk for walk, _ in seeds]
         turning_points = [point for one in chosen for point in one.turning_points] + [at for _, at in seeds]
@@ -138,16 +146,23 @@ class Search:
         starts = starts_from(legs, routes, opposite, this.chains, _FRESH * bool(this.seed_routes), rng)
         if not starts:
             return
-        chains = Chains(LegValues(legs, this.place_words, self._worth.scale), starts, rng)
+        chains = self._chains(LegValues(legs, this.place_words, self._worth.scale), starts, this, walks)
         rough = []
         # A route with more turning points has more places to change.
         steps = this.schedule.steps * np.clip(len(chosen[0].turning_points) / 10, 0.8, 2.2)
         for route in chains.anneal(replace(this.schedule, steps=round(steps)), self._worth, progress):
             walk = legs.walk_of(route)
             rough.append(_Found(0.0, walk, legs.segments[route].tolist(), frozenset(walk)))
-        for one in dict.fromkeys(rough[:_SCORED] + _distinct(rough, this.routes + 2, this.likeness)):
-            if graph.passes_vias(one.walk) and graph.use_of(one.walk) <= graph.budget.limit:
-                self._keep(self._priced(one.walk, one.turning_points))
+        fitting = [
+            one
+            for one in dict.fromkeys(rough[:_SCORED] + unlike(rough, this.routes + 2, this.likeness))
+            if graph.passes_vias(one.walk) and graph.use_of(one.walk) <= graph.budget.limit
+        ]
+        for one, value in zip(fitting, fitting and self._scores([one.walk for one in fitting]), strict=True):
+            self._keep(replace(one, value=value))
+
+    def _chains(self, values: LegValues, starts: Sequence[Ints], this: Round, walks: Sequence[Walk]) -> Chains:
+        return Chains(values, starts, self._rng)
 
     def _legs(self, this: Round, walks: list[Walk], turning_points: list[int], progress: Progress) -> Legs:
         graph, sampler = self._objective.search_graph, self._sampler
@@ -164,8 +179,8 @@ class Search:
             self._objective, sampler.leg_matrix, is_waypoint.nonzero()[0], area | is_waypoint, reach, progress
         )
 
-    def _priced(self, walk: Walk, turning_points: list[int]) -> _Found:
-        return _Found(self._objective.score(walk), walk, turning_points, frozenset(walk))
+    def _scores(self, walks: Sequence[Walk]) -> list[float]:
+        return [self._objective.score(walk) for walk in walks]
 
     def _keep(self, found: _Found) -> None:
         self._found = sorted([*self._found, found], key=lambda each: -each.value)
@@ -195,7 +210,7 @@ def search(
     return state.finish(progress)
 
 
-def _distinct(found: Sequence[_Found], count: int, likeness: float) -> list[_Found]:
+def unlike(found: Sequence[_Found], count: int, likeness: float) -> list[_Found]:
     """The first few that each differ clearly from those before."""
     kept: list[_Found] = []
     for one in found:

@@ -30,14 +30,19 @@ class WaypointSampler:
     def __init__(self, objective: Objective, costs_to_go: Sequence[CostToGo]) -> None:
         self._objective, self._costs_to_go = objective, costs_to_go
         graph = objective.search_graph
-        arrays, count = graph.network.arrays, graph.road_count
+        arrays = graph.network.arrays
         start, end = arrays.xy_at(graph.first_road, 0.0), arrays.xy_at(other_way(graph.last_road), 0.0)
-        self._xy: Floats = (start + end) / 2
+        self.xy: Floats = (start + end) / 2
         self._ends = np.hstack([end, start])
         self._by_ends = KDTree(np.hstack([start, end]), balanced_tree=False)
+
+    @cached_property
+    def _chance(self) -> Floats:
+        objective, graph = self._objective, self._objective.search_graph
+        count = graph.road_count
         roads = np.maximum(objective.road_reward_m[:count], 0) / objective.scale_m
         appeal = np.sqrt(np.maximum(objective.places.per_segment[:count], 0) + roads)
-        self._chance = (appeal + 0.1 * appeal.mean() + 1e-12) * np.sqrt(graph.length_m[:count] + 1)
+        return np.asarray((appeal + 0.1 * appeal.mean() + 1e-12) * np.sqrt(graph.length_m[:count] + 1))
 
     def opposite(self, segments: Ints) -> Ints:
         """For each segment of real road, one that runs the other way nearby."""
@@ -53,7 +58,7 @@ class WaypointSampler:
         chance, area = self._chance, np.ones(self._objective.search_graph.size, dtype=bool)
         if near:
             near_m, driven = near * self._objective.scale_m, sorted(set().union(*(w[1:-1] for w in walks)))
-            away = KDTree(self._xy[driven]).query(self._xy, distance_upper_bound=2 * near_m)[0] / near_m
+            away = KDTree(self.xy[driven]).query(self.xy, distance_upper_bound=2 * near_m)[0] / near_m
             area[: len(away)], chance = away < 2, chance / (1 + np.minimum(away, 100) ** 3)
         picks = np.argsort(rng.standard_exponential(len(chance)) / chance)[: count // 2]
         return np.append(picks, self.opposite(picks)), area
@@ -64,19 +69,23 @@ class WaypointSampler:
         if not count or graph.via_segments:
             return []
         size_m = _AREA * objective.scale_m
-        cell = np.unique(np.floor(self._xy / size_m + rng.random(2)) @ [1 << 26, 1], return_inverse=True)[1]
-        in_cell = csr_array((np.ones(len(cell), dtype=bool), (cell, np.arange(len(cell)))))
-        riches = ((in_cell @ objective.places.items[: len(cell)]) @ objective.places.value)[cell] + 1e-9
-        riches *= self._chance**0.1  # the best segment of each area
+        cell = np.unique(np.floor(self.xy / size_m + rng.random(2)) @ [1 << 26, 1], return_inverse=True)[1]
+        riches = (self._riches(cell)[cell] + 1e-9) * self._chance**0.1  # the best segment of each area
         seeds, is_open = [], np.ones(len(cell), dtype=bool)
         for index, (taken, out, back) in enumerate(islice(cycle(self._ways), count)):
             # Every other one looks further afield.
             promise = is_open * riches * np.sqrt(1 - taken) * taken ** (index // len(self._ways) % 2 * 3)
             if promise.max() > 0:
                 target = int(promise.argmax())
-                is_open &= np.hypot(*(self._xy - self._xy[target]).T) > 1.5 * size_m
+                is_open &= np.hypot(*(self.xy - self.xy[target]).T) > 1.5 * size_m
                 seeds.append((walk_back(out, target) + walk_back(back, target)[-2::-1], target))
         return seeds
+
+    def _riches(self, cell: Ints) -> Floats:
+        """Of each of the areas that the segments lie in."""
+        places = self._objective.places
+        in_cell = csr_array((np.ones(len(cell), dtype=bool), (cell, np.arange(len(cell)))))
+        return np.asarray((in_cell @ places.items[: len(cell)]) @ places.value)
 
     def steps(self, walk: Walk, reach: float, is_waypoint: Bools) -> list[int]:
         """Enough further waypoints along a walk that no leg between them is out of reach."""
@@ -106,7 +115,7 @@ class WaypointSampler:
     def _landmark_trees(self) -> Ints:
         """A row for the ways from each landmark and to it. Each entry is the flat index of the next step."""
         angles = np.linspace(0, 2 * np.pi, _LANDMARKS, endpoint=False)
-        outward = self._xy @ [np.cos(angles), np.sin(angles)]
+        outward = self.xy @ [np.cos(angles), np.sin(angles)]
         landmarks = np.argsort(outward, axis=0)[int(0.99 * len(outward))]
         trees = np.array(
             [
@@ -125,6 +134,11 @@ class WaypointSampler:
 
     @cached_property
     def _leg_cost(self) -> Floats:
+        """No two ways cost quite the same, so that part of a cheapest way is the cheapest way too."""
+        cost, limit = self._plain_cost(), self._objective.search_graph.budget.limit
+        return np.asarray(cost + np.random.default_rng(0).random(len(cost)) * 1e-6 * limit)
+
+    def _plain_cost(self) -> Floats:
         """Of each turn: the budget used, less a share for good roads and for places, plus turn penalties."""
         objective, graph = self._objective, self._objective.search_graph
         per_metre = objective.road_reward_m / np.maximum(graph.length_m, 1e-9)
@@ -136,9 +150,7 @@ class WaypointSampler:
         )
         won = objective.places_entered @ objective.places.value
         rich = np.quantile(won / np.maximum(graph.turn_use, 1e-9), 0.9) + 1e-12
-        cost = np.maximum(cost - _PLACE_DISCOUNT * won / rich, _LEAST_SHARE * cost)
-        # No two ways cost quite the same, so that part of a cheapest way is the cheapest way too.
-        return np.asarray(cost + np.random.default_rng(0).random(len(cost)) * 1e-6 * graph.budget.limit)
+        return np.asarray(np.maximum(cost - _PLACE_DISCOUNT * won / rich, _LEAST_SHARE * cost))
 
     @cached_property
     def _ways(self) -> list[tuple[Floats, Ints, Ints]]:

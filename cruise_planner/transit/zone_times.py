@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from cruise_planner.arrays import Floats, Ints
-from cruise_planner.network.walking import Doors, WalkingNetwork
+from cruise_planner.arrays import Floats, Ints, by_strips
+from cruise_planner.network.walking import Doors, WalkingNetwork, in_reach
 from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.transit.demand.travel_demand import TravelDemand
 from cruise_planner.transit.settings import LONGEST_MIN, MOST_WALK_M, WALK_KMH
@@ -88,8 +88,15 @@ class ZoneTimes:
     def walks_to(self, xy: Floats, progress: Progress = UNWATCHED) -> Minutes:
         """Stops by zones. Infinite past the longest walk to a stop."""
         walk_min = np.full((len(xy), len(self.doors)), np.inf, dtype=np.float32)
-        walks = self.walking.walks_m(self.walking.doors(xy), self.doors, MOST_WALK_M, progress).tocoo()
-        walk_min[walks.row, walks.col] = np.hypot(walks.data, _SPREAD * self.demand.zone_m) * MIN_PER_M
+        stops = self.walking.doors(xy)
+        zones = np.flatnonzero(in_reach(self.doors.xy, xy, MOST_WALK_M)) if len(xy) else np.empty(0, np.intp)
+        # A walk is as long either way, so it is searched from whichever are fewer.
+        if len(zones) < len(xy):
+            zones = zones[by_strips(self.doors.xy[zones])]
+            walks = self.walking.walks_m(self.doors[zones], stops, MOST_WALK_M, progress).T.tocoo()
+        else:
+            walks = self.walking.walks_m(stops, self.doors[zones], MOST_WALK_M, progress).tocoo()
+        walk_min[walks.row, zones[walks.col]] = np.hypot(walks.data, _SPREAD * self.demand.zone_m) * MIN_PER_M
         return walk_min
 
     def access(self, stop_xy: Floats, progress: Progress = UNWATCHED) -> Access:

@@ -39,7 +39,7 @@ def test_a_stop_moves_to_where_it_reaches_the_most(tmp_path):
 def test_the_choice_of_stops_matches_a_search_of_every_choice(seed):
     rng, position = np.random.default_rng(seed), np.linspace(0, 4, 17)
     worth = rng.random(30) / 4 * (np.abs(position[:, None] - rng.uniform(0, 4, 30)) < 0.4)
-    choice = Choice(csr_array(worth), rng.random(17) < 0.2, position, position)
+    choice = Choice(csr_array(worth), 0.4 * (rng.random(17) < 0.2), position, position)
 
     def total(stops):
         return worth[list(stops)].max(axis=0).sum() + sum(choice.bonus(*pair) for pair in pairwise(stops))

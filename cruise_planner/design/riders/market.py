@@ -1,14 +1,32 @@
-"""The trips that a new line could shorten, in a form that prices a line in half a millisecond."""
+"""The trips that a new line could shorten, in a form that prices many lines at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from cruise_planner.arrays import Floats, Ints
 from cruise_planner.transit.zone_times import Access, Minutes, ZoneTimes, arrivals
 
-_PAIRS = 12_000
+# Times are counted in 16 bits, which makes the pricing several times quicker.
+Ticks = NDArray[np.int16]
+_TICKS_PER_MIN = 20
+_NEVER_MIN, _LONGEST_MIN = 200, 600
+PAIRS = 30_000  # of zones, on which whole routes are compared
+_STOPS_ALIKE = 16  # in a row
 _BEST_BUS_M_PER_MIN = 400.0  # as the crow flies, stops included
+
+
+@dataclass(frozen=True, eq=False)
+class Offers:
+    """Some lines, each in as many sections of as many stops. Nobody rides within one section."""
+
+    stops: Ints  # lines by sections by stops; -1 where nobody boards
+    time_min: Floats  # of the same shape
+    wait_min: Floats
+    cycle_min: Floats | None  # of loops
+    both_ways: bool  # the way back is taken to be the same line, mirrored
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,83 +34,132 @@ class Market:
     """A sample of the pairs of zones, and the access of those zones to some possible stops."""
 
     xy: Floats  # of the zones
-    access: Access
+    # Stops by zones. The last row stands for no stop.
+    to_stop: Ticks
+    from_stop: Ticks
     origin: Ints
     destination: Ints
     trips: Minutes  # that each pair stands for
-    today_min: Minutes
-    spare_min: Minutes  # today's time less the quickest ride there could be
+    today: Ticks
     promise: Floats  # the most minutes that its trips could save
 
     @classmethod
-    def of(cls, times: ZoneTimes, access: Access, least_wait_min: float) -> "Market":
+    def of(cls, times: ZoneTimes, access: Access, least_wait_min: float, count: int) -> "Market":
         """A pair is the likelier to be drawn, the more it has to gain."""
-        xy, trips = times.demand.xy.astype(np.float32), times.demand.trips
-        to_stop, from_stop = (some.min(axis=0, initial=np.inf) for some in (access.to_stop, access.from_stop))
-        apart_m = np.hypot(xy[:, None, 0] - xy[:, 0], xy[:, None, 1] - xy[:, 1])
+        to_min, from_min = (some.min(axis=0, initial=np.inf) for some in (access.to_stop, access.from_stop))
+        zones = np.flatnonzero(np.minimum(to_min, from_min) < np.inf)
+        xy, block = times.demand.xy[zones], np.ix_(zones, zones)
+        trips, today_min = times.demand.trips[block].ravel(), times.minutes[block]
+        spare_min = today_min - least_wait_min - to_min[zones, None] - from_min[zones]
         # A trip that goes on by today's buses rides the new line for only a part of its way.
-        is_fed = access.to_stop is not access.from_stop
-        spare_min = times.minutes - (0 if is_fed else apart_m / _BEST_BUS_M_PER_MIN)
-        promise = trips * np.maximum(spare_min - least_wait_min - to_stop[:, None] - from_stop, 0)
+        if access.to_stop is access.from_stop:
+            x, y = xy.T.astype(np.float32) - xy[:1].T.astype(np.float32)
+            spare_min -= np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2) / _BEST_BUS_M_PER_MIN
+        promise = trips * np.maximum(spare_min, 0).ravel()
         pairs = np.flatnonzero(promise)
-        drawn, chance = _draw(promise.ravel()[pairs].astype(float), _PAIRS)
-        pairs = pairs[drawn]
-        return cls(
-            times.demand.xy,
-            access,
-            *np.divmod(pairs, max(len(xy), 1)),
-            (trips.ravel()[pairs] / chance).astype(np.float32),
-            times.minutes.ravel()[pairs],
-            spare_min.ravel()[pairs].astype(np.float32),
-            promise.ravel()[pairs] / chance,
-        ).sample(_PAIRS)
+        to_stop, from_stop = (
+            _ticks(np.vstack([some[:, zones], np.full(len(zones), np.inf, np.float32)]), _NEVER_MIN)
+            for some in (access.to_stop, access.from_stop)
+        )
+        ends, today = np.divmod(pairs, max(len(zones), 1)), _ticks(today_min.ravel()[pairs])
+        return cls(xy, to_stop, from_stop, *ends, trips[pairs], today, promise[pairs].astype(float)).sample(count)
 
-    def sample(self, count: int) -> "Market":
+    def sample(self, count: int, promise: Floats | None = None) -> "Market":
         """About so many of its pairs, and only their zones."""
-        pairs, chance = _draw(self.promise, count)
+        pairs, chance = _draw(self.promise if promise is None else promise, count)
         zones, ends = np.unique(np.append(self.origin[pairs], self.destination[pairs]), return_inverse=True)
         return Market(
             self.xy[zones],
-            Access(self.access.to_stop.take(zones, 1), self.access.from_stop.take(zones, 1)),
+            self.to_stop.take(zones, 1),
+            self.from_stop.take(zones, 1),
             ends[: len(pairs)],
             ends[len(pairs) :],
             (self.trips[pairs] / chance).astype(np.float32),
-            self.today_min[pairs],
-            self.spare_min[pairs],
+            self.today[pairs],
             self.promise[pairs] / chance,
         )
 
-    def saved_min(
-        self, stops: Ints, time_min: Floats, headway_min: float, cycle_min: float | None, *, both_ways: bool
-    ) -> float:
-        pairs, gain_min = self.gains(stops, time_min, headway_min, cycle_min, both_ways=both_ways)
-        return float(gain_min @ self.trips[pairs])
+    def around(self, offers: Offers, slack_min: float, count: int) -> "Market":
+        """The pairs that matter to lines like these: those that would gain if each were so much quicker."""
+        promise = self.trips[:, None] * self.gains_min(replace(offers, wait_min=offers.wait_min - slack_min))
+        return self.sample(count, (promise / (promise.sum(axis=0) + 1e-30)).sum(axis=1, dtype=float))
 
-    def gains(
-        self, stops: Ints, time_min: Floats, headway_min: float, cycle_min: float | None, *, both_ways: bool
-    ) -> tuple[Ints, Minutes]:
-        """Of the pairs that may gain. The way back is taken to be the same line, mirrored."""
-        if len(stops) < 2 or not len(self.origin):
-            return self.origin[:0], self.trips[:0]
-        to_stop, from_stop = self.access.to_stop[stops], self.access.from_stop[stops]
-        wait_min, along_min = np.float32(headway_min / 2), time_min.astype(np.float32)
-        least_min = (to_stop.min(axis=0) + wait_min).take(self.origin) + from_stop.min(axis=0).take(
-            self.destination
-        )
-        pairs = np.flatnonzero(least_min < self.spare_min)
-        arrive = arrivals(to_stop, along_min, cycle_min)
-        if both_ways:
-            back = arrivals(to_stop[::-1], along_min[-1] - along_min[::-1], cycle_min)
-            np.minimum(arrive, back[::-1], out=arrive)
-        minutes = arrive.take(self.origin[pairs], axis=1)
-        minutes += from_stop.take(self.destination[pairs], axis=1)
-        return pairs, np.maximum(self.today_min[pairs] - wait_min - minutes.min(axis=0), 0)
+    def at_zones(self, of_pair: Floats) -> Floats:
+        """Summed at both ends."""
+        ends = np.append(self.origin, self.destination)
+        return np.bincount(ends, np.tile(of_pair, 2), len(self.xy)).astype(float)
+
+    def saved_min(self, offers: Offers) -> Floats:
+        return np.asarray(self.trips @ self.gains_min(offers), dtype=float)
+
+    def gains_min(self, offers: Offers) -> Minutes:
+        """Pairs by lines."""
+        stops, time = offers.stops.transpose(1, 2, 0), _ticks(offers.time_min).transpose(1, 2, 0)
+        cycle = None if offers.cycle_min is None else _ticks(offers.cycle_min)
+        least = self._ridden(stops, time, cycle)
+        if offers.both_ways:
+            np.minimum(least, self._ridden(stops[::-1], time[-1, -1] - time[::-1], cycle), out=least)
+        gain = self.today[:, None] - least
+        gain -= _ticks(offers.wait_min)
+        return np.maximum(gain, np.zeros_like(gain)) * np.float32(1 / _TICKS_PER_MIN)
+
+    def worth_of_stops(self, offers: Offers) -> tuple[Minutes, Floats]:
+        """For one line with a stop in each section: stops by groups of trips, and the load after each stop.
+
+        A group boards or alights in one zone, at about the same stop. Its entry is the minutes that it
+        saves by a stop, with the best stop at its other end. The load is that of the trips that gain.
+        """
+        time_min, stops = offers.time_min.ravel().astype(np.float32), offers.stops.ravel()
+        cycle_min = None if offers.cycle_min is None else float(offers.cycle_min[0])
+        to_min, from_min = (some[stops] / np.float32(_TICKS_PER_MIN) for some in (self.to_stop, self.from_stop))
+        spare_min = (self.today / _TICKS_PER_MIN - offers.wait_min).astype(np.float32)[:, None]
+
+        def riding(walk_min: Minutes, *, is_onward: bool) -> Minutes:
+            """Zones by stops: from the zone until on board at the stop, or onward from there to the zone."""
+            there = arrivals(walk_min, time_min, cycle_min)
+            back = arrivals(walk_min[::-1], time_min[-1] - time_min[::-1], cycle_min)[::-1]
+            return (np.minimum(there, back) if offers.both_ways else back if is_onward else there).T
+
+        boarding_min = to_min.T[self.origin] + riding(from_min, is_onward=True)[self.destination]
+        alighting_min = riding(to_min, is_onward=False)[self.origin] + from_min.T[self.destination]
+        on, off, blocks = boarding_min.argmin(axis=1), alighting_min.argmin(axis=1), []
+        for zone, best, minutes in ((self.origin, on, boarding_min), (self.destination, off, alighting_min)):
+            groups, group = np.unique(zone * len(stops) + best // _STOPS_ALIKE, return_inverse=True)
+            trips = csr_array((self.trips, (group, np.arange(len(group)))), (len(groups), len(group)))
+            blocks.append(trips @ np.maximum(spare_min - minutes, 0))
+        if offers.both_ways:
+            is_back = off < on if cycle_min is None else (off - on) % len(stops) > len(stops) / 2
+            on, off = np.where(is_back, [off, on], [on, off])
+        gaining = self.trips * (boarding_min.min(axis=1) < spare_min[:, 0])
+        load = np.cumsum(np.bincount(on, gaining, len(stops)) - np.bincount(off, gaining, len(stops)))
+        return np.vstack(blocks).T, load + gaining[off < on].sum()
+
+    def _ridden(self, stops: Ints, time: Ticks, cycle: Ticks | None) -> Ticks:
+        """Pairs by lines: from door to door, but for the wait."""
+        boarding = [
+            np.ascontiguousarray((self.to_stop.take(some, 0) - at[:, :, None]).min(axis=0).T)
+            for some, at in zip(stops, time, strict=True)
+        ]
+        never = np.full_like(boarding[0], _NEVER_MIN * _TICKS_PER_MIN)
+        boarded = never if cycle is None else np.minimum.reduce(boarding) + cycle
+        least = never.take(self.origin, 0)
+        for some, at, here in zip(stops, time, boarding, strict=True):
+            alighting = np.ascontiguousarray((self.from_stop.take(some, 0) + at[:, :, None]).min(axis=0).T)
+            ridden = boarded.take(self.origin, 0)
+            ridden += alighting.take(self.destination, 0)
+            np.minimum(least, ridden, out=least)
+            boarded = np.minimum(boarded, here)
+        return least
+
+
+def _ticks(minutes: Floats | Minutes, most_min: float = _LONGEST_MIN) -> Ticks:
+    return np.asarray(np.rint(np.minimum(minutes, most_min) * _TICKS_PER_MIN), dtype=np.int16)
 
 
 def _draw(promise: Floats, count: int) -> tuple[Ints, Floats]:
     """At even steps, and the chance that each had."""
-    chance = np.ones(len(promise))
-    if len(promise) > count:
+    chance = (promise > 0).astype(float)
+    if chance.sum() > count:
         chance = np.minimum(promise * count / promise.sum(), 1)
     drawn = np.flatnonzero(np.diff(np.floor(np.cumsum(chance) + 0.5), prepend=0))
     return drawn, chance[drawn]

@@ -12,7 +12,6 @@ from cruise_planner.design.cost_to_go import find_costs_to_go
 from cruise_planner.design.nearest import nearest_walk
 from cruise_planner.design.objective import Objective
 from cruise_planner.design.riders.route import RiderDesign
-from cruise_planner.design.riders.search import EFFORTS
 from cruise_planner.design.score import Rewards
 from cruise_planner.design.search import SEARCH_PLANS, search
 from cruise_planner.errors import InputError
@@ -220,12 +219,10 @@ class _Redesign:
         times = area.zone_times.with_runs([run for _, run in runs_of(others, area.service)])
         costs_to_go = find_costs_to_go(graph, list(graph.vias_along(walk).values()))
         design = RiderDesign(area, times, graph, costs_to_go, self.anchored.calls, [fleet], rewards)
-        searcher = design.search(EFFORTS[request.effort], request.seed, progress.part(0, 0.3))
+        searcher = design.search(request.effort, request.seed, progress.part(0, 0.3))
         searcher.add(walk)
-        for _, part in progress.part(0.3, 0.85).each(range(searcher.rounds)):
-            searcher.play(part)
-        found = searcher.found()
-        finalists = (service.lines[0] for service in design.finalists(found, progress.part(0.85, 1)))
+        searcher.play_on(progress.part(0.3, 0.85))
+        finalists = (service.lines[0] for service in design.finalists(searcher, progress.part(0.85, 1)))
         lines = [self._laid(one.route, one.stops) for one in finalists]
         timed = {
             one: design.timed([one], walk, fleet)

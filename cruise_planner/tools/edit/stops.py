@@ -19,7 +19,7 @@ from cruise_planner.transit.stops.calls import REUSE_M
 from cruise_planner.transit.stops.kerb import Spots, find_spots
 from cruise_planner.transit.stops.names import name_stops
 from cruise_planner.transit.stops.placing import StopChoice, Stops, in_spacings, worth_of_spots
-from cruise_planner.transit.stops.spacing import Choice, choose_stops
+from cruise_planner.transit.stops.spacing import EXISTING_STOP_WORTH, Choice, choose_stops
 from cruise_planner.transit.study_area import StudyArea
 
 _STEP_M = 5.0
@@ -128,7 +128,7 @@ def _best_between(area: StudyArea, route: Route, first: Stop, spots: Spots, last
         return np.empty(0, dtype=np.intp)
     walks_m = area.catchments.walks_m(np.array([first.door_xy, *spots.road_xy, last.door_xy]), service.walk_m)
     worth = worth_of_spots(walks_m, area.pieces.plain_weights, most + 1, service)
-    choice = Choice(worth, np.array([False, *(spots.existing >= 0), False]), position, boardable)
+    choice = Choice(worth, EXISTING_STOP_WORTH * np.pad(spots.existing >= 0, 1), position, boardable)
     return choose_stops(choice, most, UNWATCHED)[1:-1] - 1
 
 

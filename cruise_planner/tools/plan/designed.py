@@ -12,6 +12,7 @@ from cruise_planner.tools.scored_routes import ScoredRoute
 from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.units import Units
 
+SKETCH_ROUNDS = 2  # of the search, before a route is first shown
 _PROVEN_GAP = 1e-5
 
 

@@ -15,12 +15,10 @@ from cruise_planner.design.search import SEARCH_PLANS, Search
 from cruise_planner.language import tr
 from cruise_planner.progress import Progress
 from cruise_planner.routing.search_graph import Walk
-from cruise_planner.tools.plan.designed import Designed, Learned, improving_stage, learning_stage
+from cruise_planner.tools.plan.designed import SKETCH_ROUNDS, Designed, Learned, improving_stage, learning_stage
 from cruise_planner.tools.plan.problem import RouteProblem
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.tools.scored_routes import ScoredRoute
-
-_SKETCH_ROUNDS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +45,7 @@ class PlaceDesigner:
 
     def sketch(self, progress: Progress) -> Designed:
         """The first rounds of the search, which `solve` goes on from."""
-        progress = progress.part(0, 1, improving_stage(self.rewards.scheme.name))
-        for _, part in progress.each(range(self._search.played, _SKETCH_ROUNDS)):
-            self._search.play(part)
+        self._search.play_on(progress.part(0, 1, improving_stage(self.rewards.scheme.name)), SKETCH_ROUNDS)
         return Designed(self.rank, self.problem, self.scored(self._search.best), self._search.best)
 
     def solve(self, progress: Progress) -> Outcome:
@@ -57,7 +53,7 @@ class PlaceDesigner:
         if not request.improves:
             result = self._learn(progress)
             return Outcome(result.walk, result)
-        self.sketch(progress.part(0, 0.25))
+        self._search.play_on(progress.part(0, 0.25, improving_stage(self.rewards.scheme.name)), SKETCH_ROUNDS)
         result = self._learn(progress.part(0.25, 0.4))
         self._search.add(result.walk)
         walk = self._search.finish(progress.part(0.4, 1, improving_stage(self.rewards.scheme.name)))

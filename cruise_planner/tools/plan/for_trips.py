@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from cruise_planner.design.riders.route import RiderDesign, Service
-from cruise_planner.design.riders.search import EFFORTS, Search
+from cruise_planner.design.riders.search import TripSearch
 from cruise_planner.design.score import Rewards
 from cruise_planner.network.route import Route
 from cruise_planner.progress import Progress
 from cruise_planner.routing.search_graph import Walk
-from cruise_planner.tools.plan.designed import Designed, Learned, improving_stage, learning_stage
+from cruise_planner.tools.plan.designed import SKETCH_ROUNDS, Designed, Learned, improving_stage, learning_stage
 from cruise_planner.tools.plan.problem import Anchored, RouteProblem
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.tools.scored_routes import ScoredRoute
@@ -30,23 +32,21 @@ class TripDesigner:
     show: Callable[[int, ScoredRoute], None] | None = None
     others: Sequence[Line] = ()  # the proposal's other lines
     earlier: Designed | None = None  # this route, as it was designed before the others
-    _search: Search | None = field(default=None, init=False)
+    _search: TripSearch | None = field(default=None, init=False)
     _learned: tuple[Learned, Service] | None = field(default=None, init=False)
 
     def sketch(self, progress: Progress) -> Designed:
-        found = self._played(1, progress.part(0, 0.8)).found()
-        walk, fleet = found[0] if found else (self.problem.costs_to_go[0].shortest_walk(), self.problem.fleet)
-        return self._designed(self._design.serve(walk, fleet, progress.part(0.8, 1), is_final=False))
+        found = self._played(SKETCH_ROUNDS, progress.part(0, 0.8)).found(1)
+        return self._designed(self._design.serve(found, progress.part(0.8, 1))[0])
 
     def prepare(self, progress: Progress) -> None:
         """All that needs no other scheme's route."""
         if not self.request.improves:
             self._learn(progress)
-            return
-        search = self._played(1, progress.part(0, 0.5))
-        if self._learned is None:
-            search.add(self._learn(progress.part(0.5, 0.7))[0].result.walk)
-        self._played(search.rounds - 1, progress.part(0.7, 1))
+        elif self._learned is None:
+            search = self._played(SKETCH_ROUNDS, progress.part(0, 0.4))
+            search.add(self._learn(progress.part(0.4, 0.6))[0].result.walk)
+            self._played(np.inf, progress.part(0.6, 1))
 
     def finish(self, rivals: Sequence[Designed], progress: Progress) -> Designed:
         """The other schemes' routes are starts too. Those with a line are timed, so that none saves more."""
@@ -54,10 +54,9 @@ class TripDesigner:
         design, (learned, best) = self._design, self._learn(progress.part(0.6, 0.6))
         if self.request.improves:
             search, earlier = self._played(0, progress.part(0.6, 0.6)), list(filter(None, [self.earlier]))
-            for one in (*rivals, *earlier):
-                search.add(one.walk)
-            found = self._played(search.rounds, progress.part(0.6, 0.8)).found()
-            finalists = [best, *design.finalists(found, progress.part(0.8, 1))]
+            progress = progress.part(0.6, 1, improving_stage(self.rewards.scheme.name))
+            search.take_up([one.walk for one in (*rivals, *earlier)], progress.part(0, 0.4))
+            finalists = [best, *design.finalists(search, progress.part(0.4, 1))]
             finalists += [
                 design.timed([one.best.line], one.walk, design.fleets[0]) for one in rivals if one.best.line
             ]
@@ -82,16 +81,13 @@ class TripDesigner:
         may_split = trip.is_loop and (fleet.buses or 0) > 1 and not fleet.both_ways and not trip.kept
         return [fleet, *[replace(fleet, both_ways=True)] * may_split]
 
-    def _played(self, rounds: int, progress: Progress) -> Search:
-        """The search, after at least so many rounds."""
+    def _played(self, rounds: float, progress: Progress) -> TripSearch:
+        """The search, after at least so many rounds, or at its end."""
         progress = progress.part(0, 1, improving_stage(self.rewards.scheme.name))
         if self._search is None:
-            effort = EFFORTS["quick" if self.earlier else self.request.effort]
-            self._search = self._design.search(effort, self.request.seed, progress.part(0, 0.5))
-        for _, part in progress.part(0.5, 1).each(range(self._search.played, rounds)):
-            self._search.play(part)
-            for walk, _ in self._search.found()[:1]:
-                self._show(walk)
+            effort = "quick" if self.earlier else self.request.effort
+            self._search = self._design.search(effort, self.request.seed, progress.part(0, 0.3), self._show)
+        self._search.play_on(progress.part(0.3, 1), rounds)
         return self._search
 
     def _learn(self, progress: Progress) -> tuple[Learned, Service]:
@@ -99,9 +95,7 @@ class TripDesigner:
             request, design, search = self.request, self._design, self._played(0, progress.part(0, 0))
             progress = progress.part(0, 1, learning_stage(self.rewards.scheme.name))
             objective, result = design.learn(search, request.learning_settings(), request.seed, progress)
-            service = design.serve(
-                result.walk, design.fleets[0], progress.part(1, 1), is_final=not request.improves
-            )
+            (service,) = design.serve([(result.walk, design.fleets[0])], progress.part(1, 1))
             scored = replace(self._scored(service, 0), method="learned", learned_score=service.saved_min)
             self._learned = Learned(objective, result, scored), service
         return self._learned

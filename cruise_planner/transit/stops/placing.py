@@ -15,7 +15,7 @@ from cruise_planner.transit.settings import ServiceSettings
 from cruise_planner.transit.stops.calls import REUSE_M, Call
 from cruise_planner.transit.stops.kerb import Spots, find_spots, passes_m
 from cruise_planner.transit.stops.names import name_stops
-from cruise_planner.transit.stops.spacing import Choice, choose_stops
+from cruise_planner.transit.stops.spacing import EXISTING_STOP_WORTH, Choice, choose_stops
 from cruise_planner.transit.study_area import StudyArea
 
 _SPOTS_PER_SPACING = 16
@@ -61,21 +61,22 @@ class StopChoice:
         spots = _without_needless(spots, route, _required(route, spots, calls), area.service)
         return cls(area, route, spots, _required(route, spots, calls))
 
-    def best(self, walks_m: csr_array, weights: Floats, progress: Progress) -> Ints:
-        """The spots that reach the most weight, given the walks from each spot to what has those weights."""
-        route, spots, settings = self.route, self.spots, self.area.service
+    @property
+    def most_between(self) -> int:
+        usual = usual_between(self.route.stopping_m.sum(), self.area.service)
+        return min(int(usual), most_dwells(self.route, self.area.service))
+
+    def best(self, worth: csr_array, own_worth: Floats, progress: Progress) -> Ints:
+        """The spots that are worth most together. `worth` is spots by what they serve."""
+        route, spots = self.route, self.spots
         if len(spots) < 2:
             return np.arange(len(spots))
         rows, along_m = np.arange(len(spots)), spots.along_m
         if route.closed:
             rows, along_m = np.append(rows, 0), np.append(along_m, along_m[0] + route.length_m)
-        usual = round(route.stopping_m.sum() / settings.stop_spacing_m) - 1
-        between = min(max(usual, 1), most_dwells(route, settings))
-        worth = worth_of_spots(walks_m[rows], weights, between + 1, settings)
-        choice = Choice(
-            worth, spots.existing[rows] >= 0, *in_spacings(route, along_m, settings), self.required
-        )
-        chosen = choose_stops(choice, between, progress)
+        spacings = in_spacings(route, along_m, self.area.service)
+        choice = Choice(worth[rows], own_worth[rows], *spacings, self.required)
+        chosen = choose_stops(choice, self.most_between, progress)
         return chosen[:-1] if route.closed else chosen
 
     def stops(self, chosen: Ints) -> Stops:
@@ -90,7 +91,13 @@ def place_stops(
     """`weights` are those of the area's pieces."""
     choice = StopChoice.of(area, route, calls)
     walks_m = area.catchments.walks_m(choice.spots.road_xy, area.service.walk_m, progress.part(0, 0.6))
-    return choice.stops(choice.best(walks_m, weights, progress.part(0.6, 1)))
+    worth = worth_of_spots(walks_m, weights, choice.most_between + 1, area.service)
+    return choice.stops(choice.best(worth, EXISTING_STOP_WORTH * (choice.spots.existing >= 0), progress.part(0.6, 1)))
+
+
+def usual_between(stopping_m: Floats, settings: ServiceSettings) -> Floats:
+    """How many stops lie between the terminals, given the length of road that takes them."""
+    return np.asarray(np.maximum(np.round(stopping_m / settings.stop_spacing_m) - 1, 1))
 
 
 def in_spacings(route: Route, along_m: Floats, settings: ServiceSettings) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from cruise_planner.arrays import Bools, Floats, Ints, expand_ranges, group_starts
+from cruise_planner.arrays import Floats, Ints, expand_ranges, group_starts
 from cruise_planner.progress import Progress
 
 # Worth is measured in what an average stop reaches, and gaps in target spacings.
@@ -21,7 +21,7 @@ class Choice:
     """The first and the last spot are the terminals; on a loop they are the same spot, a lap apart."""
 
     worth: csr_array  # spots by places; a place yields its worth at its best stop only
-    is_existing: Bools
+    own_worth: Floats  # of each spot, whatever it reaches
     position: Floats  # along the route
     boardable: Floats  # the same, leaving out the roads on which nobody boards
     required: tuple[int, ...] = ()  # spots between the terminals that must be stops, in order
@@ -37,7 +37,7 @@ class Choice:
         gap = np.minimum(self.position[spot] - self.position[before], boardable + 1)
         unusual = np.abs(gap - np.clip(gap, *USUAL_GAPS))
         cost = (gap - 1) ** 2 + _UNUSUAL_GAP_COST * unusual
-        return np.asarray(EXISTING_STOP_WORTH * self.is_existing[spot] - cost)
+        return np.asarray(self.own_worth[spot] - cost)
 
 
 def choose_stops(choice: Choice, most_between: int, progress: Progress) -> Ints:
