@@ -145,7 +145,7 @@ class Chains:
         self._simplify()
 
     def _open(self) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-        """The routes with a gap anywhere on their way, the column that closes it, its ends, and the legs left."""
+        """The routes with a gap anywhere, the column that closes it, its ends, and the legs that are left."""
         legs, rows, routes = self._legs, self._rows, self.routes
         where, size = self._rng.random((2, len(rows)))
         leg = self._between.take(self._pairs(routes))

@@ -79,7 +79,9 @@ class Legs:
         leg, level = expand_ranges(np.zeros_like(legs), self.hops.take(legs))
         hops = self._hop_ids[legs.take(leg), level]
         hop, steps = expand_ranges(self.hop_starts.take(hops), self.hop_starts.take(hops + 1))
-        starts = np.searchsorted(hop, np.searchsorted(leg, np.arange(len(routes) + 1) * (routes.shape[1] - 1)))
+        starts = np.searchsorted(
+            hop, np.searchsorted(leg, np.arange(len(routes) + 1) * (routes.shape[1] - 1))
+        )
         return self._turns.take(steps), starts
 
     def on_segments(self, of_leg: Floats) -> Floats:

@@ -161,7 +161,9 @@ class Search:
         for one, value in zip(fitting, fitting and self._scores([one.walk for one in fitting]), strict=True):
             self._keep(replace(one, value=value))
 
-    def _chains(self, values: LegValues, starts: Sequence[Ints], this: Round, walks: Sequence[Walk]) -> Chains:
+    def _chains(
+        self, values: LegValues, starts: Sequence[Ints], this: Round, walks: Sequence[Walk]
+    ) -> Chains:
         return Chains(values, starts, self._rng)
 
     def _legs(self, this: Round, walks: list[Walk], turning_points: list[int], progress: Progress) -> Legs:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cruise_planner.design.riders.market import Market
+from cruise_planner.design.riders.market import Market, Offers
 from cruise_planner.network.walking import WalkingNetwork
 from cruise_planner.transit.demand.travel_demand import TravelDemand
 from cruise_planner.transit.zone_times import Run, ZoneTimes, arrivals
@@ -66,7 +66,52 @@ def test_the_sample_prices_a_line_as_all_the_trips_do(seed):
     xy = np.array([(x, y) for x in range(0, 4500, 300) for y in range(0, 4500, 300)])
     times = times_in(grid(size=15, block_m=300), xy, rng.exponential(size=(len(xy), len(xy))))
     stop_xy = np.cumsum(rng.permutation([(300.0, 0), (0, 300.0)] * 12), axis=0)
-    line, market = Run(stop_xy, 1.2 * np.arange(24), 8), Market.of(times, times.access(stop_xy), 4)
-    priced = market.saved_min(np.arange(24), line.time_min, 8, None, both_ways=True)
+    line, market = Run(stop_xy, 1.2 * np.arange(24), 8), Market.of(times, times.access(stop_xy), 4, 12_000)
+    (priced,) = market.saved_min(offers([np.arange(24)], [line.time_min], 4, None, both_ways=True))
     assert len(market.origin) < np.count_nonzero(times.demand.trips) / 2
     assert priced == pytest.approx(times.with_runs([line, line.back()]).saved_since(times), rel=0.03)
+
+
+def offers(stops, time_min, wait_min, cycle_min, *, both_ways=False):
+    cycle_min = None if cycle_min is None else np.array(cycle_min, dtype=float)
+    stops, time_min = np.array(stops)[..., None], np.array(time_min, dtype=float)[..., None]
+    return Offers(stops, time_min, np.full(len(stops), float(wait_min)), cycle_min, both_ways)
+
+
+@pytest.mark.parametrize("is_fed", [False, True])
+def test_loops_priced_together_save_what_each_saves_alone(is_fed):
+    rng = np.random.default_rng(1)
+    xy = np.array([(x, y) for x in range(0, 4200, 600) for y in range(0, 4200, 600)], dtype=float)
+    times = times_in(grid(size=8, block_m=600), xy, rng.exponential(size=(len(xy), len(xy))))
+    if is_fed:
+        times = times.with_runs([run(0, 1800, 3600, minutes=[0, 3, 6])])
+    stops = np.array([rng.choice(len(xy), 6, replace=False) for _ in range(5)])
+    time_min = np.cumsum(rng.uniform(6, 8, stops.shape), axis=1).round(1)
+    cycle_min = time_min[:, -1] + 8
+    market = Market.of(times, times.access(xy), 2, 10_000)
+    alone = [
+        times.with_runs([Run(xy[some], at_min, 4, lap_min)]).saved_since(times)
+        for some, at_min, lap_min in zip(stops, time_min, cycle_min, strict=True)
+    ]
+    assert min(alone) > 0
+    assert market.saved_min(offers(stops, time_min, 2, cycle_min)) == pytest.approx(alone, rel=0.01)
+
+
+def test_a_stop_is_worth_what_trips_save_by_it_and_the_load_lies_between_their_stops():
+    town = street(*((x, 0) for x in range(0, 4001, 100)))
+    times = times_in(town, [(0, 0), (4000, 0)], [[0, 10], [0, 0]], zone_m=0.1)
+    stop_xy = np.array([(0.0, 0), (400, 0), (2000, 0), (4000, 0)])
+    market = Market.of(times, times.access(stop_xy), 5, 100)
+    worth_min, load = market.worth_of_stops(offers([np.arange(4)], [[0, 1, 6, 12]], 5, None))
+    boarding, alighting = worth_min.T
+    assert boarding == pytest.approx([330, 290, 0, 0], abs=1)  # of 50 min on foot
+    assert alighting == pytest.approx([0, 0, 0, 330], abs=1)
+    assert load.tolist() == [10, 10, 10, 0]
+
+
+def test_walks_to_stops_are_the_same_from_whichever_side_they_are_searched():
+    times = times_in(grid(size=8), [(100, 0), (600, 450), (1400, 1400)], np.zeros((3, 3)))
+    stop_xy = np.random.default_rng(0).uniform(0, 1400, (9, 2))
+    one_by_one = np.vstack([times.walks_to(xy[None]) for xy in stop_xy])
+    assert np.isfinite(one_by_one).any()
+    assert times.walks_to(stop_xy) == pytest.approx(one_by_one)

@@ -62,7 +62,9 @@ class Market:
             for some in (access.to_stop, access.from_stop)
         )
         ends, today = np.divmod(pairs, max(len(zones), 1)), _ticks(today_min.ravel()[pairs])
-        return cls(xy, to_stop, from_stop, *ends, trips[pairs], today, promise[pairs].astype(float)).sample(count)
+        return cls(xy, to_stop, from_stop, *ends, trips[pairs], today, promise[pairs].astype(float)).sample(
+            count
+        )
 
     def sample(self, count: int, promise: Floats | None = None) -> "Market":
         """About so many of its pairs, and only their zones."""
@@ -111,7 +113,9 @@ class Market:
         """
         time_min, stops = offers.time_min.ravel().astype(np.float32), offers.stops.ravel()
         cycle_min = None if offers.cycle_min is None else float(offers.cycle_min[0])
-        to_min, from_min = (some[stops] / np.float32(_TICKS_PER_MIN) for some in (self.to_stop, self.from_stop))
+        to_min, from_min = (
+            some[stops] / np.float32(_TICKS_PER_MIN) for some in (self.to_stop, self.from_stop)
+        )
         spare_min = (self.today / _TICKS_PER_MIN - offers.wait_min).astype(np.float32)[:, None]
 
         def riding(walk_min: Minutes, *, is_onward: bool) -> Minutes:

@@ -36,7 +36,7 @@ class Drives:
 
 
 class Pricing:
-    """`fleets` are the ways in which the buses may run. The first keeps its headway on any route in budget."""
+    """`fleets` are the ways in which the buses may run. The first keeps its headway within the budget."""
 
     def __init__(
         self, graph: SearchGraph, sites: Sites, service: ServiceSettings, fleets: Sequence[Fleet]
@@ -64,7 +64,10 @@ class Pricing:
         stops = self._sites.at(self.graph.turns.after.take(turn), into_m)
         time_min = along_min.take(at) + self.turn_min.take(turn) * into_m / (self._turn_m.take(turn) + 1e-9)
         # One dwell can decide the headway, so they are counted as the line will have them.
-        service, stopping_m = self._service, np.add.reduceat(self._stopping_m.take(drives.turns), drives.starts[:-1])
+        service, stopping_m = (
+            self._service,
+            np.add.reduceat(self._stopping_m.take(drives.turns), drives.starts[:-1]),
+        )
         spared = stopping_m / service.stop_spacing_m - usual_between(stopping_m, service)
         run_min = np.diff(ends_min) - spared * service.added_dwell_s / 60
         headway_min, cycle_min = np.array([self._timing(fleet, one) for one in run_min.tolist()], float).T

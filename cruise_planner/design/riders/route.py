@@ -9,8 +9,8 @@ from cruise_planner.design.cost_to_go import CostToGo
 from cruise_planner.design.learned import LearningResult, learn_route
 from cruise_planner.design.objective import Objective
 from cruise_planner.design.riders.market import PAIRS, Market
-from cruise_planner.design.riders.search import TRIP_PLANS, TripSearch
 from cruise_planner.design.riders.pricing import Pricing
+from cruise_planner.design.riders.search import TripSearch
 from cruise_planner.design.riders.sites import Sites
 from cruise_planner.design.riders.stops import stops_for_trips
 from cruise_planner.design.score import Rewards
@@ -60,7 +60,7 @@ class RiderDesign:
         least_wait_min = service.peak_headway_min / (4 if self.fleets[0].buses else 2)
         market = Market.of(self.times, self.times.access(sites.xy, progress), least_wait_min, PAIRS)
         plain, pricing = Objective(self.graph, self.rewards), Pricing(self.graph, sites, service, self.fleets)
-        return TripSearch(plain, self.costs_to_go, pricing, market, TRIP_PLANS[effort], rng, on_better)
+        return TripSearch(plain, self.costs_to_go, pricing, market, effort, rng, on_better)
 
     def learn(
         self, search: TripSearch, settings: LearningSettings, seed: int, progress: Progress
@@ -82,7 +82,9 @@ class RiderDesign:
         spots = [choice.spots.road_xy for choices, _ in ways for choice in choices]
         walk_min = self.times.walks_to(np.concatenate(spots), progress.part(0, 0.4))
         walks_min, services = iter(np.split(walk_min, np.cumsum([len(xy) for xy in spots]))), []
-        for ((walk, _), (choices, fleet)), part in progress.part(0.4, 1).each(list(zip(found, ways, strict=True))):
+        for ((walk, _), (choices, fleet)), part in progress.part(0.4, 1).each(
+            list(zip(found, ways, strict=True))
+        ):
             lines = []
             for choice, role in zip(choices, (Role.DESIGNED, Role.OPPOSITE), strict=False):
                 stops = stops_for_trips(choice, self.times, next(walks_min), fleet, part.part(0, 0))

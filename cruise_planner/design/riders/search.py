@@ -1,6 +1,6 @@
 """The search for riders: the same rounds of annealing, with the minutes saved as a part of the value.
 
-That part is their logarithm, so each turn and side street takes a share off, and a dog-leg must pay for itself.
+That part is their logarithm, so each turn and side street takes a share off, and a dog-leg must pay its way.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,14 +11,13 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from cruise_planner.arrays import Floats, Ints, least_of_each
-from cruise_planner.design.annealing import MOST_OVERRUN, Chains, Schedule, Worth
+from cruise_planner.design.annealing import MOST_OVERRUN, Chains, Worth
 from cruise_planner.design.cost_to_go import CostToGo
 from cruise_planner.design.leg_values import LegValues
-from cruise_planner.design.legs import Legs
 from cruise_planner.design.objective import Objective
 from cruise_planner.design.riders.market import Market
 from cruise_planner.design.riders.pricing import Drives, Pricing
-from cruise_planner.design.search import EXPLORE, POLISH, RESHAPE, Round, Search, SearchPlan, unlike
+from cruise_planner.design.search import EXPLORE, RESHAPE, SEARCH_PLANS, Round, Search, unlike
 from cruise_planner.design.waypoint_sampler import WaypointSampler
 from cruise_planner.progress import Progress
 from cruise_planner.routing.search_graph import Walk
@@ -31,11 +30,7 @@ _CHOOSING_HEAT, _IDLE_COST = 0.03, 0.5  # for the choice of what to price; the s
 _ALIKE, _NEAR_THE_BEST = 0.9, 0.25
 _ZONE_REACH_M = 500.0
 
-TRIP_PLANS = {
-    "quick": SearchPlan((EXPLORE, RESHAPE, POLISH), 2, 3),
-    "normal": SearchPlan((EXPLORE, RESHAPE, EXPLORE, RESHAPE, POLISH, POLISH), 3, 6),
-    "thorough": SearchPlan((EXPLORE, RESHAPE, RESHAPE, POLISH), 16, 60),
-}
+_MOST_ROUNDS = {"quick": 3, "normal": 6, "thorough": 50}  # fewer than for places, as each takes longer
 
 
 class TripSearch(Search):
@@ -47,12 +42,14 @@ class TripSearch(Search):
         costs_to_go: Sequence[CostToGo],
         pricing: Pricing,
         market: Market,
-        plan: SearchPlan,
+        effort: str,
         rng: np.random.Generator,
         on_better: Callable[[Walk], None] = lambda _: None,
     ) -> None:
         self._pricing, self._market, self._weight = pricing, market, objective.rewards.scheme.trips.weight
         sampler = _Sampler(objective, costs_to_go, pricing, market)
+        plan = SEARCH_PLANS[effort]
+        plan = replace(plan, most_rounds=min(plan.most_rounds, _MOST_ROUNDS[effort]))
         super().__init__(objective, costs_to_go, plan, rng, on_better, sampler)
 
     def take_up(self, walks: Sequence[Walk], progress: Progress) -> None:
@@ -86,14 +83,19 @@ class TripSearch(Search):
         least_min = 1e-6 * self._market.promise.sum() + 1e-30
         return self._weight * np.log1p(self._pricing.saved_min(market, drives).max(axis=0) / least_min)
 
-    def _chains(self, values: LegValues, starts: Sequence[Ints], this: Round, walks: Sequence[Walk]) -> Chains:
+    def _chains(
+        self, values: LegValues, starts: Sequence[Ints], this: Round, walks: Sequence[Walk]
+    ) -> Chains:
         market = self._everywhere
         if this.near:
             offers = self._pricing.offers(Drives.of(self._pricing.graph, walks))[0]
             market = self._market.around(offers, _SLACK_MIN, _PAIRS_NEARBY)
         legs = values.legs
         return _TripChains(
-            values, starts, self._rng, lambda routes: self._trip_values(market, Drives(*legs.turns_of(routes)))
+            values,
+            starts,
+            self._rng,
+            lambda routes: self._trip_values(market, Drives(*legs.turns_of(routes))),
         )
 
     @cached_property
@@ -157,7 +159,7 @@ class _Sampler(WaypointSampler):
 
     @cached_property
     def _chance(self) -> Floats:
-        graph, market = self._objective.search_graph, self._market
+        graph = self._objective.search_graph
         length_m = np.maximum(graph.length_m[: graph.road_count], 1)
         liking = np.exp(12 * np.clip(self._objective.road_reward_m[: graph.road_count] / length_m, -0.3, 0))
         stake = np.sqrt(self._stake)

@@ -45,4 +45,6 @@ class Sites:
         return cls(central[order], of_sample, np.cumsum(counts) - counts)
 
     def at(self, segments: Ints, into_m: Floats) -> Ints:
-        return self.of_sample.take(self.first_sample.take(segments) + (into_m / _SAMPLE_M + 0.5).astype(np.intp))
+        return self.of_sample.take(
+            self.first_sample.take(segments) + (into_m / _SAMPLE_M + 0.5).astype(np.intp)
+        )

@@ -1,18 +1,13 @@
 """Stops where they save trips the most time."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from cruise_planner.design.riders.market import PAIRS, Market, Offers
-from cruise_planner.network.route import Route
 from cruise_planner.progress import Progress
 from cruise_planner.transit.fleet import Fleet
 from cruise_planner.transit.run_times import driving_seconds
-from cruise_planner.transit.stops.calls import Call
 from cruise_planner.transit.stops.placing import StopChoice, Stops
-from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.zone_times import Minutes, ZoneTimes
 
 _EXISTING_STOP_WORTH = 0.12  # of what an average stop saves

@@ -15,7 +15,13 @@ from cruise_planner.design.search import SEARCH_PLANS, Search
 from cruise_planner.language import tr
 from cruise_planner.progress import Progress
 from cruise_planner.routing.search_graph import Walk
-from cruise_planner.tools.plan.designed import SKETCH_ROUNDS, Designed, Learned, improving_stage, learning_stage
+from cruise_planner.tools.plan.designed import (
+    SKETCH_ROUNDS,
+    Designed,
+    Learned,
+    improving_stage,
+    learning_stage,
+)
 from cruise_planner.tools.plan.problem import RouteProblem
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.tools.scored_routes import ScoredRoute

@@ -12,7 +12,13 @@ from cruise_planner.design.score import Rewards
 from cruise_planner.network.route import Route
 from cruise_planner.progress import Progress
 from cruise_planner.routing.search_graph import Walk
-from cruise_planner.tools.plan.designed import SKETCH_ROUNDS, Designed, Learned, improving_stage, learning_stage
+from cruise_planner.tools.plan.designed import (
+    SKETCH_ROUNDS,
+    Designed,
+    Learned,
+    improving_stage,
+    learning_stage,
+)
 from cruise_planner.tools.plan.problem import Anchored, RouteProblem
 from cruise_planner.tools.plan.request import PlanRequest
 from cruise_planner.tools.scored_routes import ScoredRoute

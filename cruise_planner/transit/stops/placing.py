@@ -92,7 +92,9 @@ def place_stops(
     choice = StopChoice.of(area, route, calls)
     walks_m = area.catchments.walks_m(choice.spots.road_xy, area.service.walk_m, progress.part(0, 0.6))
     worth = worth_of_spots(walks_m, weights, choice.most_between + 1, area.service)
-    return choice.stops(choice.best(worth, EXISTING_STOP_WORTH * (choice.spots.existing >= 0), progress.part(0.6, 1)))
+    return choice.stops(
+        choice.best(worth, EXISTING_STOP_WORTH * (choice.spots.existing >= 0), progress.part(0.6, 1))
+    )
 
 
 def usual_between(stopping_m: Floats, settings: ServiceSettings) -> Floats:
