@@ -92,7 +92,7 @@ class Legs:
         return np.bincount(self.hop_segments, np.repeat(of_hop, np.diff(self.hop_starts)), size).astype(float)
 
     @cached_property
-    def _hop_ids(self) -> Ints:
+    def _hop_ids(self) -> np.ndarray:
         """The hops of each leg, in order."""
         ids = np.zeros(self.passes.shape, dtype=np.int32)
         for level, (first, stop) in enumerate(pairwise(self._levels)):

@@ -87,9 +87,7 @@ class Search:
         self.played = self._idle = self._gains = 0
         for to_go in costs_to_go:
             self.add(to_go.shortest_walk())
-        # The shortest route may earn nothing, and temperatures need a scale.
-        for walk, _ in self._sampler.seed_routes(2, np.random.default_rng(0)):
-            self._widen(walk)
+        self._set_scale()
 
     @property
     def best(self) -> Walk:
@@ -158,7 +156,8 @@ class Search:
             for one in dict.fromkeys(rough[:_SCORED] + unlike(rough, this.routes + 2, this.likeness))
             if graph.passes_vias(one.walk) and graph.use_of(one.walk) <= graph.budget.limit
         ]
-        for one, value in zip(fitting, fitting and self._scores([one.walk for one in fitting]), strict=True):
+        values = self._scores([one.walk for one in fitting]) if fitting else []
+        for one, value in zip(fitting, values, strict=True):
             self._keep(replace(one, value=value))
 
     def _chains(
@@ -187,6 +186,11 @@ class Search:
     def _keep(self, found: _Found) -> None:
         self._found = sorted([*self._found, found], key=lambda each: -each.value)
         self._widen(found.walk)
+
+    def _set_scale(self) -> None:
+        """The shortest route may earn nothing, and temperatures need a scale."""
+        for walk, _ in self._sampler.seed_routes(2, np.random.default_rng(0)):
+            self._widen(walk)
 
     def _widen(self, walk: Walk) -> None:
         objective = self._objective

@@ -70,7 +70,9 @@ class WaypointSampler:
             return []
         size_m = _AREA * objective.scale_m
         cell = np.unique(np.floor(self.xy / size_m + rng.random(2)) @ [1 << 26, 1], return_inverse=True)[1]
-        riches = (self._riches(cell)[cell] + 1e-9) * self._chance**0.1  # the best segment of each area
+        in_cell = csr_array((np.ones(len(cell), dtype=bool), (cell, np.arange(len(cell)))))
+        riches = ((in_cell @ objective.places.items[: len(cell)]) @ objective.places.value)[cell] + 1e-9
+        riches *= self._chance**0.1  # the best segment of each area
         seeds, is_open = [], np.ones(len(cell), dtype=bool)
         for index, (taken, out, back) in enumerate(islice(cycle(self._ways), count)):
             # Every other one looks further afield.
@@ -80,12 +82,6 @@ class WaypointSampler:
                 is_open &= np.hypot(*(self.xy - self.xy[target]).T) > 1.5 * size_m
                 seeds.append((walk_back(out, target) + walk_back(back, target)[-2::-1], target))
         return seeds
-
-    def _riches(self, cell: Ints) -> Floats:
-        """Of each of the areas that the segments lie in."""
-        places = self._objective.places
-        in_cell = csr_array((np.ones(len(cell), dtype=bool), (cell, np.arange(len(cell)))))
-        return np.asarray((in_cell @ places.items[: len(cell)]) @ places.value)
 
     def steps(self, walk: Walk, reach: float, is_waypoint: Bools) -> list[int]:
         """Enough further waypoints along a walk that no leg between them is out of reach."""

@@ -86,10 +86,10 @@ class Market:
         promise = self.trips[:, None] * self.gains_min(replace(offers, wait_min=offers.wait_min - slack_min))
         return self.sample(count, (promise / (promise.sum(axis=0) + 1e-30)).sum(axis=1, dtype=float))
 
-    def at_zones(self, of_pair: Floats) -> Floats:
-        """Summed at both ends."""
+    def stakes(self) -> Floats:
+        """For each zone, the most minutes that trips from it and to it could save."""
         ends = np.append(self.origin, self.destination)
-        return np.bincount(ends, np.tile(of_pair, 2), len(self.xy)).astype(float)
+        return np.bincount(ends, np.tile(self.promise, 2), len(self.xy)).astype(float)
 
     def saved_min(self, offers: Offers) -> Floats:
         return np.asarray(self.trips @ self.gains_min(offers), dtype=float)
@@ -103,7 +103,7 @@ class Market:
             np.minimum(least, self._ridden(stops[::-1], time[-1, -1] - time[::-1], cycle), out=least)
         gain = self.today[:, None] - least
         gain -= _ticks(offers.wait_min)
-        return np.maximum(gain, np.zeros_like(gain)) * np.float32(1 / _TICKS_PER_MIN)
+        return _minutes(np.maximum(gain, np.zeros_like(gain)))
 
     def worth_of_stops(self, offers: Offers) -> tuple[Minutes, Floats]:
         """For one line with a stop in each section: stops by groups of trips, and the load after each stop.
@@ -113,10 +113,8 @@ class Market:
         """
         time_min, stops = offers.time_min.ravel().astype(np.float32), offers.stops.ravel()
         cycle_min = None if offers.cycle_min is None else float(offers.cycle_min[0])
-        to_min, from_min = (
-            some[stops] / np.float32(_TICKS_PER_MIN) for some in (self.to_stop, self.from_stop)
-        )
-        spare_min = (self.today / _TICKS_PER_MIN - offers.wait_min).astype(np.float32)[:, None]
+        to_min, from_min = _minutes(self.to_stop[stops]), _minutes(self.from_stop[stops])
+        spare_min = (_minutes(self.today) - np.float32(offers.wait_min[0]))[:, None]
 
         def riding(walk_min: Minutes, *, is_onward: bool) -> Minutes:
             """Zones by stops: from the zone until on board at the stop, or onward from there to the zone."""
@@ -158,6 +156,10 @@ class Market:
 
 def _ticks(minutes: Floats | Minutes, most_min: float = _LONGEST_MIN) -> Ticks:
     return np.asarray(np.rint(np.minimum(minutes, most_min) * _TICKS_PER_MIN), dtype=np.int16)
+
+
+def _minutes(ticks: Ticks) -> Minutes:
+    return np.asarray(ticks * np.float32(1 / _TICKS_PER_MIN), dtype=np.float32)
 
 
 def _draw(promise: Floats, count: int) -> tuple[Ints, Floats]:

@@ -4,7 +4,6 @@ That part is their logarithm, so each turn and side street takes a share off, an
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,8 +16,17 @@ from cruise_planner.design.leg_values import LegValues
 from cruise_planner.design.objective import Objective
 from cruise_planner.design.riders.market import Market
 from cruise_planner.design.riders.pricing import Drives, Pricing
-from cruise_planner.design.search import EXPLORE, RESHAPE, SEARCH_PLANS, Round, Search, unlike
-from cruise_planner.design.waypoint_sampler import WaypointSampler
+from cruise_planner.design.riders.sampler import TripSampler
+from cruise_planner.design.search import (
+    EXPLORE,
+    POLISH,
+    RESHAPE,
+    SEARCH_PLANS,
+    Round,
+    Search,
+    SearchPlan,
+    unlike,
+)
 from cruise_planner.progress import Progress
 from cruise_planner.routing.search_graph import Walk
 from cruise_planner.transit.fleet import Fleet
@@ -28,9 +36,9 @@ _SLACK_MIN = 4.0
 _WORTH = 3.0  # sets temperatures and fines
 _CHOOSING_HEAT, _IDLE_COST = 0.03, 0.5  # for the choice of what to price; the second per unused budget
 _ALIKE, _NEAR_THE_BEST = 0.9, 0.25
-_ZONE_REACH_M = 500.0
 
-_MOST_ROUNDS = {"quick": 3, "normal": 6, "thorough": 50}  # fewer than for places, as each takes longer
+# Rounds take longer than for places, and routes far apart often save alike: so fewer, and exploring first.
+_PLANS = {"normal": SearchPlan((EXPLORE, RESHAPE, EXPLORE, RESHAPE, POLISH, POLISH), 3, 6)}
 
 
 class TripSearch(Search):
@@ -47,9 +55,8 @@ class TripSearch(Search):
         on_better: Callable[[Walk], None] = lambda _: None,
     ) -> None:
         self._pricing, self._market, self._weight = pricing, market, objective.rewards.scheme.trips.weight
-        sampler = _Sampler(objective, costs_to_go, pricing, market)
-        plan = SEARCH_PLANS[effort]
-        plan = replace(plan, most_rounds=min(plan.most_rounds, _MOST_ROUNDS[effort]))
+        sampler = TripSampler(objective, costs_to_go, pricing, market, self._rough_values)
+        plan = (SEARCH_PLANS | _PLANS)[effort]
         super().__init__(objective, costs_to_go, plan, rng, on_better, sampler)
 
     def take_up(self, walks: Sequence[Walk], progress: Progress) -> None:
@@ -90,20 +97,24 @@ class TripSearch(Search):
         if this.near:
             offers = self._pricing.offers(Drives.of(self._pricing.graph, walks))[0]
             market = self._market.around(offers, _SLACK_MIN, _PAIRS_NEARBY)
-        legs = values.legs
-        return _TripChains(
-            values,
-            starts,
-            self._rng,
-            lambda routes: self._trip_values(market, Drives(*legs.turns_of(routes))),
-        )
+
+        def trip_values(routes: Ints) -> Floats:
+            return self._trip_values(market, Drives(*values.legs.turns_of(routes)))
+
+        return _TripChains(values, starts, self._rng, trip_values)
+
+    def _rough_values(self, drives: Drives) -> Floats:
+        return self._trip_values(self._everywhere, drives)
 
     @cached_property
     def _everywhere(self) -> Market:
         return self._market.sample(_PAIRS_EVERYWHERE)
 
-    def _widen(self, walk: Walk) -> None:
+    def _set_scale(self) -> None:
         self._worth = Worth(_WORTH * self._weight, 0.0)
+
+    def _widen(self, walk: Walk) -> None:
+        """A logarithm's scale is the same for any route."""
 
 
 class _TripChains(Chains):
@@ -146,41 +157,3 @@ class _TripChains(Chains):
         trips = self._trip_values(opened[row])
         won = fined + trips - self._fined(fine)[row] > temperature[row] * self._rng.logistic(size=len(row))
         self._close(opened, gap, row[won], waypoint[won], use[won], (value + trips)[won])
-
-
-class _Sampler(WaypointSampler):
-    """Waypoints lie where trips begin and end, and legs are quick and plain."""
-
-    def __init__(
-        self, objective: Objective, costs_to_go: Sequence[CostToGo], pricing: Pricing, market: Market
-    ) -> None:
-        super().__init__(objective, costs_to_go)
-        self._pricing, self._market = pricing, market
-
-    @cached_property
-    def _chance(self) -> Floats:
-        graph = self._objective.search_graph
-        length_m = np.maximum(graph.length_m[: graph.road_count], 1)
-        liking = np.exp(12 * np.clip(self._objective.road_reward_m[: graph.road_count] / length_m, -0.3, 0))
-        stake = np.sqrt(self._stake)
-        return np.asarray((stake + 0.1 * stake.mean() + 1e-12) * liking * np.sqrt(length_m))
-
-    @cached_property
-    def _stake(self) -> Floats:
-        """Each zone's is shared among the segments around it."""
-        market = self._market
-        if not len(market.xy):
-            return np.zeros(len(self.xy))
-        apart_m, zone = KDTree(market.xy).query(self.xy)
-        stake = market.at_zones(market.promise)[zone] / np.bincount(zone)[zone]
-        return np.asarray(stake * np.exp(-apart_m / _ZONE_REACH_M))
-
-    def _riches(self, cell: Ints) -> Floats:
-        return np.bincount(cell, self._stake).astype(float)
-
-    def _plain_cost(self) -> Floats:
-        objective, graph, turn_min = self._objective, self._objective.search_graph, self._pricing.turn_min
-        shape_m = objective.turn_reward_m + objective.road_reward_m[graph.turns.after]
-        min_per_m = turn_min.sum() / max(graph.length_m[graph.turns.after].sum(), 1)
-        cost_min = turn_min + min_per_m * np.maximum(-shape_m, 0)
-        return np.asarray(cost_min * graph.turn_use.sum() / (cost_min.sum() + 1e-30))

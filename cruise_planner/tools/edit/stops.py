@@ -128,7 +128,9 @@ def _best_between(area: StudyArea, route: Route, first: Stop, spots: Spots, last
         return np.empty(0, dtype=np.intp)
     walks_m = area.catchments.walks_m(np.array([first.door_xy, *spots.road_xy, last.door_xy]), service.walk_m)
     worth = worth_of_spots(walks_m, area.pieces.plain_weights, most + 1, service)
-    choice = Choice(worth, EXISTING_STOP_WORTH * np.pad(spots.existing >= 0, 1), position, boardable)
+    choice = Choice(
+        worth, np.pad(np.where(spots.existing >= 0, EXISTING_STOP_WORTH, 0), 1), position, boardable
+    )
     return choose_stops(choice, most, UNWATCHED)[1:-1] - 1
 
 

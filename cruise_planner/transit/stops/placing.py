@@ -93,11 +93,13 @@ def place_stops(
     walks_m = area.catchments.walks_m(choice.spots.road_xy, area.service.walk_m, progress.part(0, 0.6))
     worth = worth_of_spots(walks_m, weights, choice.most_between + 1, area.service)
     return choice.stops(
-        choice.best(worth, EXISTING_STOP_WORTH * (choice.spots.existing >= 0), progress.part(0.6, 1))
+        choice.best(
+            worth, np.where(choice.spots.existing >= 0, EXISTING_STOP_WORTH, 0), progress.part(0.6, 1)
+        )
     )
 
 
-def usual_between(stopping_m: Floats, settings: ServiceSettings) -> Floats:
+def usual_between(stopping_m: Floats | float, settings: ServiceSettings) -> Floats:
     """How many stops lie between the terminals, given the length of road that takes them."""
     return np.asarray(np.maximum(np.round(stopping_m / settings.stop_spacing_m) - 1, 1))
 
