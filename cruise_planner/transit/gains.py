@@ -241,12 +241,13 @@ class _Journeys:
 
     def _rides(self, riders: Floats) -> list[Floats]:
         """For each run, its riders from stop to stop. One who changes rides each run of the trip."""
-        counts = np.array([len(run.xy) for _, run in self.runs])
+        counts = np.array([len(line.stops) for line, _ in self.runs])
         starts, zones = np.cumsum([0, *counts**2]), self._zones
         rides, origins, ends = np.zeros(starts[-1]), self.origins, self.ends
         while len(origins):  # each leg is quicker than its trip, so this ends
             run, board, alight, on, off = self._used[:, self._rows(origins, ends)]
-            pair = starts[run] + board * counts[run] + alight
+            # A loop's last call is at its first stop.
+            pair = starts[run] + board % counts[run] * counts[run] + alight % counts[run]
             rides += np.bincount(pair, riders, len(rides))
             origins, ends = np.append(origins, off), np.append(on, ends)
             is_ours = (origins != _NONE) & (ends != _NONE) & (self._rows(origins, ends) >= 0)

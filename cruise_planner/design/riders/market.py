@@ -14,6 +14,7 @@ Ticks = NDArray[np.int16]
 _TICKS_PER_MIN = 20
 _NEVER_MIN, _LONGEST_MIN = 200, 600
 PAIRS = 30_000  # of zones, on which whole routes are compared
+_ELSEWHERE = 0.1  # a sample around some lines keeps this much of the other pairs
 _STOPS_ALIKE = 16  # in a row
 _BEST_BUS_M_PER_MIN = 400.0  # as the crow flies, stops included
 
@@ -84,7 +85,8 @@ class Market:
     def around(self, offers: Offers, slack_min: float, count: int) -> "Market":
         """The pairs that matter to lines like these: those that would gain if each were so much quicker."""
         promise = self.trips[:, None] * self.gains_min(replace(offers, wait_min=offers.wait_min - slack_min))
-        return self.sample(count, (promise / (promise.sum(axis=0) + 1e-30)).sum(axis=1, dtype=float))
+        shares = (promise / (promise.sum(axis=0) + 1e-30)).mean(axis=1, dtype=float)
+        return self.sample(count, shares + _ELSEWHERE * self.promise / (self.promise.sum() + 1e-30))
 
     def stakes(self) -> Floats:
         """For each zone, the most minutes that trips from it and to it could save."""

@@ -50,7 +50,7 @@ class Pricing:
         stops = graph.budget.length_m / service.stop_spacing_m * _STOPS_PER_SPACING
         sections = int(np.clip(round(stops / _STOPS_PER_SECTION), *_SECTIONS))
         self._shape = (sections, _STOPS_PER_SECTION)
-        self._shares = np.linspace(0, 1 - 1e-9, sections * _STOPS_PER_SECTION, endpoint=not self._is_loop)
+        self._shares = np.linspace(0, 1 - 1e-9, sections * _STOPS_PER_SECTION)
         self._timings: dict[tuple[int, int], tuple[float, float | None]] = {}
 
     def offers(self, drives: Drives, fleet: int = 0) -> tuple[Offers, Floats]:

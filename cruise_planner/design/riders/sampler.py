@@ -17,9 +17,8 @@ from cruise_planner.network.graphs import walk_back
 from cruise_planner.routing.search_graph import SearchGraph, Walk
 
 _ZONE_REACH_M = 500.0
-_SEED_USE = (0.4, 1.02)  # in budgets
+_SEED_USE = (0.15, 1.02)  # in budgets
 _MOST_SEEDS, _SEEDS_AT_ONCE = 800, 100
-_LENGTH_WORTH = 0.3  # of a whole budget, in choosing which seeds to price
 _SEEDS_APART = 0.04  # as a share of the budget
 
 
@@ -45,19 +44,21 @@ class TripSampler(WaypointSampler):
     def _best_seeds(self) -> Iterator[tuple[Walk, int]]:
         """Good routes often turn at the very limit of the budget, at a spot that no sample would hit."""
         graph, size = self._objective.search_graph, self._objective.search_graph.size
-        out, back = (np.array([way[side] for way in self._ways]) for side in (1, 2))
-        trees = _Tree(graph, out, is_outward=True), _Tree(graph, back, is_outward=False)
-        use = sum(tree.totals(graph.turn_use) for tree in trees) / graph.budget.limit
-        shape = sum(tree.totals(self._shape_m) for tree in trees) / self._objective.scale_m
+        out, back = np.array([way[1:] for way in self._ways]).swapaxes(0, 1)
+        there, home = _Tree(graph, out, is_outward=True), _Tree(graph, back, is_outward=False)
+        use = (there.totals(graph.turn_use) + home.totals(graph.turn_use)) / graph.budget.limit
+        shape = (there.totals(self._shape_m) + home.totals(self._shape_m)) / self._objective.scale_m
         fits = (use > _SEED_USE[0]) & (use < _SEED_USE[1]) & (np.minimum(out, back).ravel() >= 0)
         ends = np.flatnonzero(fits & (np.arange(len(use)) % size < graph.road_count))
-        ends = ends[np.unique(use[ends].round(9), return_index=True)[1]]  # the others give the same routes
-        ends = ends[np.argsort(-shape[ends] - _LENGTH_WORTH * use[ends])[:_MOST_SEEDS]]
+        # Ends that cost the same give the same route.
+        cost = (there.totals(self._leg_cost) + home.totals(self._leg_cost)) / graph.budget.limit
+        ends = ends[np.unique(cost[ends].round(11), return_index=True)[1]]
+        ends = ends[np.argsort(-shape[ends] / use[ends], kind="stable")[:_MOST_SEEDS]]
         if not len(ends):
             return
         values = shape[ends]
         for some in np.array_split(np.arange(len(ends)), len(ends) // _SEEDS_AT_ONCE + 1):
-            turns = np.hstack([trees[0].turns(ends[some])[:, ::-1], trees[1].turns(ends[some])])
+            turns = np.hstack([there.turns(ends[some])[:, ::-1], home.turns(ends[some])])
             starts = np.append(0, (turns >= 0).sum(axis=1).cumsum())
             values[some] += self._trip_values(Drives(turns[turns >= 0], starts))
         way, target = np.divmod(ends[np.argsort(-values)], size)
@@ -112,7 +113,7 @@ class _Tree:
         totals, nearer = np.append(of_turn, 0)[self._turn], self._nearer
         while (self._turn[nearer] >= 0).any():  # each round doubles how far a segment sees
             totals, nearer = totals + totals[nearer], nearer[nearer]
-        return totals
+        return np.asarray(totals)
 
     def turns(self, ends: Ints) -> Ints:
         """A row for each end, from there to the depot, filled up with -1."""

@@ -32,10 +32,11 @@ from cruise_planner.routing.search_graph import Walk
 from cruise_planner.transit.fleet import Fleet
 
 _PAIRS_EVERYWHERE, _PAIRS_NEARBY = 2500, 1500  # on which changes are priced
-_SLACK_MIN = 4.0
+_SLACK_MIN = 4.0  # by which a change may shorten a trip
 _WORTH = 3.0  # sets temperatures and fines
 _CHOOSING_HEAT, _IDLE_COST = 0.03, 0.5  # for the choice of what to price; the second per unused budget
-_ALIKE, _NEAR_THE_BEST = 0.9, 0.25
+_ALIKE = 0.9  # finalists share less of their segments
+_NEAR_THE_BEST = 0.25  # about that share of the minutes
 
 # Rounds take longer than for places, and routes far apart often save alike: so fewer, and exploring first.
 _PLANS = {"normal": SearchPlan((EXPLORE, RESHAPE, EXPLORE, RESHAPE, POLISH, POLISH), 3, 6)}
@@ -132,12 +133,17 @@ class _TripChains(Chains):
         self.value += trip_values(self.routes)
 
     def _step(self, temperature: Floats, fine: float, noise: np.ndarray) -> None:
-        values = self._values
+        values, legs = self._values, self._legs
         opened, gap, start, end, pairs = self._open()
         rest_use, rest_gain, rest_places, rest_shape = self._totals(pairs)
-        use = self._legs.use.take(start, 0) + self._legs.use.T.take(end, 0) + rest_use[:, None]
-        is_open = use < np.maximum(self.use, 1 + MOST_OVERRUN)[:, None]
-        row, waypoint = (is_open & (np.abs(use - self.use[:, None]) > 1e-6)).nonzero()
+        use = legs.use.take(start, 0) + legs.use.T.take(end, 0) + rest_use[:, None]
+        # Unlike the use, the cost tells routes apart on a regular grid too.
+        cost = legs.cost.take(start, 0) + legs.cost.T.take(end, 0) + legs.cost.take(pairs).sum(1)[:, None]
+        cost_now = legs.cost.take(self._pairs(self.routes)).sum(1)[:, None]
+        is_new = np.abs(cost - cost_now) > 1e-11 * cost_now
+        row, waypoint = (is_new & (use < np.maximum(self.use, 1 + MOST_OVERRUN)[:, None])).nonzero()
+        if not len(row):
+            return
 
         out, back = self._between[start[row], waypoint], self._between[waypoint, end[row]]
         use, value = use[row, waypoint], rest_gain[row] + values.gain[out] + values.gain[back]
@@ -148,8 +154,6 @@ class _TripChains(Chains):
             value += bits.value(of_leg.take(out, 0) | of_leg.take(back, 0) | rest.take(row, 0))
         fined = value - fine * np.maximum(use - 1, 0)
         hope = fined + _IDLE_COST * np.minimum(use - 1, 0) + _CHOOSING_HEAT * noise[row, waypoint]
-        if not len(row):
-            return
 
         tried = least_of_each(row, -hope)
         row, waypoint, use, value, fined = row[tried], waypoint[tried], use[tried], value[tried], fined[tried]

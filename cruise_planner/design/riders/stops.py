@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from cruise_planner.arrays import Ints
 from cruise_planner.design.riders.market import PAIRS, Market, Offers
 from cruise_planner.progress import Progress
 from cruise_planner.transit.fleet import Fleet
@@ -27,18 +28,23 @@ def stops_for_trips(
     time_min = driving_min + np.linspace(0, choice.most_between * dwell_min, len(driving_min))
     headway_min, cycle_min = fleet.mean_timing(time_min[-1], route.closed)
 
-    def stopping_at(some: slice) -> Offers:
+    calls = np.arange(len(spots) + route.closed)  # a loop ends with its first spot again
+
+    def stopping_at(some: Ints) -> Offers:
         return Offers(
-            np.arange(len(spots))[None, some, None],
-            time_min[:-1][None, some, None],
+            some[None, :, None] % len(spots),
+            time_min[None, some, None],
             np.array([headway_min / 2]),
             None if cycle_min is None else np.array([cycle_min]),
             fleet.both_ways or not route.closed,
         )
 
     market = Market.of(times, times.access_by(walk_min), headway_min / 2, PAIRS)
-    market = market.around(stopping_at(slice(None, None, _SPOTS_PER_SAMPLE)), _SLACK_MIN, _PAIRS)
-    worth_min, load = market.worth_of_stops(stopping_at(slice(None)))
+    market = market.around(stopping_at(np.union1d(calls[::_SPOTS_PER_SAMPLE], calls[-1])), _SLACK_MIN, _PAIRS)
+    worth_min, load = market.worth_of_stops(stopping_at(calls))
+    if route.closed:
+        worth_min[0] = np.maximum(worth_min[0], worth_min[-1])
+    worth_min, load = worth_min[: len(spots)], load[: len(spots)]
     # Each trip counts at both its ends.
     average_min = worth_min.max(axis=0, initial=0).sum() / 2 / (choice.most_between + 1) or 1.0
     # A stop holds up those on board, so stops lie further apart where the bus is full.
