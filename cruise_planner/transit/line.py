@@ -91,12 +91,14 @@ class Line:
 
     def run(self, service: ServiceSettings, pair: "Pair" = ()) -> Run:
         """Its headway is the mean over the service hours."""
-        time_s, _, run_s = self.times_s(service)
+        xy, (time_s, _, run_s) = self.stops.door_xy, self.times_s(service)
+        if self.route.closed and len(xy) > 1:  # riders to the first stop get off before the layover
+            xy, time_s = np.vstack([xy, xy[:1]]), np.append(time_s, max(run_s, time_s[-1]))
         if self.timetable is None:
             fleet = replace(Fleet.of(None, service), headway_min=_headway_min(pair or [self], service))
-            return Run(self.stops.door_xy, time_s / 60, *fleet.mean_timing(run_s / 60, self.route.closed))
+            return Run(xy, time_s / 60, *fleet.mean_timing(run_s / 60, self.route.closed))
         count = int(service.day.holds(self.timetable.leaves_s).sum())
-        return Run(self.stops.door_xy, time_s / 60, 60 * service.day.hours / count if count else np.inf)
+        return Run(xy, time_s / 60, 60 * service.day.hours / count if count else np.inf)
 
     def _round_trip(self, service: ServiceSettings, pair: "Pair") -> RoundTrip:
         """With no route for it, the way back from a terminal is taken to be as long and as slow."""

@@ -121,13 +121,25 @@ def test_a_count_that_todays_buses_cannot_explain_is_refused(role, riders):
         cp.evaluate(area, [shuttle(area, 0, 2000, role=role)])
 
 
-def test_riders_on_a_loop_stay_on_past_its_start():
-    area = street_area()
+def loop_of_three_stops(area, headway_min):
     corners = [area.locate(at(*spot)) for spot in ((0, 0), (4000, 0), (2000, 500))]
-    loop = cp.Line.through(area, corners, headway_min=1)
+    loop = cp.Line.through(area, corners, headway_min=headway_min)
     along_m = np.array([0.0, 2000, 4000])
     xy = loop.route.xy_at(along_m)
-    loop = replace(loop, stops=Stops(along_m, xy, xy, np.zeros(3, bool), ("a", "b", "c")))
+    return replace(loop, stops=Stops(along_m, xy, xy, np.zeros(3, bool), ("a", "b", "c")))
+
+
+def test_riders_to_a_loops_first_stop_do_not_sit_out_the_layover():
+    fast = street_area(commercial_speed_kmh=66, layover_share=0.5)  # 10 minutes, and 5 of rest
+    per_m = 10 / 11_000
+    spare_min = -0.5 - WALKS + np.array([25 - 2000 * per_m, 25 - 9000 * per_m, 50 - 4000 * per_m])
+    assert figures(fast, [loop_of_three_stops(fast, 1)], "minutes_saved") == near(
+        [[spare_min @ [100, 200, 10]]]
+    )
+
+
+def test_riders_on_a_loop_stay_on_past_its_start():
+    loop = loop_of_three_stops(street_area(), 1)
     fast = street_area(commercial_speed_kmh=66)  # a lap of 11 km in 10 minutes
     (result,) = cp.evaluate(fast, [loop]).results
     per_m, off_board = 10 / 11_000, 2 * (0.5 + WALKS)
