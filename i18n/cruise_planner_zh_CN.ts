@@ -1610,10 +1610,6 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>正在寻找成本最低的购买方案</translation>
     </message>
     <message>
-      <source>Finding the least fleet</source>
-      <translation>正在求最少配车</translation>
-    </message>
-    <message>
       <source>Finding the legal turns</source>
       <translation>正在查找合法转向</translation>
     </message>
@@ -2738,6 +2734,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>更多设置</translation>
     </message>
     <message>
+      <source>Most of the way, buses go out and back along the same streets.</source>
+      <translation>大部分路段上，公交车沿相同街道往返。</translation>
+    </message>
+    <message>
       <source>Most on board</source>
       <translation>最大载客数</translation>
     </message>
@@ -2968,6 +2968,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>No station with a price in {file} is within {limit} of the route. The nearest, {name}, is {distance} away. Allow a longer distance, or choose other stations.</source>
       <translation>{file} 中没有带价格的补能站位于线路 {limit}以内。最近的是 {name}，相距 {distance}。请放宽距离，或选择其他补能站。</translation>
+    </message>
+    <message>
+      <source>No timetable shows a town bus on these roads, so run times follow the usual speeds.</source>
+      <translation>时刻表中没有在这些道路上运行的市区公交，因此运行时间按常用速度计算。</translation>
     </message>
     <message>
       <source>No trip of the table both starts and ends in the area of the roads. Choose other trips.</source>
@@ -4162,8 +4166,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>运行时间仅按一条线路的时刻表标定，没有其他线路可供检验。</translation>
     </message>
     <message>
-      <source>Run times are fitted to the timetables of {count} lines. On a line left out of the fit, the median error is {median:.0%} and the largest {largest:.0%}.</source>
-      <translation>运行时间已按 {count} 条线路的时刻表标定。对未参与标定的线路，误差中位数为 {median:.0%}，最大为 {largest:.0%}。</translation>
+      <source>Run times are fitted to the timetables of the {count} lines that are most like a town route. On a line left out of the fit, the median error is {median:.0%} and the largest {largest:.0%}.</source>
+      <translation>运行时间已按最接近市区线路的 {count} 条线路的时刻表标定。对未参与标定的线路，误差中位数为 {median:.0%}，最大为 {largest:.0%}。</translation>
     </message>
     <message>
       <source>Run times are fitted to today's timetables, and have not been driven.</source>
@@ -4424,6 +4428,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>Sharpest turn (degrees)</source>
       <translation>最大转向角（度）</translation>
+    </message>
+    <message>
+      <source>Shortening the tours. So far: {count}, of {distance} in all</source>
+      <translation>正在缩短行程。目前：{count} 趟，共 {distance}</translation>
     </message>
     <message>
       <source>Shortfall</source>
@@ -5270,6 +5278,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>预算 {budget} 过小，没有这么短的线路，已从预算扫描中略去。</translation>
     </message>
     <message>
+      <source>The system ended the work, most likely for lack of memory. Close other programs, or choose a smaller area.</source>
+      <translation>系统终止了计算，很可能是因为内存不足。请关闭其他程序，或选择较小的区域。</translation>
+    </message>
+    <message>
       <source>The tags close every road in this file to buses.</source>
       <translation>按标签，此文件中所有道路都禁止公交通行。</translation>
     </message>
@@ -5324,6 +5336,10 @@ Exact: a solver for small networks, which also says how high a score can be.</so
     <message>
       <source>The way back as a legal route of its own, for quicker return trips.</source>
       <translation>将反方向作为一条独立的合法线路，使回程更快。</translation>
+    </message>
+    <message>
+      <source>The way back is taken to be as long and as slow. Its streets have not been planned.</source>
+      <translation>假定返程的里程和用时与去程相同，其行经街道尚未规划。</translation>
     </message>
     <message>
       <source>The weight of an edge</source>
@@ -5774,12 +5790,8 @@ Exact: a solver for small networks, which also says how high a score can be.</so
       <translation>试用示例城镇</translation>
     </message>
     <message>
-      <source>Trying other levels of demand</source>
-      <translation>正在尝试其他需求水平</translation>
-    </message>
-    <message>
-      <source>Trying the idle policies</source>
-      <translation>正在尝试空车策略</translation>
+      <source>Trying other demands and fleets</source>
+      <translation>正在尝试其他需求水平和车队规模</translation>
     </message>
     <message>
       <source>Tue</source>

@@ -12,7 +12,6 @@ import pyproj
 import pytest
 
 from cruise_planner.design.annealing import Schedule
-from cruise_planner.design.riders.search import EFFORTS, Effort
 from cruise_planner.design.search import SEARCH_PLANS
 from cruise_planner.learning.settings import ROUTE_LEARNING
 
@@ -51,7 +50,6 @@ def brief_search(request, monkeypatch):
     brief = replace(quick.rounds[0], waypoints=16, chains=8, seed_routes=2, schedule=Schedule(8, 0.02, 0.002))
     monkeypatch.setitem(SEARCH_PLANS, "normal", replace(quick, rounds=(brief,), most_rounds=3))
     monkeypatch.setitem(SEARCH_PLANS, "quick", replace(quick, rounds=(brief,), most_rounds=2))
-    monkeypatch.setitem(EFFORTS, "quick", Effort(30, ((2, 40, 1000), (1, 40, 1000))))
 
 
 @pytest.fixture(scope="session")
