@@ -1,6 +1,9 @@
-"""Array types, and the steps on ragged arrays and on points that NumPy lacks."""
+"""Array types, and the steps that NumPy and pandas lack or take slowly."""
+
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 Ints = NDArray[np.intp]
@@ -41,6 +44,14 @@ def distinct(values: Ints) -> Ints:
     """As `np.unique`, which since NumPy 2.3 hashes, and is then many times slower on long arrays."""
     values = np.sort(values, axis=None)
     return np.append(values[:1], values[1:][values[1:] != values[:-1]])
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """As `to_dict("records")`, which makes a Series of each column and so is slow on wide tables."""
+    names, rows = table.columns.tolist(), table.to_numpy(object).tolist()
+    return [
+        {name: None if cell is pd.NA else cell for name, cell in zip(names, row, strict=True)} for row in rows
+    ]
 
 
 def by_strips(xy: Floats) -> Ints:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 import shapely
 
+from cruise_planner.arrays import records
 from cruise_planner.language import Text, tr
 from cruise_planner.outputs.exported_routes import ExportedRoute, plain_text
 
@@ -50,7 +51,7 @@ def directions_from(steps: pd.DataFrame) -> list[Direction]:
     """From one route's `route_steps`. A new one begins at each turn, and where the street is renamed."""
     found: list[Direction] = []
     along_m = 0.0
-    for step in sorted(steps.to_dict("records"), key=lambda step: step["seq"]):
+    for step in sorted(records(steps), key=lambda step: step["seq"]):
         street, turn = plain_text(step.get("name")), step.get("turn", "")
         if turn in _REAL_TURNS:
             found.append(Direction(turn, street, along_m))

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from cruise_planner.arrays import Floats, Geometries
+from cruise_planner.arrays import Floats, Geometries, records
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.geopackage.edited_routes import check_unedited
@@ -147,7 +147,7 @@ def exported_routes(plan: Plan, route_ids: Collection[int] | None = None) -> lis
         frame = Frame.centred_on(lon, lat, crs)
     return [
         ExportedRoute(plan, row, plain_text(look.label), look.colour, frame)
-        for row, look in zip(routes.to_dict("records"), looks_of(routes), strict=True)
+        for row, look in zip(records(routes), looks_of(routes), strict=True)
         if route_ids is None or look.route_id in route_ids
     ]
 

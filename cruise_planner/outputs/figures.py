@@ -82,7 +82,7 @@ def figures_of(plan: Plan, rows: pd.DataFrame, metrics: Iterable[Metric]) -> dic
         "margin": units.text(RUN_TIME_MARGIN, Unit.SHARE),
         "long_unit": units.name(Unit.LONG_M),
     }
-    missing = np.full(len(rows), np.nan)
+    missing, has_head_count = np.full(len(rows), np.nan), plan.has_head_count
 
     def column(key: str) -> Floats:
         return rows[key].to_numpy(float, na_value=np.nan) if key in rows else missing
@@ -97,7 +97,7 @@ def figures_of(plan: Plan, rows: pd.DataFrame, metrics: Iterable[Metric]) -> dic
         if metric.share_of:
             held = held / np.maximum(column(metric.share_of), 1e-9)
         totals = np.sum([column(key) for key in metric.out_of], axis=0) if metric.out_of else missing
-        as_share = None if plan.has_head_count else metric.as_share
+        as_share = None if has_head_count else metric.as_share
         label = (as_share or metric.label).format(**terms)
         tip = metric.help.format(**terms) if metric.help else ""
         in_minutes = np.isnan(column("score_pois")) & (metric.group is Group.SCORE)  # any other has parts

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from cruise_planner.arrays import records
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import plain_text
@@ -64,7 +65,7 @@ class Option:
         if len(self.rows) == 1:
             return _known(self.rows[0])
         totals = self.plan.layers.get("today" if self.is_today else "proposals", pd.DataFrame())
-        own = (row for row in totals.to_dict("records") if row.get("proposal_id") in (None, self.proposal_id))
+        own = (row for row in records(totals) if row.get("proposal_id") in (None, self.proposal_id))
         return self._sums() | _known(next(own, {}))
 
     @cached_property
@@ -101,7 +102,7 @@ def options_of(plan: Plan) -> list[Option]:
         raise InputError(tr("This plan holds no route to export."), setting="output")
     groups: dict[int | str | None, list[tuple[Row, RouteLook]]] = {}
     first_scheme: dict[object, str] = {}
-    for row, look in zip(plan.routes.to_dict("records"), looks_of(plan.routes), strict=True):
+    for row, look in zip(records(plan.routes), looks_of(plan.routes), strict=True):
         is_matched, scheme = row.get("method") == "matched", plain_text(row.get("scheme"))
         line = (plain_text(row.get("name")), row["geometry"])
         if is_matched and first_scheme.setdefault(line, scheme) != scheme:  # the same line, scored again

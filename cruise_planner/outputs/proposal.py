@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from cruise_planner.arrays import records
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.exported_routes import ExportedRoute, exported_routes, plain_text
@@ -93,7 +94,7 @@ def propose(plan: Plan, route: int | str | None = None, name: str = "") -> Plan:
         }
     layers, routes = dict(plan.layers), plan.routes
     layers["routes"] = routes.assign(
-        name=[names.get(row["route_id"], row.get("name")) for row in routes.to_dict("records")]
+        name=[names.get(row["route_id"], row.get("name")) for row in records(routes)]
     )
     if (totals := layers.get("proposals")) is not None:
         is_its = totals["proposal_id"] == option.proposal_id

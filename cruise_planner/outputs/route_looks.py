@@ -11,6 +11,7 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
+from cruise_planner.arrays import records
 from cruise_planner.language import tr
 from cruise_planner.outputs.plan import Plan
 
@@ -91,7 +92,7 @@ def route_looks(rows: Sequence[Mapping[str, Any]]) -> list[RouteLook]:
 
 
 def looks_of(routes: pd.DataFrame) -> list[RouteLook]:
-    return route_looks([dict(zip(routes.columns, row, strict=True)) for row in routes.to_numpy(object)])
+    return route_looks(records(routes))
 
 
 def side_by_side(plan: Plan) -> tuple[pd.DataFrame, list[RouteLook]]:
@@ -126,19 +127,19 @@ def proposal_names(layers: Mapping[str, pd.DataFrame]) -> dict[int, str]:
         if at in looks
     }
     return names | {
-        row["proposal_id"]: row["name"] for row in layers.get("proposals", pd.DataFrame()).to_dict("records")
+        row["proposal_id"]: row["name"] for row in records(layers.get("proposals", pd.DataFrame()))
     }
 
 
 def _proposal_totals(plan: Plan, looks: Sequence[RouteLook]) -> Iterator[tuple[pd.DataFrame, RouteLook]]:
     proposals, routes = plan.layers.get("proposals", pd.DataFrame()), plan.routes
     colours = {look.route_id: look.colour for look in looks}
-    for at, row in enumerate(proposals.itertuples()):
-        if row.lines > 1 and row.proposal_id in colours:
-            label = tr("{scheme}, in all").format(scheme=row.name)
-            look = RouteLook(-row.proposal_id, label, colours[row.proposal_id], 0, "total")
-            total = proposals.iloc[[at]].assign(scheme=row.name, method="")
-            yield _total(total, routes[routes["proposal_id"] == row.proposal_id], look), look
+    for at, row in enumerate(records(proposals)):
+        if row["lines"] > 1 and (own := row["proposal_id"]) in colours:
+            label = tr("{scheme}, in all").format(scheme=row["name"])
+            look = RouteLook(-own, label, colours[own], 0, "total")
+            total = proposals.iloc[[at]].assign(scheme=row["name"], method="")
+            yield _total(total, routes[routes["proposal_id"] == own], look), look
 
 
 def _total(row: pd.DataFrame, lines: gpd.GeoDataFrame, look: RouteLook) -> gpd.GeoDataFrame:

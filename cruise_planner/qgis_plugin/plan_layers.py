@@ -11,6 +11,7 @@ from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 from qgis.PyQt.QtXml import QDomDocument
 
+from cruise_planner.arrays import records
 from cruise_planner.language import tr
 from cruise_planner.operations.simulation.modes import MODE_TITLES, MODES
 from cruise_planner.outputs.geopackage.file import opened_plan
@@ -168,7 +169,7 @@ class _Shelf:
         )
         self.proposals = proposal_names(tables) if "routes" in tables else {}
         self.knows_service = any(row.get(styles.SERVICE.column) is not None for row in zones)
-        self.rows = defaultdict(list, {name: table.to_dict("records") for name, table in tables.items()})
+        self.rows = defaultdict(list, {name: records(table) for name, table in tables.items()})
         self.points = {row["table_name"] for row in shapes if row["geometry_type_name"] == "POINT"}
         self.styles = {(row["f_table_name"], row["styleName"]): row["styleQML"] for row in styled}
         self.schemes: list[str] = list(dict.fromkeys(row.get("scheme") or "" for row in self.rows["routes"]))

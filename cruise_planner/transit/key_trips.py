@@ -122,4 +122,5 @@ def _key_places(area: StudyArea, results: Sequence[LineResult], kind: str, depot
     served = np.sum([np.isin(rows, one.walks.index) for one in results], axis=0)
     is_for_buses = places["category"].to_numpy()[rows] == "bus_station"
     order = np.lexsort((np.hypot(*(xy - depot_xy).T), -served, is_for_buses))
-    return [(place_name(*places[["name", "category"]].iloc[rows[at]]), xy[at]) for at in order]
+    names, categories = (places[column].to_numpy()[rows] for column in ("name", "category"))
+    return [(place_name(names[at], categories[at]), xy[at]) for at in order]

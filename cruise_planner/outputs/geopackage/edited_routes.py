@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from cruise_planner.arrays import records
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.plan import Plan
@@ -91,7 +92,7 @@ def _contradictions(plan: Plan) -> Iterator[tuple[str, str]]:
             () if layer is None or "route_id" not in layer else sorted(set(_route_keys(layer)) - set(keys))
         ):
             yield name if key == _NO_ROUTE else "routes", key
-    for at, (key, route) in enumerate(zip(keys, routes.to_dict("records"), strict=True)):
+    for at, (key, route) in enumerate(zip(keys, records(routes), strict=True)):
         if is_format_1 and steps is not None and _leaves_its_steps(route, steps):
             yield "routes", key
         if stops is not None and pd.notna(route.get("stops")):

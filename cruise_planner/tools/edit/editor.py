@@ -8,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec
 import numpy as np
 import shapely
 
+from cruise_planner.arrays import records
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.network.snapping import Position
@@ -335,7 +336,7 @@ class Editor:
     def trip_figures(self, watcher: Watcher | None = None) -> dict[int, dict[str, Any]]:
         """Every figure of every route, as in `plan().routes`, without the work of drawing the layers."""
         now = self._with_routes()
-        return {row["route_id"]: row for row in now.evaluation(Progress(watcher)).figures.to_dict("records")}
+        return {row["route_id"]: row for row in records(now.evaluation(Progress(watcher)).figures)}
 
     def plan(self, watcher: Watcher | None = None) -> Plan:
         """Every layer and figure, for `write_plan` and the exports."""

@@ -8,6 +8,7 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
+from cruise_planner.arrays import records
 from cruise_planner.language import tr
 from cruise_planner.qgis_plugin.panel.map.overlay import Overlay
 from cruise_planner.qgis_plugin.panel.results.charts import ConvergenceChart, SweepPage
@@ -103,7 +104,7 @@ class Details(QTabWidget):
                     self.comparison.item(at, column).setToolTip(_missed_tip(list(names)))
 
     def _show_score(self, run: Run, route: Route) -> None:
-        learned = run.rows("learned_routes", "route_id", route["route_id"]).to_dict("records")
+        learned = records(run.rows("learned_routes", "route_id", route["route_id"]))
         parts = [one for one in ranked(with_score=True) if one.group is Group.SCORE]
         figures = run.figures([route, *learned], [*parts, *named("length_m", "pois")])
         figures.pop("learned_score", None)  # it has a column here

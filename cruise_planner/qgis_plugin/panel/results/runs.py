@@ -13,6 +13,7 @@ from qgis.core import (
     QgsProviderRegistry,
 )
 
+from cruise_planner.arrays import records
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.outputs.figures import Figure, figures_of
@@ -54,7 +55,7 @@ class Run:
         routes, route_looks = side_by_side(plan)
         routes = routes.assign(scheme=routes["scheme"].fillna(""))
         crs_wkt = routes.crs.to_wkt() if routes.crs else ""
-        looks = zip(routes.to_dict("records"), route_looks, strict=True)
+        looks = zip(records(routes), route_looks, strict=True)
         rows: list[Route] = [row | _look(look) for row, look in looks]
         rows.sort(key=lambda row: (row["role"] != "today", row["role"] != "total", abs(row["route_id"])))
         return cls(path.resolve(), small, rows, crs_wkt, verdict(plan))
