@@ -23,9 +23,12 @@ $(RUN): environment.yml scripts/create_env.py
 
 # TESTS narrows the run: make test TESTS=tests/outputs. WORKERS=0 keeps it in one process.
 # Bytecode is kept, or each worker and each program that a test starts would compile everything again.
+# QGIS's hook on every import only serves to unload plugins. The files go out in their own order, which
+# ends with quick ones, so the workers finish together.
 WORKERS ?= auto
 test: compiled-translations
-	QT_QPA_PLATFORM=offscreen PYTHONDONTWRITEBYTECODE= $(RUN) python -m pytest $(if $(filter-out 0,$(WORKERS)),-n $(WORKERS) --dist loadfile) $(TESTS)
+	QT_QPA_PLATFORM=offscreen PYTHONDONTWRITEBYTECODE= QGIS_NO_OVERRIDE_IMPORT=1 $(RUN) python -m pytest \
+		$(if $(filter-out 0,$(WORKERS)),-n $(WORKERS) --dist loadfile --no-loadscope-reorder) $(TESTS)
 
 test-oldest:
 	$(MAKE) test QGIS=$(OLDEST_QGIS) TESTS="tests/qgis_plugin tests/outputs"
