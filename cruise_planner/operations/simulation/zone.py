@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from cruise_planner.arrays import Bools, Floats, Ints, by_strips
+from cruise_planner.arrays import Bools, Floats, Ints, by_strips, squares_of
 from cruise_planner.errors import InputError
 from cruise_planner.language import tr
 from cruise_planner.network.network import Network
@@ -178,7 +178,7 @@ def _sites(network: Network, door_xy: Floats) -> tuple[Floats, Passes, Ints]:
     is_fit &= (arrays.column("access") == Access.OPEN) & ~arrays.column("roundabout")
     roads = np.flatnonzero(is_fit & (arrays.length_m >= 2 * EXISTING_CLEARANCE_M))
     side_m = _SITE_SPACING_M
-    while (square := np.unique((door_xy // side_m) @ [1, 1j], return_inverse=True)[1]).max(
+    while (square := np.unique(squares_of(door_xy, side_m), return_inverse=True)[1]).max(
         initial=0
     ) >= _MOST_SITES:
         side_m *= 1.2

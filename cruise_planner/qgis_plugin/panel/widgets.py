@@ -171,6 +171,15 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
     return layout
 
 
+def stacked(*widgets: QWidget) -> QWidget:
+    page = QWidget()
+    layout = QVBoxLayout(page)
+    layout.setContentsMargins(0, 4, 0, 0)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return page
+
+
 def theme_icon(name: str) -> QIcon:
     return QgsApplication.getThemeIcon(f"/{name}.svg")
 

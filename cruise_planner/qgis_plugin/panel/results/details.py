@@ -4,7 +4,6 @@ from qgis.PyQt.QtCore import pyqtSignal
 from qgis.PyQt.QtWidgets import (
     QPlainTextEdit,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -17,7 +16,7 @@ from cruise_planner.qgis_plugin.panel.results.route_lists import RouteLists
 from cruise_planner.qgis_plugin.panel.results.runs import Route, Run
 from cruise_planner.qgis_plugin.panel.results.trips import TripsPage
 from cruise_planner.qgis_plugin.panel.units import project_units
-from cruise_planner.qgis_plugin.panel.widgets import Note, plain_tip
+from cruise_planner.qgis_plugin.panel.widgets import Note, plain_tip, stacked
 from cruise_planner.transit.metrics import KEY_PLACE_TITLES, Group, named, ranked
 from cruise_planner.units import digits
 
@@ -70,11 +69,7 @@ class Details(QTabWidget):
             self.setCurrentWidget(self.lists)
 
     def _add_page(self, title: str, *widgets: QWidget) -> QWidget:
-        page = QWidget()
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 4, 0, 0)
-        for widget in widgets:
-            layout.addWidget(widget)
+        page = stacked(*widgets)
         self.addTab(page, title)
         return page
 

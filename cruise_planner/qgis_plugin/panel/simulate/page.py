@@ -37,6 +37,7 @@ from cruise_planner.qgis_plugin.panel.widgets import (
     fill_table,
     form_layout,
     row,
+    stacked,
     table,
     theme_icon,
 )
@@ -136,7 +137,7 @@ class SimulationPage(QgsScrollArea):
             tr("Notes"): [self.notes],
         }
         for title, widgets in pages.items():
-            self.tabs.addTab(_stacked(*widgets), title)
+            self.tabs.addTab(stacked(*widgets), title)
         self.mode = Choice(
             {mode: str(title) for mode, title in MODE_TITLES.items()}, tr("The mode that the map shows.")
         )
@@ -144,7 +145,7 @@ class SimulationPage(QgsScrollArea):
         self.play.setToolTip(
             tr("Move the buses on the map. QGIS's Temporal Controller sets the time and speed.")
         )
-        self.results = _stacked(self.tabs)
+        self.results = stacked(self.tabs)
         self.results.layout().insertLayout(0, row(self.mode, self.play))
         layout.addWidget(self.results, 1)
 
@@ -171,15 +172,6 @@ class DemandChart(Chart):
     def draw(self, axes: Axes, ink: str, paper: str) -> None:
         if self.curves:
             draw_demand(axes, self.curves, ink)
-
-
-def _stacked(*widgets: QWidget) -> QWidget:
-    page = QWidget()
-    layout = QVBoxLayout(page)
-    layout.setContentsMargins(0, 4, 0, 0)
-    for widget in widgets:
-        layout.addWidget(widget)
-    return page
 
 
 def _fill(widget: QTableWidget, rows: Table) -> None:
