@@ -1,8 +1,12 @@
-"""Loading against OSMnx and growth with the size of the city."""
+"""Loading against OSMnx, growth with the size of the city, and crowds of places.
+
+A new process inherits its parent's peak of memory, so the inputs are written in processes of their own too.
+"""
 
 import resource
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import geopandas as gpd
@@ -20,6 +24,9 @@ from cruise_planner.tools.plan.request import PlanRequest
 
 MILAN_WAYS = 44_700
 BLOCK_M = 110
+CROWD = 200_000
+FRIARS_WALK = -2.99445, 51.58768
+KM_PER_DEGREE_THERE = 69.2, 111.2
 DRIVEN = ("motorway", "trunk", "primary", "secondary", "tertiary", "unclassified", "residential")
 
 
@@ -52,7 +59,7 @@ def read_xml(job: tuple[str, Path]) -> tuple[float, float]:
 
 def against_osmnx(shared: Path, folder: Path) -> None:
     path = folder / "milan.osm"
-    write_roads_as_xml(shared / "cities/milan.osm.pbf", path)
+    on_each_core(partial(write_roads_as_xml, shared / "cities/milan.osm.pbf"), [path])
     runs = on_each_core(read_xml, [(reader, path) for _ in SEEDS for reader in ("ours", "osmnx")])
     (our_s, our_mb), (their_s, their_mb) = np.median(runs[::2], axis=0), np.median(runs[1::2], axis=0)
     print_table(
@@ -118,9 +125,9 @@ def plan_city(files: tuple[Path, Path]) -> tuple[float, float, float]:
 
 def growth(folder: Path) -> None:
     sizes = (1, 10)
-    runs = on_each_core(plan_city, [write_city(folder, times) for times in sizes])
+    runs = on_each_core(plan_city, on_each_core(partial(write_city, folder), sizes))
     print_table(
-        "Three 10 km routes in a generated city",
+        "A default 10 km plan in a generated city",
         ["Streets", "Places", "Files to GeoPackage", "Search", "Search, relative", "Peak memory"],
         (
             [
@@ -136,11 +143,36 @@ def growth(folder: Path) -> None:
     )
 
 
+def plan_crowd(shared: Path, folder: Path, side_km: float) -> tuple[float, float]:
+    """The places lie in a square about the depot. With a weight, none is taken for a duplicate."""
+    rng, places = np.random.default_rng(0), folder / f"crowd-{side_km}.csv"
+    lon, lat = (FRIARS_WALK + rng.uniform(-0.5, 0.5, (CROWD, 2)) * side_km / KM_PER_DEGREE_THERE).T
+    pd.DataFrame({"lon": lon, "lat": lat, "weight": 1}).round(6).to_csv(places, index=False)
+    request = PlanRequest(
+        roads=RoadSource(shared / "newport/newport.osm.pbf"),
+        places=[PlaceSource(places)],
+        depot=FRIARS_WALK,
+        max_km=5,
+        effort="quick",
+    )
+    return timed(lambda: write_plan(plan(request), places.with_suffix(".gpkg")))[1], peak_mb()
+
+
+def crowds(shared: Path, folder: Path) -> None:
+    sides_km = {"At the depot": 0, "Over 8 by 8 km": 8}
+    runs = on_each_core(partial(plan_crowd, shared, folder), sides_km.values())
+    print_table(
+        f"A quick 5 km plan in Newport with {CROWD:,} places",
+        ["Places", "Files to GeoPackage", "Peak memory"],
+        ([name, f"{s:.0f} s", f"{mb:,.0f} MB"] for name, (s, mb) in zip(sides_km, runs, strict=True)),
+    )
+
+
 def main(shared: Path) -> None:
-    # Peak memory is inherited, so the stages that read it go before this process has grown.
     with tempfile.TemporaryDirectory() as folder:
         against_osmnx(shared, Path(folder))
         growth(Path(folder))
+        crowds(shared, Path(folder))
 
 
 if __name__ == "__main__":
