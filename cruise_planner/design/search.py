@@ -18,6 +18,7 @@ from cruise_planner.progress import UNWATCHED, Progress
 from cruise_planner.routing.search_graph import Walk
 
 _SMALL = 5  # segments for each waypoint
+_SEGMENTS, _MORE_WAYPOINTS = (3000, 12_000), (1.0, 1.55)
 _GAIN = 0.001  # of a route's worth: less does not prolong the search
 _FOR_PLAINNESS = 0.005  # of its score, what the best route gives up to lose its dog-legs
 _TURNING_POINTS = 16  # that stand for a route from elsewhere
@@ -43,6 +44,7 @@ class Round:
 
 EXPLORE = Round(4, 0.5, 130, 72, Schedule(30, 0.025, 0.003), 24, 0.45, 0.0, seed_routes=10)
 RESHAPE = Round(6, 0.55, 120, 72, Schedule(30, 0.02, 0.0015), 32, 0.35, 0.025)
+REROUTE = replace(RESHAPE, reach=0.45, near=0.06)
 POLISH = Round(3, 0.8, 120, 72, Schedule(30, 0.006, 0.001), 48, 0.25, 0.015)
 
 
@@ -57,8 +59,8 @@ class SearchPlan:
 
 SEARCH_PLANS = {
     "quick": SearchPlan((EXPLORE, RESHAPE, POLISH), 2, 3),
-    "normal": SearchPlan((EXPLORE, RESHAPE, POLISH, EXPLORE, RESHAPE, POLISH, RESHAPE, POLISH), 4, 14),
-    "thorough": SearchPlan((EXPLORE, RESHAPE, RESHAPE, POLISH), 24, 100),
+    "normal": SearchPlan((EXPLORE, REROUTE, POLISH, EXPLORE, RESHAPE, POLISH, REROUTE, POLISH), 5, 14),
+    "thorough": SearchPlan((EXPLORE, REROUTE, RESHAPE, POLISH), 24, 100),
 }
 
 
@@ -167,7 +169,9 @@ class Search:
 
     def _legs(self, this: Round, walks: list[Walk], turning_points: list[int], progress: Progress) -> Legs:
         graph, sampler = self._objective.search_graph, self._sampler
-        fresh, area = sampler.sample(this.waypoints, walks, this.near, self._rng)
+        # A round that looks everywhere needs more waypoints where there are more streets.
+        count = this.waypoints * (1 if this.near else np.interp(graph.size, _SEGMENTS, _MORE_WAYPOINTS))
+        fresh, area = sampler.sample(round(count), walks, this.near, self._rng)
         # A long country road is one segment, and legs must be able to cross it.
         reach = max(this.reach * graph.budget.limit, 2 * sampler.leg_matrix.data.max())
         is_waypoint = np.zeros(graph.size, dtype=bool)
