@@ -11,6 +11,7 @@ from cruise_planner.arrays import Floats, Ints
 
 Words = NDArray[np.uint64]
 WORD = 64
+_ROWS_AT_ONCE = 4096
 _PASSES = 3
 
 
@@ -52,6 +53,8 @@ class Bits:
         return np.asarray((items @ self.of_item).toarray())
 
     def value(self, rows: Words) -> NDArray[np.float32]:
+        if len(rows) > _ROWS_AT_ONCE:
+            return np.concatenate([self.value(half) for half in np.array_split(rows, 2)])
         return np.asarray(count_bits(rows).astype(np.float32) @ self.worth)
 
 

@@ -18,6 +18,7 @@ from cruise_planner.routing.search_graph import Walk
 
 # SciPy holds the GIL through a call, so a call covers about this many segments at most.
 _SEGMENTS_PER_CALL = 200_000
+_LEGS_AT_ONCE, _STEPS_AT_ONCE = 2048, 20_000
 _NO_LEG = 1e6
 
 
@@ -46,7 +47,10 @@ class Legs:
         hop_start, hop_end = np.nonzero(last == np.arange(count)[:, None])
         hop, before, self.hop_segments = trees.steps(hop_start, hop_end)
         self.hop_starts = group_starts(hop, len(hop_start))
-        self._turns = graph.turn_between(before, self.hop_segments)
+        steps = np.array_split(
+            np.array([before, self.hop_segments]), len(before) // _STEPS_AT_ONCE + 1, axis=1
+        )
+        self._turns = np.concatenate([graph.turn_between(*some) for some in steps])
         self._link(last)
         use = self.joined(np.add, self.hop_totals(graph.turn_use) / graph.budget.limit)
         self.use = np.where(self.between >= 0, use[self.between], _NO_LEG)  # in budgets
@@ -59,7 +63,8 @@ class Legs:
         """For each leg, the sum or the OR of the rows of its hops."""
         table = np.empty((len(self.hops), *of_hop.shape[1:]), dtype=of_hop.dtype)
         table[0], table[1 : 1 + len(of_hop)] = 0, of_hop
-        for first, stop in pairwise(self._levels[1:]):
+        cuts = np.union1d(self._levels[1:], np.arange(self._levels[1], len(table), _LEGS_AT_ONCE))
+        for first, stop in pairwise(cuts.tolist()):
             legs = slice(first, stop)
             join(table.take(self._head[legs], 0), table.take(self._tail[legs], 0), out=table[legs])
         return table

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cruise_planner.arrays import Floats, Ints, by_strips, expand_ranges, least_of_each
+from cruise_planner.arrays import Floats, Ints, by_strips, expand_ranges, least_of_each, squares_of
 from cruise_planner.routing.search_graph import SearchGraph
 from cruise_planner.sources.directed import road_of
 from cruise_planner.transit.stops.kerb import JUNCTION_CLEARANCE_M
@@ -36,9 +36,9 @@ class Sites:
         has_room = graph.total(is_open * np.diff(starts_m)) >= 2 * JUNCTION_CLEARANCE_M
         boards = is_open[part] & has_room[segment]
         side_m = _SITE_M
-        while len(cells := np.unique((xy[boards] // side_m) @ [1, 1j])) > _MOST_SITES:
+        while len(cells := np.unique(squares_of(xy[boards], side_m))) > _MOST_SITES:
             side_m *= 1.2
-        cell = np.searchsorted(cells, (xy[boards] // side_m) @ [1, 1j])
+        cell = np.searchsorted(cells, squares_of(xy[boards], side_m))
         central = xy[boards][least_of_each(cell, np.hypot(*(xy[boards] % side_m - side_m / 2).T))]
         order, of_sample = by_strips(central), np.full(len(xy), -1)
         of_sample[boards] = np.argsort(order)[cell]

@@ -70,6 +70,7 @@ class TripDesigner:
                 fleet = replace(design.fleets[0], both_ways=one.opposite is not None)
                 finalists.append(design.timed(lines_of(one), one.walk, fleet))
             best = max(finalists, key=lambda service: service.saved_min)
+        self._search = None  # it is large, and refers back to this
         return self._designed(best).having(learned)
 
     @cached_property
