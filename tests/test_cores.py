@@ -45,6 +45,7 @@ def test_results_keep_their_order_and_a_failure_leaves_no_process():
             meeting.wait(60)
             return here() if os.getpid() == parent else there()
         for pair in ((lambda: 1 / 0, lambda: time.sleep(600)), (int, lambda: 1 / 0)):
+            meeting = multiprocessing.Barrier(2)  # a process that is killed as it leaves one jams it
             try:
                 in_forks([lambda _: either(*pair)] * 2, UNWATCHED, id)
             except ZeroDivisionError:
