@@ -74,6 +74,8 @@ def redesign(town: Town, number: str, cache: cp.Cache) -> dict[str, object]:
     row = {"Line": number, "Buses": round(buses, 1)}
     if main["length_m"] < SHORTEST_M:
         return row
+    # At the real line's own pace, or the two would differ by the model of run times and not by design.
+    service = replace(service, commercial_speed_kmh=0.06 * main["length_m"] / run_min[runs.argmax()])
     if buses >= 1:
         budget = {"buses": int(buses), "service": replace(service, headway_min=LONGEST_HEADWAY_MIN)}
     else:

@@ -12,6 +12,7 @@ import pyproj
 import pytest
 
 from cruise_planner.design.annealing import Schedule
+from cruise_planner.design.riders.search import TRIP_PLANS
 from cruise_planner.design.search import SEARCH_PLANS
 from cruise_planner.learning.settings import ROUTE_LEARNING
 
@@ -48,7 +49,8 @@ def brief_search(request, monkeypatch):
     monkeypatch.setattr("cruise_planner.tools.plan.request.ROUTE_LEARNING", learning)
     quick = SEARCH_PLANS["quick"]
     brief = replace(quick.rounds[0], waypoints=16, chains=8, seed_routes=2, schedule=Schedule(8, 0.02, 0.002))
-    monkeypatch.setitem(SEARCH_PLANS, "normal", replace(quick, rounds=(brief,), most_rounds=3))
+    for plans in (SEARCH_PLANS, TRIP_PLANS):
+        monkeypatch.setitem(plans, "normal", replace(quick, rounds=(brief,), most_rounds=3))
     monkeypatch.setitem(SEARCH_PLANS, "quick", replace(quick, rounds=(brief,), most_rounds=2))
 
 

@@ -39,7 +39,7 @@ _ALIKE = 0.9  # finalists share less of their segments
 _NEAR_THE_BEST = 0.25  # about that share of the minutes
 
 # Rounds take longer than for places, and routes far apart often save alike: so fewer, and exploring first.
-_PLANS = {"normal": SearchPlan((EXPLORE, RESHAPE, EXPLORE, RESHAPE, POLISH, POLISH), 3, 6)}
+TRIP_PLANS = {"normal": SearchPlan((EXPLORE, RESHAPE, EXPLORE, RESHAPE, POLISH, POLISH), 3, 6)}
 
 
 class TripSearch(Search):
@@ -57,7 +57,7 @@ class TripSearch(Search):
     ) -> None:
         self._pricing, self._market, self._weight = pricing, market, objective.rewards.scheme.trips.weight
         sampler = TripSampler(objective, costs_to_go, pricing, market, self._rough_values)
-        plan = (SEARCH_PLANS | _PLANS)[effort]
+        plan = (SEARCH_PLANS | TRIP_PLANS)[effort]
         super().__init__(objective, costs_to_go, plan, rng, on_better, sampler)
 
     def take_up(self, walks: Sequence[Walk], progress: Progress) -> None:
