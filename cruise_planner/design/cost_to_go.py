@@ -55,10 +55,11 @@ def find_costs_to_go(graph: SearchGraph, order: list[int] | None = None) -> list
 
 
 def cost_to_go(graph: SearchGraph, depot_exit: DepotExit, order: list[int]) -> CostToGo:
-    remaining = [costs_to(graph.matrix, np.array([depot_exit.sink]), np.zeros(1))]
+    backward = graph.matrix.T.tocsr()
+    remaining = [costs_to(backward, np.array([depot_exit.sink]), np.zeros(1))]
     for via in reversed(order):
         segments = graph.via_segments[via]
-        remaining.insert(0, costs_to(graph.matrix, segments, remaining[0][segments]))
+        remaining.insert(0, costs_to(backward, segments, remaining[0][segments]))
     return CostToGo(graph, depot_exit, order, remaining)
 
 

@@ -15,13 +15,13 @@ def weighted_graph(before: Ints, after: Ints, cost: Floats, size: int) -> csr_ar
     return csr_array((np.maximum(cost, LEAST_COST), ends), shape=(size, size))
 
 
-def costs_to(graph: csr_array, targets: Ints, cost_after: Floats) -> Floats:
-    """From each node, the least cost of reaching a target plus that target's `cost_after`."""
-    size, edges, finite = graph.shape[0], graph.tocoo(), np.isfinite(cost_after)
-    heads = np.concatenate([edges.col, np.full(finite.sum(), size)])
-    tails = np.concatenate([edges.row, targets[finite]])
-    backward = weighted_graph(heads, tails, np.concatenate([edges.data, cost_after[finite]]), size + 1)
-    return np.asarray(dijkstra(backward, indices=size)[:size])
+def costs_to(backward: csr_array, targets: Ints, cost_after: Floats) -> Floats:
+    """From each node, the least cost of reaching a target plus its `cost_after`, given the graph reversed."""
+    size, finite = backward.shape[0], np.isfinite(cost_after)
+    costs = np.append(backward.data, np.maximum(cost_after[finite], LEAST_COST))
+    tails = np.append(backward.indices, targets[finite]).astype(np.int32)
+    starts = np.append(backward.indptr, len(tails)).astype(np.int32)
+    return np.asarray(dijkstra(csr_array((costs, tails, starts), (size + 1, size + 1)), indices=size)[:size])
 
 
 def walk_back(predecessors: Ints, target: int) -> list[int]:

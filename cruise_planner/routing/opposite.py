@@ -140,12 +140,12 @@ def cheapest_walk(
     graph: csr_array, depot_exit: DepotExit, stages: list[Floats], progress: Progress
 ) -> tuple[float, Walk]:
     """Each stage is paid for on one segment, in order."""
-    segments = np.arange(graph.shape[0])
+    segments, backward = np.arange(graph.shape[0]), graph.T.tocsr()
     payable = [*stages, np.where(segments == depot_exit.sink, 0.0, np.inf)]
     remaining = [np.zeros(len(segments))]
     for cost in reversed(payable):
         progress.check()
-        remaining.insert(0, costs_to(graph, segments, cost + remaining[0]))
+        remaining.insert(0, costs_to(backward, segments, cost + remaining[0]))
     walk, total = [depot_exit.source], float(remaining[0][depot_exit.source])
     for cost, now, later in zip(payable, remaining, remaining[1:], strict=False):
         while np.isfinite(total) and cost[walk[-1]] + later[walk[-1]] > now[walk[-1]] + 1e-6:
