@@ -103,11 +103,10 @@ class RoadArrays:
 
     @cached_property
     def takes_new_stops(self) -> Bools:
-        """On a fast dual carriageway, a stop would need a lay-by and a crossing."""
+        """On a slip road or a fast dual carriageway, a stop would need a lay-by and a crossing."""
         is_one_way = self.column("forward") != self.column("backward")
-        return np.asarray(
-            self.column("boardable") & ~(is_one_way & (self.column("speed_limit_kmh") >= _FAST_KMH))
-        )
+        is_unsafe = self.column("slip_road") | (self.column("speed_limit_kmh") >= _FAST_KMH)
+        return np.asarray(self.column("boardable") & ~(is_one_way & is_unsafe))
 
     def along_m(self, directed: Ints, points: Geometries | shapely.Point) -> Floats:
         """How far along directed roads they come nearest to points."""

@@ -46,6 +46,7 @@ ROAD_DEFAULTS: dict[str, Any] = {
     "forward": True,
     "backward": True,
     "roundabout": False,
+    "slip_road": False,
     "boardable": True,  # false on motorways and in tunnels
     "on_bus_line": False,  # a mapped bus line uses it today
     "speed_limit_kmh": np.nan,

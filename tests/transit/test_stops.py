@@ -87,6 +87,12 @@ def test_a_fast_dual_carriageway_gets_no_new_stop(tmp_path, tags, is_fast):
     assert along_m.between(801, 1599).any() != is_fast
 
 
+@pytest.mark.parametrize(("one_way", "has_stops"), [("yes", False), ("no", True)])
+def test_a_one_way_slip_road_gets_no_new_stop(tmp_path, one_way, has_stops):
+    along_m = stops_of(ring(east=f"highway=primary_link oneway={one_way}"), tmp_path, "a b c d a")["along_m"]
+    assert along_m.between(801, 1599).any() == has_stops
+
+
 def test_stops_keep_clear_of_junctions_even_at_the_depot(tmp_path):
     osm = Osm(a=(0, 0), b=(400, 0), c=(800, 0), n=(400, 99), m=(0, 99), w=(-99, 0))
     osm.way("w a b c", "highway=residential name=Long")

@@ -65,6 +65,7 @@ class RoadRules(NamedTuple):
     forward: bool
     backward: bool
     roundabout: bool
+    slip_road: bool
     boardable: bool
     speed_limit_kmh: float
     lanes_forward: float
@@ -130,6 +131,7 @@ def _read(pairs: tuple[tuple[str, str], ...], size: Size | None) -> RoadRules | 
         forward,
         backward,
         roundabout,
+        parent != kind,
         not (parent == "motorway" or tags.get("motorroad") == "yes" or in_tunnel),
         speed_kmh(tags.get("maxspeed:bus", speeds)),
         *_lanes(tags, traffic),
