@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from subprocess import run
 
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import cruise_planner as cp
-from benchmarks.common import on_each_core, print_table, shared_folder
+from benchmarks.common import SEEDS, on_each_core, print_table, shared_folder
 from cruise_planner.design.schemes.scheme_file import PLACE_PRESETS, PLANNING_PRESETS
 
 # Each town's roads, and its depots with their fleets: one in the centre and one away from it.
@@ -59,6 +60,8 @@ def rows_of(file: str) -> list[dict]:
         routes = plan.routes.assign(turns=plan.routes[["left_turns", "right_turns", "u_turns"]].sum(axis=1))
         totals = routes.groupby("scheme")[["minutes_saved", "turns", "length_m"]].sum()
         saved = totals["minutes_saved"]
+        again = [cp.plan(replace(request, seed=seed), cache=cache).routes for seed in SEEDS[1:]]
+        by_seed = [one.query("scheme == 'riders'")["minutes_saved"].sum() for one in (routes, *again)]
         rows.append(
             {
                 "Town": roads.name.partition(".")[0],
@@ -69,6 +72,7 @@ def rows_of(file: str) -> list[dict]:
                 "Over demand": saved["riders"] / max(saved["demand"], 1),
                 "Over the best other": saved["riders"] / max(saved[list(PLACE_PRESETS)].max(), 1),
                 "Search time over demand's": clock.seconds["riders"] / clock.seconds["demand"],
+                "Worst seed, % below the best": 100 * (1 - min(by_seed) / max(by_seed)),
                 **{
                     f"Turns per km, {name}": 1000 * totals["turns"][name] / totals["length_m"][name]
                     for name in ("riders", "demand")

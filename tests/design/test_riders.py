@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 
 from cruise_planner.design.riders.market import Market, Offers
+from cruise_planner.design.riders.sites import Sites
 from cruise_planner.network.walking import WalkingNetwork
+from cruise_planner.sources.model import RoadClass
 from cruise_planner.transit.demand.travel_demand import TravelDemand
 from cruise_planner.transit.zone_times import Run, ZoneTimes, arrivals
+from tests.design.walks import objective_for
 from tests.town import grid, street
 
 
@@ -115,3 +118,27 @@ def test_walks_to_stops_are_the_same_from_whichever_side_they_are_searched():
     one_by_one = np.vstack([times.walks_to(xy[None]) for xy in stop_xy])
     assert np.isfinite(one_by_one).any()
     assert times.walks_to(stop_xy) == pytest.approx(one_by_one)
+
+
+def sites_of(town):
+    road_map = town.road_map()
+    return Sites.of(objective_for(road_map, (0, 0), 10_000).search_graph, road_map.stops).xy
+
+
+def test_a_stop_on_a_main_road_is_not_priced_as_one_on_the_side_street_beside_it():
+    town = street((0, 0), (0, 5), (0, 35), (0, 400), (2000, 400), (2000, 35), (2000, 5), (2000, 0))
+    town.street((0, 5), (2000, 5), road_class=RoadClass.ARTERIAL).street((0, 35), (2000, 35))
+    x, y = sites_of(town.street((0, 0), (0, -400), (2000, -400), (2000, 0))).T
+    between = (x > 100) & (x < 1900) & (np.abs(y) < 100)
+    assert between.sum() > 20
+    assert y[between] == pytest.approx(5)
+
+
+def test_a_fast_road_is_priced_with_the_stops_that_it_has_and_no_others():
+    town = street((2000, 400), (2000, 0), (0, 0), (0, 400))
+    town.street((0, 400), (2000, 400), one_way=True, speed_limit_kmh=110.0)
+    town.stops.append((1000, 395))
+    x, y = sites_of(town).T
+    along = x[(y == 400) & (x > 0) & (x < 2000)]
+    assert len(along)
+    assert along == pytest.approx(1000, abs=50)

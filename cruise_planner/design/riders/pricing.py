@@ -17,8 +17,8 @@ from cruise_planner.transit.stops.placing import usual_between
 
 # Stops at the true spacing would make a route's price depend on where they happen to fall. So it is priced
 # with more of them, and a longer walk.
-_STOPS_PER_SPACING, _ADDED_WALK_MIN = 2.0, 0.5
-_STOPS_PER_SECTION, _SECTIONS = 4, (6, 20)
+_STOPS_PER_SPACING, _ADDED_WALK_MIN = 4.0, 1.0
+_STOPS_PER_SECTION, _SECTIONS = 12, (6, 20)
 _TIMING_STEP_MIN = 0.02
 
 

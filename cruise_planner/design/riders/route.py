@@ -27,7 +27,7 @@ from cruise_planner.transit.stops.placing import StopChoice
 from cruise_planner.transit.study_area import StudyArea
 from cruise_planner.transit.zone_times import ZoneTimes
 
-_FINALISTS = 4
+_FINALISTS = 6
 _FULL_FLOW_SHARE = 0.97  # of the roads carry less than the flow that earns the whole reward
 
 
@@ -56,7 +56,8 @@ class RiderDesign:
     def search(
         self, effort: str, seed: int, progress: Progress, on_better: Callable[[Walk], None] = lambda _: None
     ) -> TripSearch:
-        service, sites, rng = self.area.service, Sites.of(self.graph), np.random.default_rng([seed, 2])
+        service, rng = self.area.service, np.random.default_rng([seed, 2])
+        sites = Sites.of(self.graph, self.area.road_map.stops)
         least_wait_min = service.peak_headway_min / (4 if self.fleets[0].buses else 2)
         market = Market.of(self.times, self.times.access(sites.xy, progress), least_wait_min, PAIRS)
         plain, pricing = Objective(self.graph, self.rewards), Pricing(self.graph, sites, service, self.fleets)

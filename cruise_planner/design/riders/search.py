@@ -35,7 +35,7 @@ _PAIRS_EVERYWHERE, _PAIRS_NEARBY = 2500, 1500  # on which changes are priced
 _SLACK_MIN = 4.0  # by which a change may shorten a trip
 _WORTH = 3.0  # sets temperatures and fines
 _CHOOSING_HEAT, _IDLE_COST = 0.03, 0.5  # for the choice of what to price; the second per unused budget
-_ALIKE = 0.9  # finalists share less of their segments
+_ALIKE = 0.8  # finalists share less of their segments
 _NEAR_THE_BEST = 0.25  # about that share of the minutes
 
 # Rounds take longer than for places, and routes far apart often save alike: so fewer, and exploring first.
