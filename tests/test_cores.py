@@ -5,6 +5,7 @@ import subprocess
 import sys
 from textwrap import dedent
 
+import numpy as np
 import pytest
 
 from cruise_planner.cores import can_fork
@@ -94,3 +95,21 @@ def test_a_simulation_is_the_same_on_several_cores_and_on_one():
             os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     """)
     assert several.split(":") == ["True", one.removeprefix("False:")]
+
+
+def test_routes_are_the_same_without_the_processors_vector_instructions(shared, monkeypatch):
+    """NumPy's sorts use them, and then order equal values differently."""
+    if not (found := np.show_config("dicts")["SIMD Extensions"].get("found")):
+        pytest.skip("this processor has none that NumPy uses")
+    program = f"""
+        import cruise_planner as cp
+        roads = cp.RoadSource({str(shared / "cities/malta.osm.pbf")!r})
+        request = cp.PlanRequest(
+            roads=roads, depot=(14.489, 35.901), max_km=18, effort="quick", schemes=["express", "arterial"]
+        )
+        print(*cp.plan(request).routes["length_m"])
+    """
+    usual = printed_by(program)
+    monkeypatch.setenv("NPY_DISABLE_CPU_FEATURES", " ".join(found))
+    assert len(usual) == 2
+    assert printed_by(program) == usual

@@ -112,7 +112,7 @@ class WaypointSampler:
         """A row for the ways from each landmark and to it. Each entry is the flat index of the next step."""
         angles = np.linspace(0, 2 * np.pi, _LANDMARKS, endpoint=False)
         outward = self.xy @ [np.cos(angles), np.sin(angles)]
-        landmarks = np.argsort(outward, axis=0)[int(0.99 * len(outward))]
+        landmarks = np.argsort(outward, axis=0, kind="stable")[int(0.99 * len(outward))]
         trees = np.array(
             [
                 dijkstra(matrix, indices=landmark, return_predecessors=True)[1]

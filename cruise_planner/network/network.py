@@ -75,7 +75,7 @@ class Network:
     def plain_segments(self) -> Ints:
         """For each directed road, its segment that remembers nothing."""
         segments = np.flatnonzero(~self.is_copy)
-        return segments[np.argsort(self.segment_road[segments])]
+        return segments[np.argsort(self.segment_road[segments], kind="stable")]
 
     @cached_property
     def drivable(self) -> Bools:

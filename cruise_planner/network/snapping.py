@@ -43,7 +43,8 @@ def locate(
     if usable is None:
         usable = network.roads_under(network.on_a_loop)
         tries = boardable[network.permissions.open_roads[boardable] & can_turn]
-        for road in tries[np.argsort(shapely.distance(arrays.lines[tries], point))][:_MOST_YARD_TRIES]:
+        nearest = np.argsort(shapely.distance(arrays.lines[tries], point), kind="stable")
+        for road in tries[nearest[:_MOST_YARD_TRIES]]:
             if usable[road] or _leads_back(network, road):
                 usable[road] = True
                 break

@@ -69,7 +69,7 @@ def _positions(lines: shapely.Geometry, width: float) -> Iterator[tuple[Floats, 
     xy, part = shapely.get_coordinates(shapely.get_parts(lines.simplify(_STRAIGHT_PX)), return_index=True)
     spans = np.diff(xy, axis=0)
     lengths = np.hypot(*spans.T) * (np.diff(part) == 0)
-    for stretch in np.argsort(-lengths)[:4]:
+    for stretch in np.argsort(-lengths, kind="stable")[:4]:
         if lengths[stretch] < 0.6 * width:
             return
         heading = spans[stretch] / lengths[stretch]

@@ -274,7 +274,9 @@ class _Sheet:
                 self._name(spot, text, MUTED)
         rivers = self.shown("backdrop_lines", "kind", "name")
         rivers = rivers[rivers["kind"] == Scenery.RIVER]
-        self._name_lines(room, rivers.iloc[np.argsort(-rivers.length)], looks.RIVER_INK, style="italic")
+        self._name_lines(
+            room, rivers.iloc[np.argsort(-rivers.length, kind="stable")], looks.RIVER_INK, style="italic"
+        )
         self._name_lines(room, self._by_worth(streets), "#4a5056")
 
     def _by_worth(self, streets: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
@@ -286,7 +288,7 @@ class _Sheet:
         touched = np.flatnonzero(shapely.intersects(driven, lines))
         along = shapely.length(shapely.intersection(lines[touched], driven))
         worth[touched] += 1000 * along * (along > 20)
-        return streets.iloc[np.argsort(-worth)[:_MOST_STREETS]]
+        return streets.iloc[np.argsort(-worth, kind="stable")[:_MOST_STREETS]]
 
     def _name_lines(self, room: Room, lines: gpd.GeoDataFrame, ink: str, **look: str) -> None:
         written: set[str] = set()

@@ -68,7 +68,7 @@ def _draw_levels(axes: Any, levels: pd.DataFrame, size: float) -> None:
         bars = (short["x"], short["level_before"], short["least_level"])
         axes.vlines(*bars, color=_SHORT, linewidth=4, zorder=4)
         axes.plot(short["x"], short["level_before"], "v", color=_SHORT, zorder=4, label=tr("Shortfall"))
-        for row in _spaced(short.sort_values("shortfall", ascending=False), x[-1]):
+        for row in _spaced(short.sort_values("shortfall", ascending=False, kind="stable"), x[-1]):
             text = f"−{row.shortfall:.3g} {row.unit}"
             offset = {"xytext": (-7, 0), "textcoords": "offset points", "ha": "right", "va": "center"}
             axes.annotate(text, (row.x, row.level_before), color=_SHORT, size=8, weight="bold", **offset)
@@ -79,7 +79,7 @@ def _draw_purchases(axes: Any, levels: pd.DataFrame, size: float) -> None:
     if len(bought):
         bars = (bought["x"], bought["level_before"], bought["level_after"])
         axes.vlines(*bars, color=_BOUGHT, linewidth=3, zorder=3, label=tr("Purchase"))
-    for row in _spaced(bought.sort_values("amount", ascending=False), end):
+    for row in _spaced(bought.sort_values("amount", ascending=False, kind="stable"), end):
         name = row.name if len(row.name) <= 16 else f"{row.name[:15]}…"
         text = f"{name}\n{row.amount:,.1f} {row.unit} × {row.price:g}"
         axes.plot([row.x] * 2, [row.level_after, 1.03 * size], color=_BOUGHT, linewidth=0.5, alpha=0.6)

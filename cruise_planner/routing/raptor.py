@@ -128,7 +128,7 @@ def _patterns(runs: Runs, start_s: float, late: int) -> Iterator[_Pattern]:
     arrival, departure = (np.rint((s - start_s) / TICK_S) for s in (runs.arrival_s, runs.departure_s))
     wanted = np.flatnonzero((departure[:, -1] >= 0) & (departure[:, 0] < late))
     chains: list[list[int]] = []
-    for run in wanted[np.argsort(departure[wanted, 0])].tolist():
+    for run in wanted[np.argsort(departure[wanted, 0], kind="stable")].tolist():
         chain = next((chain for chain in chains if (departure[chain[-1]] < arrival[run]).all()), None)
         if chain is None:
             chains.append(chain := [])

@@ -87,7 +87,9 @@ class ClockTimetable:
                 tuple(int(digit) - 1 for digit in days),
                 *(own[name].to_numpy(float, na_value=np.nan) for name in _COLUMNS),
             )
-            for days, own in rows.sort_values("leaves_s").groupby(rows["days"].astype(int).astype(str))
+            for days, own in rows.sort_values("leaves_s", kind="stable").groupby(
+                rows["days"].astype(int).astype(str)
+            )
         )
         return cls(tuple(kinds), weekday)
 

@@ -61,7 +61,7 @@ class TripSampler(WaypointSampler):
             turns = np.hstack([there.turns(ends[some])[:, ::-1], home.turns(ends[some])])
             starts = np.append(0, (turns >= 0).sum(axis=1).cumsum())
             values[some] += self._trip_values(Drives(turns[turns >= 0], starts))
-        way, target = np.divmod(ends[np.argsort(-values)], size)
+        way, target = np.divmod(ends[np.argsort(-values, kind="stable")], size)
         while len(way):
             first = int(target[0])
             yield walk_back(out[way[0]], first) + walk_back(back[way[0]], first)[-2::-1], first

@@ -47,7 +47,8 @@ def by_q_table(zone: Zone, starts: Floats, rng: np.random.Generator, progress: P
     shares = np.bincount(zone.site_walks.spot[:, 0], starts * has_site, len(zone.site_xy))
     near = np.exp(-zone.legs.seconds[kerbs][:, zone.site_kerbs].min(axis=2) / _NEAR_S) @ shares
     # Kerbs at one spot would let a bus go round for ever in no time.
-    onward = np.argsort(np.where(seconds < 1, np.inf, seconds), axis=1)[:, : min(_MOVES, len(kerbs) - 1)]
+    nearest = np.argsort(np.where(seconds < 1, np.inf, seconds), axis=1, kind="stable")
+    onward = nearest[:, : min(_MOVES, len(kerbs) - 1)]
     state, after = np.repeat(np.arange(len(kerbs)), onward.shape[1]), onward.ravel()
     discount = _LEARNING.discount ** (seconds[state, after] / _DISCOUNT_S)
     process = Process(state, after, near[after] * (1 - discount), discount, np.zeros(len(kerbs), dtype=bool))

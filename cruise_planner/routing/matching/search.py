@@ -69,7 +69,7 @@ def find_runs(
 def plain_segments(network: Network) -> Ints:
     """For each directed road, the segment that remembers nothing of the way there."""
     plain = np.flatnonzero(~network.is_copy)
-    return plain[np.argsort(network.segment_road[plain])]
+    return plain[np.argsort(network.segment_road[plain], kind="stable")]
 
 
 def _matches(keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:

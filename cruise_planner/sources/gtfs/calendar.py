@@ -100,7 +100,9 @@ class Calendar:
         for weekday in range(len(WEEK)):
             days = _weekday(near) == weekday
             days = near[days & is_same] if (days & is_same).any() else near[days]
-            kinds = Counter(self.runs_on(one).tobytes() for one in days[np.argsort(abs(days - today))])
+            kinds = Counter(
+                self.runs_on(one).tobytes() for one in days[np.argsort(abs(days - today), kind="stable")]
+            )
             if kinds:
                 week[weekday] = np.frombuffer(kinds.most_common(1)[0][0], dtype=bool)
         return week
