@@ -66,12 +66,6 @@ def find_runs(
     return search.runs(search.path(starts, ends))
 
 
-def plain_segments(network: Network) -> Ints:
-    """For each directed road, the segment that remembers nothing of the way there."""
-    plain = np.flatnonzero(~network.is_copy)
-    return plain[np.argsort(network.segment_road[plain], kind="stable")]
-
-
 def _matches(keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     """Every pair of (position in `wanted`, position in `keys`) with the same value."""
     order = np.argsort(keys, kind="stable")
@@ -104,7 +98,7 @@ class _Search:
         self.is_at = self.distance_m <= samples.outlier_m[self.sample]
         self._keys = self.sample * len(network.segment_road) + self.segment
         self._drivable = network.permissions.drivable(arrays)
-        self._plain = plain_segments(network)
+        self._plain = network.plain_segments
         progress.check()
         self._stray = self._stray_costs()
         self._edges = self._all_edges()
